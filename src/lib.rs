@@ -48,6 +48,7 @@ mod python;
 mod rational;
 pub mod real;
 pub mod sequence;
+mod simd;
 #[cfg(test)]
 mod testing;
 pub mod text;

@@ -6,8 +6,8 @@
 //! every M vectors.
 
 use super::field::Field;
-use super::isa::Isa;
 use super::roots::{OddRoots, Roots};
+use crate::simd::Isa;
 
 /// Some adjacent columns of all the rows.
 pub(super) struct Band<'a, 'b> {

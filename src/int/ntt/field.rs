@@ -14,7 +14,7 @@
 //!
 //! Without a fused operation, ab − qp is taken in wrapping integers and reduced once more, to size 0.5.
 
-use super::isa::Isa;
+use crate::simd::Isa;
 
 /// The order of the roots of unity in [`PRIMES`]: transforms may have any length that divides it.
 pub(super) const ORDER: u64 = 15 << 30;

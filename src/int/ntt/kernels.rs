@@ -4,14 +4,15 @@
 //! The loops use indices where `zip` would read better, because a build without LTO does not inline `zip`.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use super::Sum;
 use super::columns::Band;
 use super::field::{Field, Prime};
-use super::isa::Isa;
 use super::recombine::{Residues, Spill, fill};
 use super::roots::{Direction, Room, Roots};
 use crate::int::limbs::{Binary, Decimal, Radix};
+use crate::simd::{self, InstructionSet, Isa, Portable};
 
 /// See the methods of [`Field`] that have the same names. The direction of a transform is that of its roots.
 pub(super) trait Kernels: Send + Sync {
@@ -41,6 +42,25 @@ pub(super) trait Kernels: Send + Sync {
 
 /// The kernels for the instruction set `S`, whose registers hold `G` butterflies at a time.
 pub(super) struct Compiled<S, const W: usize, const G: usize>(pub S);
+
+/// The kernels for an instruction set.
+pub(super) fn compiled_for(set: InstructionSet) -> Box<dyn Kernels> {
+    match set {
+        #[cfg(target_arch = "x86_64")]
+        InstructionSet::Avx512(isa) => Box::new(Compiled::<_, 8, 4>(isa)),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        InstructionSet::Avx2(isa) => Box::new(Compiled::<_, 4, 2>(isa)),
+        #[cfg(target_arch = "aarch64")]
+        InstructionSet::Neon(isa) => Box::new(Compiled::<_, 4, 2>(isa)),
+        InstructionSet::Portable => Box::new(Compiled::<_, 4, 1>(Portable::<false>)),
+    }
+}
+
+/// The kernels for the instruction set in use.
+pub(super) fn chosen() -> &'static dyn Kernels {
+    static CHOSEN: LazyLock<Box<dyn Kernels>> = LazyLock::new(|| compiled_for(simd::chosen()));
+    &**CHOSEN
+}
 
 /// Evaluates `$body` with the instruction set enabled, as a function of its own.
 macro_rules! vectorised {

@@ -6,13 +6,12 @@
 //!
 //! A length is 3, 4 or 5 rows of a power of two, so at most a quarter of it is padding. `columns` splits a vector
 //! into rows, `row` transforms each, and `recombine` turns the residues back into limbs. Those three are generic
-//! over the width of a vector. `kernels` compiles them for each instruction set of `isa`, and `pass` calls them.
+//! over the width of a vector. `kernels` compiles them for each instruction set, and `pass` calls them.
 #![allow(clippy::needless_range_loop, reason = "see `kernels`")]
 
 mod buffer;
 mod columns;
 mod field;
-mod isa;
 mod kernels;
 mod pass;
 mod recombine;
@@ -86,7 +85,7 @@ impl Plan {
         });
         // A fourth prime makes room for 2^70 products, more than any memory holds.
         let primes = if overlap <= const { three_prime_overlap(R::BASE) } { 3 } else { 4 };
-        Self { rows, row_len, primes, kernels: isa::chosen() }
+        Self { rows, row_len, primes, kernels: kernels::chosen() }
     }
 
     pub fn len(&self) -> usize {

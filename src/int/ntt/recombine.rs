@@ -16,11 +16,11 @@
 use std::ops::Range;
 
 use super::field::{Field, PRIMES, ROUNDER};
-use super::isa::Isa;
 use super::roots::Aligned;
 use super::{MAX_WIDTH, Plan};
 use crate::int::limbs::{Radix, add_into};
 use crate::parallel;
+use crate::simd::Isa;
 
 /// Coefficients whose digits vₖ are found together, before the carries are added.
 const TILE: usize = 128;

@@ -9,8 +9,8 @@ use std::array::from_fn;
 use std::sync::OnceLock;
 
 use super::field::{Field, ORDER, PRIMES, Prime};
-use super::isa::{self, Isa};
-use super::{LEAF, MAX_WIDTH};
+use super::{LEAF, MAX_WIDTH, kernels};
+use crate::simd::Isa;
 
 /// Blocks whose twiddles are stored. Those of later blocks cost one more product each.
 const STORED: usize = 1 << 12;
@@ -95,7 +95,7 @@ impl Roots {
         let by_bit = by_bit.map(|root| prime.balanced(root));
         for bit in MAX_WIDTH.ilog2() as usize..STORED.ilog2() as usize {
             let (known, next) = stored.0.split_at_mut(1 << bit);
-            isa::chosen().scale(prime, known, by_bit[bit], next);
+            kernels::chosen().scale(prime, known, by_bit[bit], next);
         }
         let [thirds, fifths] =
             [3, 5].map(|order| OddRoots::new(prime, prime.pow(root, ORDER / order), order));

@@ -17,9 +17,9 @@
 use std::ops::Range;
 
 use super::field::Field;
-use super::isa::Isa;
 use super::roots::{Aligned, Room, Roots, Twiddles};
 use super::{MAX_SUMS, MIN_ROW, Sum};
+use crate::simd::Isa;
 
 impl<S: Isa<W>, const W: usize> Field<S, W> {
     /// One radix-4 step on some columns of the quarters of `block`. They are a multiple of `G` vectors.

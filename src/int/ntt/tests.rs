@@ -4,20 +4,20 @@ use fastrand::Rng;
 use smallvec::smallvec;
 
 use super::field::{Field, ORDER, PRIMES};
-use super::isa::{self, Portable};
-use super::kernels::{Compiled, Kernels};
+use super::kernels::{Compiled, Kernels, compiled_for};
 use super::roots::{Aligned, Roots};
 use super::{LEAF, MAX_WIDTH, MIN_ROW, Operand, Plan, three_prime_overlap};
 use crate::int::backend;
 use crate::int::limbs::{Binary, Limbs, Radix};
+use crate::simd::{self, Portable};
 use crate::testing::{all_ones, in_both_radices, operand};
 
 /// The portable paths are slow, so they get shorter rows. Those still reach twiddles that are not stored.
 fn plans() -> impl Iterator<Item = Plan> {
     let longest = if cfg!(feature = "gmp") { 18 } else { 14 };
-    let native = isa::available()
-        .iter()
-        .map(move |(name, kernels)| (&**kernels, if *name == "portable" { 12 } else { longest }));
+    let native = simd::available().map(move |(name, set)| {
+        (&*Box::leak(compiled_for(set)), if name == "portable" { 12 } else { longest })
+    });
     let emulated: [&'static dyn Kernels; 2] =
         [&Compiled::<_, 4, 2>(Portable::<true>), &Compiled::<_, 8, 4>(Portable::<true>)];
     native.chain(emulated.map(|kernels| (kernels, 12))).flat_map(|(kernels, longest)| {

@@ -8,10 +8,10 @@ use super::Isa;
 /// Plain Rust. With `FUSED` it rounds just as the vector instructions do, which lets the tests run every width on
 /// every machine. That is slow where the fused operation is emulated, so products use it without.
 #[derive(Clone, Copy)]
-pub(in crate::int::ntt) struct Portable<const FUSED: bool>;
+pub(crate) struct Portable<const FUSED: bool>;
 
 #[derive(Clone, Copy)]
-pub(in crate::int::ntt) struct Array<const W: usize>([f64; W]);
+pub(crate) struct Array<const W: usize>([f64; W]);
 
 macro_rules! operator {
     ($Op:ident $op:ident) => {

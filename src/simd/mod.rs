@@ -1,4 +1,4 @@
-//! The instruction sets that the transform is compiled for, and the choice between them at run time.
+//! The instruction sets that vector code is compiled for, and the choice between them at run time.
 //!
 //! | Instruction set | Doubles in a vector | File |
 //! |---|--:|---|
@@ -17,8 +17,7 @@ mod portable;
 use std::ops::{Add, Mul, Sub};
 use std::sync::LazyLock;
 
-use super::kernels::{Compiled, Kernels};
-pub(super) use portable::Portable;
+pub(crate) use portable::Portable;
 
 #[cfg(all(target_arch = "x86", not(target_feature = "sse2")))]
 compile_error!(
@@ -27,7 +26,7 @@ compile_error!(
 );
 
 /// An instruction set with vectors of `W` doubles. A value of the type proves that the processor has it.
-pub(super) trait Isa<const W: usize>: Copy + Send + Sync + 'static {
+pub(crate) trait Isa<const W: usize>: Copy + Send + Sync + 'static {
     /// Whether it has a fused multiply-add. If not, the three fused methods are never called.
     const FUSED: bool;
 
@@ -67,31 +66,54 @@ pub(super) trait Isa<const W: usize>: Copy + Send + Sync + 'static {
     fn split_words(self, words: &[u64; W]) -> [Self::Vector; 2];
 }
 
-/// The kernels for each instruction set of this processor, with its name, the fastest first.
-pub(super) fn available() -> &'static [(&'static str, Box<dyn Kernels>)] {
-    fn entry<S: Isa<W>, const W: usize, const G: usize>(name: &str, isa: S) -> (&str, Box<dyn Kernels>) {
-        (name, Box::new(Compiled::<S, W, G>(isa)))
-    }
-    static AVAILABLE: LazyLock<Vec<(&str, Box<dyn Kernels>)>> = LazyLock::new(|| {
-        let entries = [
-            #[cfg(target_arch = "x86_64")]
-            avx512::Avx512::detect().map(|isa| entry::<_, 8, 4>("avx512", isa)),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            fearless_simd::Level::new().as_avx2().map(|simd| entry::<_, 4, 2>("avx2", four::Four(simd))),
-            #[cfg(target_arch = "aarch64")]
-            fearless_simd::Level::new().as_neon().map(|simd| entry::<_, 4, 2>("neon", four::Four(simd))),
-            Some(entry::<_, 4, 1>("portable", Portable::<false>)),
-        ];
-        entries.into_iter().flatten().collect()
-    });
-    &AVAILABLE
+/// An instruction set that this processor has.
+#[derive(Clone, Copy)]
+pub(crate) enum InstructionSet {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512),
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    Avx2(four::Four<fearless_simd::Avx2>),
+    #[cfg(target_arch = "aarch64")]
+    Neon(four::Four<fearless_simd::Neon>),
+    Portable,
 }
 
-/// The kernels in use: those that `ZECKON_SIMD` names if the processor has them, and else the fastest.
-pub(super) fn chosen() -> &'static dyn Kernels {
-    static CHOSEN: LazyLock<&dyn Kernels> = LazyLock::new(|| {
+impl InstructionSet {
+    /// As [`Isa::run`], for plain loops that the compiler turns into vector code.
+    #[inline(always)]
+    pub fn run<T>(self, kernel: impl FnOnce() -> T) -> T {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(isa) => isa.run(kernel),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Self::Avx2(isa) => isa.run(kernel),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(isa) => isa.run(kernel),
+            Self::Portable => kernel(),
+        }
+    }
+}
+
+/// Each instruction set of this processor with its name, the fastest first.
+pub(crate) fn available() -> impl Iterator<Item = (&'static str, InstructionSet)> {
+    let found = [
+        #[cfg(target_arch = "x86_64")]
+        avx512::Avx512::detect().map(|isa| ("avx512", InstructionSet::Avx512(isa))),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        fearless_simd::Level::new().as_avx2().map(|simd| ("avx2", InstructionSet::Avx2(four::Four(simd)))),
+        #[cfg(target_arch = "aarch64")]
+        fearless_simd::Level::new().as_neon().map(|simd| ("neon", InstructionSet::Neon(four::Four(simd)))),
+        Some(("portable", InstructionSet::Portable)),
+    ];
+    found.into_iter().flatten()
+}
+
+/// The instruction set in use: the one that `ZECKON_SIMD` names if the processor has it, and else the fastest.
+pub(crate) fn chosen() -> InstructionSet {
+    static CHOSEN: LazyLock<InstructionSet> = LazyLock::new(|| {
         let wanted = std::env::var_os("ZECKON_SIMD").unwrap_or_default();
-        &*available().iter().find(|(name, _)| wanted == *name).unwrap_or(&available()[0]).1
+        let named = available().find(|(name, _)| wanted == *name);
+        named.or_else(|| available().next()).map_or(InstructionSet::Portable, |(_, set)| set)
     });
     *CHOSEN
 }

@@ -12,11 +12,11 @@ use super::Isa;
 
 /// Only [`Self::detect`] makes one.
 #[derive(Clone, Copy)]
-pub(super) struct Avx512(());
+pub(crate) struct Avx512(());
 
 /// Only an [`Avx512`] makes one.
 #[derive(Clone, Copy)]
-pub(super) struct Vector(__m512d);
+pub(crate) struct Vector(__m512d);
 
 impl Avx512 {
     pub fn detect() -> Option<Self> {

@@ -12,7 +12,7 @@ const HIGH_BITS: f64 = INTEGER_BITS * (1u64 << 32) as f64;
 
 /// One of fearless_simd's instruction sets that has a fused multiply-add.
 #[derive(Clone, Copy)]
-pub(super) struct Four<S>(pub S);
+pub(crate) struct Four<S>(pub S);
 
 impl<S: Simd> Isa<4> for Four<S> {
     const FUSED: bool = true;
