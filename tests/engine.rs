@@ -41,6 +41,20 @@ fn arithmetic_is_the_same_however_a_number_is_held() {
 }
 
 #[test]
+fn a_divisor_may_end_in_many_zero_bits() {
+    let mut rng = Rng::with_seed(2);
+    for _ in 0..cases(200) {
+        let mut shifted = |digits: usize| {
+            let value = random_int(&mut rng, digits) * if rng.bool() { 1 } else { -1 };
+            BigInt::from(value) << rng.u32(..600)
+        };
+        let (x, y) = (shifted(150), shifted(30));
+        let (quotient, rest) = Int::from(x.clone()).div_rem_floor(&y.clone().into()).unwrap();
+        assert_eq!((quotient.into(), rest.into()), x.div_mod_floor(&y));
+    }
+}
+
+#[test]
 fn powers_roots_and_formatting() {
     for (base, exponent) in [(0, 0), (-1, 7), (7, 40), (-3, 50_001), (10, 19 * 2000), (2, 64 * 3000)] {
         let power = Int::from(base).pow(exponent.into()).unwrap();
