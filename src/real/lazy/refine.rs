@@ -152,7 +152,9 @@ impl Node {
             None => match self.enclose(Ball::floor)? {
                 (floor, false) => return Ok((floor, false)),
                 (whole, true) => {
-                    let digits = (whole.log10().max(0.0) as i64 / STEP + 2) * STEP;
+                    // The multiples of d digits of an irrational number come within about 10^−d of an integer.
+                    let length = whole.log10().max(0.0) as i64;
+                    let digits = ((length + length.min(HEAVY_CANCELLATION)) / STEP + 2) * STEP;
                     let side = self.side_of(whole.clone(), digits)?;
                     (whole, side)
                 }
