@@ -1,6 +1,6 @@
 //! Bands: bounds on a value between two parallel lines, in fixed point.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 use super::program::Function;
 use crate::float::Format;
@@ -51,6 +51,9 @@ pub(super) struct Frame {
     pub(super) scale: Int,
     /// The greatest x.
     pub(super) last: Int,
+    /// An x next to which some operation changes its course, as where an exponent grows. Bounds are tighter on
+    /// either side of it. No answer depends on it.
+    pub(super) crossing: OnceCell<Int>,
     /// The functions that have been evaluated, with their arguments.
     evaluated: RefCell<Vec<(Function, Int, Band)>>,
 }
@@ -77,7 +80,7 @@ fn product([a, b]: [&Int; 2], [c, d]: [&Int; 2]) -> [Int; 2] {
 
 impl Frame {
     pub(super) fn new(scale: Int, last: Int) -> Self {
-        Self { scale, last, evaluated: RefCell::default() }
+        Self { scale, last, crossing: OnceCell::new(), evaluated: RefCell::default() }
     }
 
     fn evaluate(&self, function: Function, x: &Int) -> Option<Band> {
@@ -222,16 +225,15 @@ impl Frame {
         guess + i64::from(reaches)
     }
 
-    /// An x next to which the spacing of `format` changes along `band`, if it does.
-    pub(super) fn exponent_change(&self, format: Format, band: &Band) -> Option<Int> {
-        let band = if band.high.is_negative() { &band.neg() } else { band };
-        let [least, greatest] = self.ends(band);
-        if least <= 0 || band.slope.is_zero() {
-            return None;
+    /// Notes the x at which an edge of `band` passes the scaled `level`, if it is the first such x to be noted.
+    pub(super) fn note_crossing(&self, band: &Band, level: &Int) {
+        if self.crossing.get().is_none() {
+            let rise = &band.slope * &self.last;
+            let crosses = |edge: &&Int| (*edge >= level) != (*edge + &rise >= *level);
+            if let Some(edge) = [&band.high, &band.low].into_iter().find(crosses) {
+                self.crossing.get_or_init(|| (level - edge).floor_div(&band.slope));
+            }
         }
-        let magnitude = self.magnitude(format, &least);
-        let power = format.base().shift(&self.scale, magnitude);
-        (power <= greatest).then(|| (power - &band.low).floor_div(&band.slope))
     }
 
     /// A bound on the error of rounding any value of `band` to `format`, scaled.
@@ -258,28 +260,52 @@ impl Frame {
         }
         let place = format.last_place(magnitude);
         let unit = radix.shift(&self.scale, place);
-        let smallest = if least.is_negative() { -greatest } else { least };
-        let is_evenly_spaced = smallest > 0
-            && format.last_place(self.magnitude(format, &smallest)) == place
-            && radix.shift(&unit, -place) == self.scale;
-        if is_evenly_spaced {
-            // Adding a multiple of the unit commutes with rounding, but for ties, and rounding is monotonic.
-            let units = nearest(&band.slope, &unit);
-            let rest = self.with_slope(band, &(&units * &unit));
-            if rest.width() <= band.width() + &unit * 2 {
-                let end = |end: &Int, outward: bool| {
-                    let (below, remainder) = end.floor_div_rem(&unit);
-                    let tie_goes_up = if units.is_odd() { outward } else { below.is_odd() };
-                    let up = (remainder * 2).cmp(&unit).then(tie_goes_up.cmp(&!tie_goes_up)).is_gt();
-                    (below + i64::from(up)) * &unit
-                };
-                let (low, high) = (end(&rest.low, false), end(&rest.high, true));
-                if &high - &low <= band.width() + &unit {
-                    return Some(Band { slope: rest.slope, low, high });
-                }
+        let smallest = if least.is_negative() { -greatest } else { least.clone() };
+        if smallest > 0 {
+            let least_magnitude = self.magnitude(format, &smallest);
+            if format.last_place(least_magnitude) != place {
+                self.note_crossing(
+                    band,
+                    &(radix.shift(&self.scale, least_magnitude) * i64::from(least.signum())),
+                );
+            } else if radix.shift(&unit, -place) == self.scale
+                && let Some(rounded) = self.round_to_multiples(band, &unit)
+            {
+                return Some(rounded);
             }
         }
         Some(band.widened(&(unit.half() + 1)))
+    }
+
+    /// The value rounded to a multiple of `unit`, where more can be said than that it moves by half of that.
+    fn round_to_multiples(&self, band: &Band, unit: &Int) -> Option<Band> {
+        // Adding a multiple of the unit commutes with rounding, but for ties, and rounding is monotonic.
+        let (units, half) = (nearest(&band.slope, unit), unit.half());
+        let rest = self.with_slope(band, &(&units * unit));
+        if rest.width() <= band.width() + unit * 2 {
+            let drifting = Band { slope: &band.slope - &rest.slope, ..band.clone() };
+            for edge in [&band.high, &band.low] {
+                let tie = nearest(edge, unit) * unit + &half * i64::from(drifting.slope.signum());
+                self.note_crossing(&drifting, &tie);
+            }
+            let end = |end: &Int, outward: bool| {
+                let (below, remainder) = end.floor_div_rem(unit);
+                let tie_goes_up = if units.is_odd() { outward } else { below.is_odd() };
+                let up = (remainder * 2).cmp(unit).then(tie_goes_up.cmp(&!tie_goes_up)).is_gt();
+                (below + i64::from(up)) * unit
+            };
+            let (low, high) = (end(&rest.low, false), end(&rest.high, true));
+            if &high - &low <= band.width() + unit {
+                return Some(Band { slope: rest.slope, low, high });
+            }
+        }
+        // On an exact line the error is congruent to −low modulo this. So n/3 moves by a third of the unit at most.
+        let common = (band.low == band.high).then(|| band.slope.gcd(unit))?;
+        Some(Band {
+            slope: band.slope.clone(),
+            low: &band.low - &half + (&half - &band.low).floor_mod(&common),
+            high: &band.low + &half - (&half + &band.low).floor_mod(&common),
+        })
     }
 
     /// The line of integers t(x) that `band` rounds to, if it stays close enough to one.

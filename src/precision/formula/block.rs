@@ -6,6 +6,7 @@ use super::estimate::{Estimate, Raw, Rounding};
 use super::program::{Comparison, Function, Id, Op, Program};
 use crate::ball::FloatBall;
 use crate::float::Format;
+use crate::simd;
 
 /// How many n are evaluated together. The columns of a short formula then stay in the first-level cache.
 pub(super) const BLOCK: usize = 128;
@@ -53,6 +54,8 @@ enum Kind {
     Exact(Basic),
     /// The operation and a rounding to f64 in one.
     InF64(Basic),
+    /// The operation and a rounding to a binary format that lacks so many bits of a double, in one.
+    Narrowed(Basic, Rounding, u32),
     Round(Rounding),
     Neg,
     Floor,
@@ -91,6 +94,11 @@ impl Plan {
         for &[exact, computed] in twins.iter().flatten() {
             constants[exact] = constants[exact].widened((constants[exact] - constants[computed]).upper());
         }
+        let is_double = |&id: &Id| match program[id].op {
+            _ if program[id].constant.is_some() => matches!(constants[id].parts(), (_, 0.0, 0.0)),
+            Op::Round(format) => Rounding::of(format).missing_bits > Some(0),
+            ref op => matches!(op, Op::Floor | Op::Truncate | Op::Compare(_)),
+        };
         let instruction = |id: Id| -> (Kind, &[Id]) {
             let node = &program[id];
             let kind = match (&node.op, basic(id)) {
@@ -99,12 +107,18 @@ impl Plan {
                     return (Kind::Constant(Estimate::new(value, low.abs() + radius)), &[]);
                 }
                 (_, Some(basic)) => Kind::Exact(basic),
-                (&Op::Round(format), _) => match basic(node.operands[0]) {
-                    Some(basic) if format.radix() == 2 && format.digits() == Format::F64.digits() => {
-                        return (Kind::InF64(basic), &program[node.operands[0]].operands);
+                (&Op::Round(format), _) => {
+                    let (rounding, operands) = (Rounding::of(format), &program[node.operands[0]].operands);
+                    match (basic(node.operands[0]), rounding.missing_bits) {
+                        (Some(basic), Some(0)) if format.digits() == Format::F64.digits() => {
+                            return (Kind::InF64(basic), operands);
+                        }
+                        (Some(basic), Some(missing @ 1..)) if operands.iter().all(is_double) => {
+                            return (Kind::Narrowed(basic, rounding, missing), operands);
+                        }
+                        _ => Kind::Round(rounding),
                     }
-                    _ => Kind::Round(Rounding::of(format)),
-                },
+                }
                 (Op::Neg, _) => Kind::Neg,
                 (Op::Floor, _) => Kind::Floor,
                 (Op::Truncate, _) => Kind::Truncate,
@@ -148,37 +162,32 @@ impl Plan {
         self.instructions.iter().map(column).collect()
     }
 
-    /// Fills `columns` and `verdicts` for `ns`, and says whether all are right. If they are, it may fill only the
-    /// columns of the true value.
-    pub(super) fn run(&self, ns: &[i64; BLOCK], columns: &mut [Column], verdicts: &mut [u64; BLOCK]) -> bool {
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        if let Some(avx2) = fearless_simd::Level::new().as_avx2() {
-            return fearless_simd::Simd::vectorize(
-                avx2,
-                #[inline(always)]
-                || self.run_inlined(ns, columns, verdicts),
-            );
-        }
-        self.run_inlined(ns, columns, verdicts)
+    /// Fills `columns` and `verdicts` for `ns`, and returns the union of the verdicts' bits. If that is [`RIGHT`], it may
+    /// fill only the columns of the true value.
+    pub(super) fn run(&self, ns: &[i64; BLOCK], columns: &mut [Column], verdicts: &mut [u64; BLOCK]) -> u64 {
+        simd::chosen().run(
+            #[inline(always)]
+            || self.run_inlined(ns, columns, verdicts),
+        )
     }
 
     #[inline(always)]
-    fn run_inlined(&self, ns: &[i64; BLOCK], columns: &mut [Column], verdicts: &mut [u64; BLOCK]) -> bool {
+    fn run_inlined(&self, ns: &[i64; BLOCK], columns: &mut [Column], verdicts: &mut [u64; BLOCK]) -> u64 {
         for (index, &(kind, operands)) in self.instructions.iter().enumerate() {
             let (earlier, rest) = columns.split_at_mut(index);
             let operand = |place: usize| earlier.get(operands[place]).unwrap_or(&UNUSED);
             fill(&mut rest[0], kind, ns, operand(0), operand(1), operand(2));
-            if self.holds_both && index == self.exact && judge(&rest[0], &rest[0], verdicts) {
-                return true;
+            if self.holds_both && index == self.exact && judge(&rest[0], &rest[0], verdicts) == RIGHT {
+                return RIGHT;
             }
         }
         judge(&columns[self.exact], &columns[self.computed], verdicts)
     }
 }
 
-/// Fills `verdicts`, and says whether all are [`RIGHT`].
+/// Fills `verdicts`, and returns the union of their bits.
 #[inline(always)]
-fn judge(exact: &Column, computed: &Column, verdicts: &mut [u64; BLOCK]) -> bool {
+fn judge(exact: &Column, computed: &Column, verdicts: &mut [u64; BLOCK]) -> u64 {
     let mut any = RIGHT;
     for (i, verdict) in verdicts.iter_mut().enumerate() {
         let (a, b) = (exact.at(i), computed.at(i));
@@ -188,7 +197,7 @@ fn judge(exact: &Column, computed: &Column, verdicts: &mut [u64; BLOCK]) -> bool
         *verdict = if is_known { if_known } else { UNKNOWN };
         any |= *verdict;
     }
-    any == RIGHT
+    any
 }
 
 /// The pairs of a true and a computed constant that differ, if the two values are otherwise the same operations, but
@@ -237,22 +246,26 @@ fn fill(out: &mut Column, kind: Kind, ns: &[i64; BLOCK], x: &Column, y: &Column,
             }
         };
     }
+    // `$finish` takes the raw result, and the sum of the operands' radii.
     macro_rules! basic {
-        ($basic:expr, $finish:path) => {
+        ($basic:expr, $finish:expr) => {
             match $basic {
-                Basic::Variable => each!(i => $finish(Estimate::integer(ns[i]))),
-                Basic::Add => each!(i => $finish(x.at(i).add(y.at(i)))),
-                Basic::Sub => each!(i => $finish(x.at(i).add(y.at(i).neg()))),
-                Basic::Mul => each!(i => $finish(x.at(i).mul(y.at(i)))),
-                Basic::Div => each!(i => $finish(x.at(i).div(y.at(i)))),
-                Basic::Sqrt => each!(i => $finish(x.at(i).sqrt())),
+                Basic::Variable => each!(i => $finish(Estimate::integer(ns[i]), 0.0)),
+                Basic::Add => each!(i => $finish(x.at(i).add(y.at(i)), x.radii[i] + y.radii[i])),
+                Basic::Sub => each!(i => $finish(x.at(i).add(y.at(i).neg()), x.radii[i] + y.radii[i])),
+                Basic::Mul => each!(i => $finish(x.at(i).mul(y.at(i)), x.radii[i] + y.radii[i])),
+                Basic::Div => each!(i => $finish(x.at(i).div(y.at(i)), x.radii[i] + y.radii[i])),
+                Basic::Sqrt => each!(i => $finish(x.at(i).sqrt(), x.radii[i])),
             }
         };
     }
     match kind {
         Kind::Constant(_) => {}
-        Kind::Exact(basic) => basic!(basic, Raw::exact),
-        Kind::InF64(basic) => basic!(basic, Raw::as_f64),
+        Kind::Exact(basic) => basic!(basic, |raw: Raw, _: f64| raw.exact()),
+        Kind::InF64(basic) => basic!(basic, |raw: Raw, _: f64| raw.as_f64()),
+        Kind::Narrowed(basic, rounding, missing) => {
+            basic!(basic, |raw: Raw, radii: f64| raw.narrowed(radii == 0.0, &rounding, missing));
+        }
         Kind::Round(rounding) => match rounding.missing_bits {
             Some(missing @ 1..) => each!(i => x.at(i).round_narrow(&rounding, missing)),
             _ => each!(i => x.at(i).round_wide(&rounding)),

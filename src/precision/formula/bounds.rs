@@ -45,8 +45,6 @@ pub(super) struct Bounds {
     pub(super) frame: Frame,
     /// The formula is right at x unless one of these holds an integer there. `None` if nothing could be shown.
     pub(super) candidates: Option<Vec<Rc<Band>>>,
-    /// An x next to which the exponent of a rounded value changes. Bounds are tighter on either side of it.
-    pub(super) exponent_change: Option<Int>,
 }
 
 /// Bounds `program` over `range`.
@@ -59,21 +57,14 @@ pub(super) fn bounds(program: &Program, scale: &Scale, range: &Progression) -> B
         symbols: Vec::new(),
         floors: Vec::new(),
     };
-    let mut exponent_change = None;
     for &id in &program.needed {
         pass.values[id] = pass.value(id, range);
-        if let (Op::Round(format), None, None) = (&program[id].op, &program[id].constant, &exponent_change) {
-            let operand = pass.values[program[id].operands[0]].as_ref();
-            exponent_change = operand
-                .and_then(|operand| pass.frame.exponent_change(*format, &operand.band))
-                .filter(|x| *x > 0 && *x < &pass.frame.last - 1);
-        }
     }
     let roots = pass.values[program.exact].as_ref().zip(pass.values[program.computed].as_ref());
     let candidates = roots
         .filter(|(exact, computed)| exact.form == computed.form && pass.is_integer(exact))
         .map(|(exact, computed)| conditions([exact, computed]));
-    Bounds { frame: pass.frame, candidates, exponent_change }
+    Bounds { frame: pass.frame, candidates }
 }
 
 fn conditions<'a>(values: impl IntoIterator<Item = &'a Value>) -> Vec<Rc<Band>> {
@@ -161,7 +152,9 @@ impl Pass<'_> {
             }
             Op::Function(function) => frame.function(function, x())?,
             Op::Compare(comparison) => {
-                let [least, greatest] = frame.ends(&x().sub(y())).map(|end| end.signum());
+                let difference = x().sub(y());
+                frame.note_crossing(&difference, &Int::ZERO);
+                let [least, greatest] = frame.ends(&difference).map(|end| end.signum());
                 let mut outcomes = (least..=greatest).map(|sign| comparison.holds(sign.cmp(&0)));
                 let first = outcomes.next()?;
                 let [low, high] =

@@ -52,6 +52,16 @@ impl Raw {
         let rounding = if self.spread == 0.0 { 0.0 } else { 2.0 * U * self.value.abs() };
         Estimate::new(self.value, self.spread + rounding)
     }
+
+    /// The result rounded to a binary format that lacks `missing` ≥ 1 bits of a double, if the operands `are_points`.
+    ///
+    /// The ties of that format are doubles. So rounding to a double first does harm only where it moves onto a tie.
+    #[inline(always)]
+    pub(super) fn narrowed(self, are_points: bool, rounding: &Rounding, missing: u32) -> Estimate {
+        let is_tie = self.value.to_bits() << (64 - missing) == 1 << 63;
+        let known = are_points & (!is_tie | (self.residual == 0.0)) & rounding.is_normal(self.value, 0.0);
+        Estimate::point_if(known, Rounding::narrow(self.value, missing))
+    }
 }
 
 /// What the word-sized evaluators need to know of a format.

@@ -13,6 +13,7 @@ mod candidates;
 mod estimate;
 mod evaluate;
 mod form;
+mod linear;
 mod lower;
 mod monotonic;
 mod operations;
@@ -21,7 +22,9 @@ mod progression;
 mod scale;
 mod scan;
 mod search;
+mod structure;
 
+use std::cmp::Ordering;
 use std::ops::ControlFlow;
 
 pub(super) use lower::{Parsed, parse};
@@ -33,8 +36,12 @@ use scan::Scanner;
 use search::{Found, Search};
 
 use super::{Arithmetic, Failure, Step, Stopped};
+use crate::float::Format;
 use crate::real::Real;
 use crate::{Error, ErrorKind, Int, Result, context, parallel};
+
+/// The most floors, one inside another, that are searched each on its own.
+const MOST_NESTED: u32 = 8;
 
 /// A formula in one arithmetic, with all that a search works out in advance.
 #[derive(Debug)]
@@ -44,6 +51,9 @@ pub(super) struct Compiled {
     scale: scale::Scale,
     period: Option<Int>,
     monotonic: Option<Monotonic>,
+    scaling_format: Option<Format>,
+    /// The inner and the outer part, if the formula is a linear one of the floor of a rising line.
+    parts: Option<Box<[Self; 2]>>,
     /// Whether some part is not linear in n.
     is_curved: bool,
 }
@@ -51,17 +61,33 @@ pub(super) struct Compiled {
 impl Compiled {
     /// `computed` in `arithmetic`, against `exact`, or against itself with no rounding.
     pub(super) fn new(computed: &Source, exact: Option<&Source>, arithmetic: &Arithmetic) -> Result<Self> {
-        let program = Program::new(computed, exact, arithmetic)?;
+        Self::of(Program::new(computed, exact, arithmetic)?, MOST_NESTED)
+    }
+
+    fn of(program: Program, most_nested: u32) -> Result<Self> {
         let varies = |id: usize| program[id].constant.is_none();
         let is_curved = program.needed.iter().filter(|&&id| varies(id)).any(|&id| match &program[id].op {
             Op::Mul => program[id].operands.iter().all(|&operand| varies(operand)),
             Op::Div => varies(program[id].operands[1]),
             op => matches!(op, Op::Pow | Op::Function(_)),
         });
+        let rises = |inner: &Program| {
+            let line = inner[inner[inner.exact].operands[0]].line.as_ref();
+            line.is_some_and(|line| line.slope.sign().is_ok_and(Ordering::is_gt))
+        };
+        let parts = match (!is_curved && most_nested > 0).then(|| program.decomposed()).flatten() {
+            Some([inner, outer]) if rises(&inner) => {
+                Some([Self::of(inner, 0)?, Self::of(outer, most_nested - 1)?].into())
+            }
+            _ => None,
+        };
+        let period = scale::period(&program);
         Ok(Self {
+            scaling_format: period.as_ref().and_then(|_| program.scaling_format()),
+            parts,
             scanner: Scanner::new(&program)?,
             scale: scale::Scale::of(&program),
-            period: scale::period(&program),
+            period,
             monotonic: Monotonic::of(&program),
             is_curved,
             program,

@@ -153,23 +153,16 @@ impl Monotonic {
             open.len() < MOST_OPEN
         };
         let (mut before, mut value_before) = (from - 1, None);
-        let scanned = scanner.visit(
-            program,
-            samples.len(),
-            |index| samples[index],
-            true,
-            |n, verdict| {
-                let (start, value) =
-                    (before + 1, if let Verdict::Right(value) = verdict { value } else { None });
-                let is_settled = value.is_some() && (n == start || value == value_before);
-                (before, value_before) = (n, value);
-                is_settled || leave_open(start, n)
-            },
-        );
+        let work = scanner.visit(program, &samples, |n, verdict| {
+            let (start, value) = (before + 1, if let Verdict::Right(value) = verdict { value } else { None });
+            let is_settled = value.is_some() && (n == start || value == value_before);
+            (before, value_before) = (n, value);
+            is_settled || leave_open(start, n)
+        });
         // An error is met again, in its turn, when the rest is searched.
         if before < to {
             leave_open(before + 1, to);
         }
-        (open, scanned.work)
+        (open, work)
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::evaluate::{self, Number, Reading};
+use super::linear::Linear;
 use crate::expr::{Builtin, Formula};
 use crate::float::Format;
 use crate::precision::{Arithmetic, alpha};
@@ -141,6 +142,8 @@ pub(super) struct Node {
     pub(super) operands: Operands,
     /// The value, if it is finite and does not depend on n. The operation and its operands can then be ignored.
     pub(super) constant: Option<Real>,
+    /// The value, if it is exactly linear in n.
+    pub(super) line: Option<Linear>,
 }
 
 /// The true and the computed value of a formula, as one list of operations in which equal ones are shared.
@@ -165,6 +168,13 @@ impl Program {
         program.computed = program.steps[computed.root][1];
         program.needed = program.needed_by(&[program.exact, program.computed]);
         Ok(program)
+    }
+
+    /// The program with these two results.
+    pub(super) fn of(nodes: Vec<Node>, exact: Id, computed: Id) -> Self {
+        let mut program = Self { nodes, exact, computed, ..Self::default() };
+        program.needed = program.needed_by(&[exact, computed]);
+        program
     }
 
     /// The operations that `roots` need, in order.
@@ -238,8 +248,21 @@ impl Program {
             }
             _ => {}
         }
-        self.nodes.push(Node { op, operands: operands.into(), constant });
+        let inputs: Vec<_> = operands.iter().map(|&id| &self[id]).collect();
+        let line = match constant.is_none().then(|| Linear::of(&op, &inputs)).flatten() {
+            Some((line, true)) => return self.add_line(line),
+            found => found.map(|(line, _)| line),
+        };
+        self.nodes.push(Node { op, operands: operands.into(), constant, line });
         self.nodes.len() - 1
+    }
+
+    /// Adds slope·n + offset. Bounds can follow n·2 exactly, but not n·√2·√2.
+    fn add_line(&mut self, Linear { slope, offset }: Linear) -> Id {
+        let [slope, offset] = [slope, offset].map(|value| self.add(Op::Constant(Shared(value.into())), &[]));
+        let variable = self.add(Op::Variable, &[]);
+        let product = self.add(Op::Mul, &[variable, slope]);
+        self.add(Op::Add, &[product, offset])
     }
 
     /// A power with a small whole exponent as exact products, or one with the exponent 1/2 as a root.

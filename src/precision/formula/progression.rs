@@ -2,17 +2,33 @@
 
 use crate::Int;
 
+/// Lengths that differ by fewer bits than this are reached by halving.
+const NEAR_BITS: u64 = 8;
+
 /// The `count` numbers start, start + step and so on. The step is positive.
 #[derive(Clone, Debug)]
 pub(super) struct Progression {
     pub(super) start: Int,
     pub(super) step: Int,
     pub(super) count: Int,
+    /// How many members were skipped since the last place where failures may begin.
+    skipped: Int,
 }
 
 impl Progression {
     pub(super) fn between(from: &Int, to: &Int) -> Self {
-        Self { start: from.clone(), step: 1.into(), count: (to - from + 1).max(Int::ZERO) }
+        Self::below_by(from.clone(), &(to + 1), &1.into())
+    }
+
+    /// The numbers from `start` on that are below `end`.
+    pub(super) fn below_by(start: Int, end: &Int, step: &Int) -> Self {
+        let empty = Self { start, step: step.clone(), count: Int::ZERO, skipped: Int::ZERO };
+        Self { count: empty.below(end).max(Int::ZERO), ..empty }
+    }
+
+    /// The same members, of which the first ones are now the likeliest to be wrong.
+    pub(super) fn restarted(self) -> Self {
+        Self { skipped: Int::ZERO, ..self }
     }
 
     pub(super) fn last(&self) -> Int {
@@ -24,7 +40,12 @@ impl Progression {
     }
 
     pub(super) fn skip(&self, count: &Int) -> Self {
-        Self { start: &self.start + count * &self.step, step: self.step.clone(), count: &self.count - count }
+        Self {
+            start: &self.start + count * &self.step,
+            step: self.step.clone(),
+            count: &self.count - count,
+            skipped: &self.skipped + count,
+        }
     }
 
     /// How many members are below `n`, if it went on for ever.
@@ -56,15 +77,19 @@ impl Progression {
         Some(self.below(&end)).filter(|count| *count < self.count)
     }
 
-    /// How many members go in the first of two parts: up to the geometric mean if the ends are far apart.
+    /// How many members go in the first of two parts: up to the geometric mean of the ends, if they are far apart in
+    /// size or in their distance from the place where failures may begin. Halving would take a step for each bit.
     pub(super) fn middle(&self) -> Int {
         let (first, last) = (self.start.bits(), self.last().bits());
-        let count = if first.abs_diff(last) < 3 {
-            self.count.half()
-        } else {
+        let (near, far) = (self.skipped.bits().max(NEAR_BITS), self.count.bits());
+        let count = if first.abs_diff(last) >= 3 {
             self.below(
                 &(Int::from(1).shl(first.midpoint(last)) * if self.start.is_negative() { -1 } else { 1 }),
             )
+        } else if near + NEAR_BITS <= far {
+            Int::from(1).shl(near.midpoint(far))
+        } else {
+            self.count.half()
         };
         count.min(&self.count - 1).max(1.into())
     }

@@ -2,7 +2,7 @@
 //!
 //! These are blocks of doubles, then balls of about 100 bits, and then exact real numbers.
 
-use super::block::{BLOCK, Plan, RIGHT, WRONG};
+use super::block::{BLOCK, Column, Plan, RIGHT, WRONG};
 use super::estimate::Rounding;
 use super::program::{Function, Id, Op, Program};
 use crate::ball::FloatBall;
@@ -77,70 +77,48 @@ impl Scanner {
         nth: impl Fn(usize) -> i64,
         first_only: bool,
     ) -> Scanned {
-        let mut wrong = Vec::new();
-        let mut scanned = self.visit(program, count, nth, false, |n, verdict| {
-            if verdict == Verdict::Wrong {
-                wrong.push(n);
-            }
-            !first_only || wrong.is_empty()
-        });
-        scanned.wrong = wrong;
-        scanned
-    }
-
-    /// Calls `visit` on each n in turn while it returns true. Unless `every` is set, it may skip those that are right.
-    pub(super) fn visit(
-        &self,
-        program: &Program,
-        count: usize,
-        nth: impl Fn(usize) -> i64,
-        every: bool,
-        mut visit: impl FnMut(i64, Verdict) -> bool,
-    ) -> Scanned {
-        let (mut columns, mut balls) = (self.plan.columns(), self.constants.clone());
-        let (mut scanned, mut ns, mut verdicts) = (Scanned::default(), [0; BLOCK], [RIGHT; BLOCK]);
+        let (mut block, mut wrong) = (Block::new(self, program), Vec::new());
         for start in (0..count).step_by(BLOCK) {
             let length = BLOCK.min(count - start);
-            ns[..length].iter_mut().enumerate().for_each(|(index, n)| *n = nth(start + index));
-            scanned.work += length as u64;
-            if self.plan.run(&ns, &mut columns, &mut verdicts) && !every {
-                continue;
-            }
-            for (index, &n) in ns[..length].iter().enumerate() {
-                let known = match verdicts[index] {
-                    RIGHT if !every => continue,
-                    RIGHT => Some(Verdict::Right(columns[self.plan.exact].integer(index))),
-                    WRONG => Some(Verdict::Wrong),
-                    _ => None,
-                };
-                match known.map(|verdict| visit(n, verdict)) {
-                    Some(true) => continue,
-                    Some(false) => return scanned,
-                    None => {}
+            match block.evaluate(length, |index| nth(start + index)) {
+                RIGHT => continue,
+                WRONG if !first_only => {
+                    block.append_wrong(length, &mut wrong);
+                    continue;
                 }
-                let mut side = |side: usize, column: usize, root| {
-                    columns[column].integer(index).or_else(|| {
-                        scanned.work += BALL_WORK;
-                        self.in_balls(program, side, root, n, &mut balls)
-                    })
-                };
-                let exact = side(0, self.plan.exact, program.exact);
-                let verdict = match (exact, side(1, self.plan.computed, program.computed)) {
-                    (Some(exact), Some(computed)) if exact == computed => Ok(Verdict::Right(Some(exact))),
-                    (Some(_), Some(_)) => Ok(Verdict::Wrong),
-                    (exact, computed) => {
-                        scanned.work += EXACT_WORK;
-                        exactly(program, n, exact, computed)
+                _ => {}
+            }
+            for index in 0..length {
+                if block.verdicts[index] == RIGHT {
+                    continue;
+                }
+                let n = block.ns[index];
+                match block.verdict(index) {
+                    Ok(Verdict::Right(_)) => {}
+                    Ok(Verdict::Wrong) if first_only => {
+                        return Scanned { wrong: vec![n], work: block.work, error: None };
                     }
-                };
-                match verdict {
-                    Ok(verdict) if visit(n, verdict) => {}
-                    Ok(_) => return scanned,
-                    Err(error) => return Scanned { error: Some((n, error)), ..scanned },
+                    Ok(Verdict::Wrong) => wrong.push(n),
+                    Err(error) => return Scanned { wrong, work: block.work, error: Some((n, error)) },
                 }
             }
         }
-        scanned
+        Scanned { wrong, work: block.work, error: None }
+    }
+
+    /// Calls `visit` on each of `ns` in turn, until it returns false or one cannot be evaluated. Returns the work.
+    pub(super) fn visit(
+        &self,
+        program: &Program,
+        ns: &[i64],
+        mut visit: impl FnMut(i64, Verdict) -> bool,
+    ) -> u64 {
+        let mut block = Block::new(self, program);
+        ns.chunks(BLOCK).all(|ns| {
+            block.evaluate(ns.len(), |index| ns[index]);
+            (0..ns.len()).all(|index| block.verdict(index).is_ok_and(|verdict| visit(ns[index], verdict)))
+        });
+        block.work
     }
 
     /// The value of one side, if balls prove it to be an integer.
@@ -180,6 +158,64 @@ impl Scanner {
         }
         let (value, side) = values[root].ball().nearest_integer()?;
         side?.is_eq().then_some(value)
+    }
+}
+
+/// One thread's evaluation of one block of n after another.
+struct Block<'a> {
+    scanner: &'a Scanner,
+    program: &'a Program,
+    ns: [i64; BLOCK],
+    verdicts: [u64; BLOCK],
+    columns: Vec<Column>,
+    balls: Vec<Quotient>,
+    work: u64,
+}
+
+impl<'a> Block<'a> {
+    fn new(scanner: &'a Scanner, program: &'a Program) -> Self {
+        let (columns, balls) = (scanner.plan.columns(), scanner.constants.clone());
+        Self { scanner, program, ns: [0; BLOCK], verdicts: [RIGHT; BLOCK], columns, balls, work: 0 }
+    }
+
+    /// Evaluates the next `length` n in doubles, as [`Plan::run`] does.
+    fn evaluate(&mut self, length: usize, nth: impl Fn(usize) -> i64) -> u64 {
+        self.ns[..length].iter_mut().enumerate().for_each(|(index, n)| *n = nth(index));
+        self.work += length as u64;
+        self.scanner.plan.run(&self.ns, &mut self.columns, &mut self.verdicts)
+    }
+
+    /// Appends the n that doubles show to be wrong. It does not branch, since those may be any half of them.
+    fn append_wrong(&self, length: usize, wrong: &mut Vec<i64>) {
+        let (mut found, mut count) = ([0; BLOCK], 0);
+        for (&n, &verdict) in self.ns[..length].iter().zip(&self.verdicts) {
+            found[count % BLOCK] = n;
+            count += usize::from(verdict == WRONG);
+        }
+        wrong.extend_from_slice(&found[..count]);
+    }
+
+    fn verdict(&mut self, index: usize) -> Result<Verdict> {
+        let (Scanner { plan, .. }, program, n) = (self.scanner, self.program, self.ns[index]);
+        match self.verdicts[index] {
+            RIGHT => return Ok(Verdict::Right(self.columns[plan.exact].integer(index))),
+            WRONG => return Ok(Verdict::Wrong),
+            _ => {}
+        }
+        let mut side = |side: usize, column: usize, root| {
+            self.columns[column].integer(index).or_else(|| {
+                self.work += BALL_WORK;
+                self.scanner.in_balls(program, side, root, n, &mut self.balls)
+            })
+        };
+        match (side(0, plan.exact, program.exact), side(1, plan.computed, program.computed)) {
+            (Some(exact), Some(computed)) if exact == computed => Ok(Verdict::Right(Some(exact))),
+            (Some(_), Some(_)) => Ok(Verdict::Wrong),
+            (exact, computed) => {
+                self.work += EXACT_WORK;
+                exactly(program, n, exact, computed)
+            }
+        }
     }
 }
 

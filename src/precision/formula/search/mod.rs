@@ -13,6 +13,8 @@
 //! A short range is scanned. What counts as short grows while bounds keep failing, so they never cost much more than
 //! the scan that they might have saved.
 
+mod reductions;
+
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
@@ -28,10 +30,6 @@ const BOUNDS_WORK: u64 = 30_000;
 /// The least and the greatest number of n that are scanned without being bounded first.
 const SHORT_SCAN: u64 = 32;
 const LONG_SCAN: u64 = 1 << 23;
-/// The most residue classes that are searched one by one.
-const MOST_CLASSES: usize = 1000;
-/// The search of a class gives up after this many scans in a row.
-const CLASS_SCANS: u32 = 12;
 /// The most candidates, or steps, that are evaluated together.
 const BATCH: usize = 1 << 17;
 
@@ -149,8 +147,7 @@ impl<'a> Search<'a> {
             return Ok(());
         }
         self.work += BOUNDS_WORK;
-        let Bounds { frame, candidates, exponent_change } =
-            bounds(&self.formula.program, &self.formula.scale, range);
+        let Bounds { frame, candidates } = bounds(&self.formula.program, &self.formula.scale, range);
         let mut dropped = Int::ZERO;
         let mut earliest = None;
         if let Some(bands) = &candidates {
@@ -159,7 +156,11 @@ impl<'a> Search<'a> {
             self.skipped(&dropped);
         }
         let rest = range.skip(&dropped);
+        let prefers_parts = self.first_only || rest.is_within_factor(2);
         if rest.count.is_zero()
+            || (candidates.is_none() && prefers_parts && self.by_parts(&rest)?)
+            || self.by_scaling(&rest)?
+            || self.by_crossing(&rest, &frame, &dropped)
             || self.by_classes(&rest, candidates.as_deref(), &frame, &dropped)?
             || (method == Method::Any && self.by_steps(&rest))
         {
@@ -180,16 +181,20 @@ impl<'a> Search<'a> {
                 return Ok(());
             }
         }
-        let is_periodic = self.formula.period.is_some() && rest.is_within_factor(4);
-        match exponent_change.map(|x| x - &dropped).filter(|x| is_periodic && *x > 0 && *x < &rest.count - 2)
-        {
-            Some(x) => {
-                self.split_at(&rest.skip(&(&x - 1)), &3.into(), Method::Scan, method);
-                self.push(rest.take(&(x - 1)), method);
-            }
-            None => self.split_at(&rest, &rest.middle(), method, method),
-        }
+        self.split_at(&rest, &rest.middle(), method, method);
         Ok(())
+    }
+
+    /// Splits a short range of a periodic formula at its [crossing](Frame::crossing). It starts at `x` of `frame`.
+    fn by_crossing(&mut self, range: &Progression, frame: &Frame, x: &Int) -> bool {
+        let is_periodic = self.formula.period.is_some() && range.is_within_factor(4);
+        let Some(crossing) = frame.crossing.get().filter(|&crossing| is_periodic && crossing >= x) else {
+            return false;
+        };
+        let before = (crossing - x - 1).max(Int::ZERO);
+        self.split_at(&range.skip(&before).restarted(), &3.into(), Method::Scan, Method::Any);
+        self.push(range.take(&before), Method::Any);
+        true
     }
 
     fn scan(&mut self, range: &Progression) -> Result<()> {
@@ -236,65 +241,6 @@ impl<'a> Search<'a> {
                 return self.push(range.from(&n.into()), Method::Any);
             }
         }
-    }
-
-    /// `range` starts at `x` of `frame`, where there is a candidate if `bands` are known.
-    fn by_classes(
-        &mut self,
-        range: &Progression,
-        bands: Option<&[Rc<Band>]>,
-        frame: &Frame,
-        x: &Int,
-    ) -> Result<bool> {
-        let period = self.formula.period.as_ref();
-        let Some(period) = period.filter(|&period| !self.is_class && *period > 1 && period * 8 < range.count)
-        else {
-            return Ok(false);
-        };
-        let most = if range.is_within_factor(4) { MOST_CLASSES } else { 12 };
-        let repeats = |band: &Rc<Band>| (&band.slope * period).floor_mod(&frame.scale).is_zero();
-        let residues: Vec<Int> = match bands.filter(|bands| bands.iter().all(repeats)) {
-            Some(bands) => {
-                std::iter::successors(Some(x.clone()), |x| Some(first_candidate(bands, frame, &(x + 1))?.0))
-                    .map(|candidate| candidate - x)
-                    .take_while(|residue| residue < period)
-                    .take(most + 1)
-                    .collect()
-            }
-            None => (0..=most).map(Int::from).take_while(|residue| residue < period).collect(),
-        };
-        if residues.len() > most {
-            return Ok(false);
-        }
-        // The n below `end` are right in the classes so far.
-        let mut end = &range.start + &range.count;
-        for residue in residues {
-            let start = &range.start + residue;
-            let count = (&end - &start + period - 1).floor_div(period);
-            let mut search =
-                Self::new(self.formula, Progression { start, step: period.clone(), count }, true);
-            search.is_class = true;
-            end = search.first_unproved()?.unwrap_or(end);
-            self.work += search.work;
-        }
-        let settled = end - &range.start;
-        self.skipped(&settled);
-        let short = if range.in_words().is_some() { self.scan_length } else { 1 };
-        self.split_at(&range.skip(&settled), &short.into(), Method::Scan, Method::Any);
-        Ok(true)
-    }
-
-    /// The first n that is wrong, cannot be evaluated, or would have to be scanned for.
-    fn first_unproved(&mut self) -> Result<Option<Int>> {
-        while !self.is_finished() && (self.scans_in_a_row <= CLASS_SCANS || !self.found.is_empty()) {
-            match self.advance() {
-                Ok(None) => {}
-                Ok(Some(found)) => return Ok(found.into_iter().next()),
-                Err(_) => break,
-            }
-        }
-        crate::context::check()?;
-        Ok(self.undecided().cloned())
     }
 
     fn by_steps(&mut self, range: &Progression) -> bool {
