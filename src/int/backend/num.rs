@@ -85,7 +85,10 @@ pub fn pow(a: &Big, exponent: u32) -> Big {
 
 pub fn div_rem_floor(a: &Big, b: &Big) -> (Big, Big) {
     // num-bigint would work through every zero limb of a divisor that is a multiple of a high power of two.
-    let Some(zeros) = b.trailing_zeros().filter(|&zeros| zeros >= 256) else { return a.div_mod_floor(b) };
+    // One floor may be taken after another only if the second divisor is positive.
+    let Some(zeros) = b.trailing_zeros().filter(|&zeros| zeros >= 256 && b.sign() == Sign::Plus) else {
+        return a.div_mod_floor(b);
+    };
     let high = a >> zeros;
     let (quotient, rest) = high.div_mod_floor(&(b >> zeros));
     (quotient, a - ((high - rest) << zeros))
