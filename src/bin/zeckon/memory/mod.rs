@@ -2,37 +2,67 @@
 #![allow(unsafe_code, reason = "an allocator cannot be written without it")]
 
 mod budget;
+#[cfg(target_os = "linux")]
+mod region;
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::{self, Write};
 
 use crate::failure::{self, Status};
 use crate::output;
+#[cfg(target_os = "linux")]
+use region::Region;
+
+#[cfg(target_os = "linux")]
+const HUGE_PAGE: usize = 2 << 20;
 
 struct Hook;
 
 #[global_allocator]
 static ALLOCATOR: Hook = Hook;
 
-// SAFETY: every call goes to the system's allocator with the arguments that it came with.
+// SAFETY: a block comes from the region or from the system's allocator, and goes back to where it came from.
 unsafe impl GlobalAlloc for Hook {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's promises are the ones that `System` asks for.
-        grant(layout.size(), || unsafe { System.alloc(layout) })
+        grant(layout, false, || unsafe { System.alloc(layout) })
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: as above.
-        grant(layout.size(), || unsafe { System.alloc_zeroed(layout) })
+        grant(layout, true, || unsafe { System.alloc_zeroed(layout) })
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        #[cfg(target_os = "linux")]
+        {
+            // SAFETY: the caller promises that the new size makes a layout with this alignment.
+            let new = unsafe { Layout::from_size_align_unchecked(size, layout.align()) };
+            let region = Region::holding(block, layout);
+            // SAFETY: the block is the region's.
+            if let Some(moved) = region.and_then(|region| unsafe { region.resize(block, layout.size(), new) })
+            {
+                return moved;
+            } else if region.is_some() || Region::suiting(new).is_some() {
+                // SAFETY: the new layout is not empty, and both blocks have so many bytes.
+                unsafe {
+                    let moved = self.alloc(new);
+                    moved.copy_from_nonoverlapping(block, size.min(layout.size()));
+                    self.dealloc(block, layout);
+                    return moved;
+                }
+            }
+        }
         budget::give_back(layout.size());
-        // SAFETY: as above.
-        grant(size, || unsafe { System.realloc(block, layout, size) })
+        // SAFETY: the block is the system's, and the caller's promises are the ones that it asks for.
+        from_system(size, || unsafe { System.realloc(block, layout, size) })
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        #[cfg(target_os = "linux")]
+        if let Some(region) = Region::holding(block, layout) {
+            return region.free(block, layout.size());
+        }
         budget::give_back(layout.size());
         // SAFETY: as above.
         unsafe { System.dealloc(block, layout) }
@@ -40,7 +70,17 @@ unsafe impl GlobalAlloc for Hook {
 }
 
 #[inline]
-fn grant(size: usize, allocate: impl FnOnce() -> *mut u8) -> *mut u8 {
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables, reason = "only the region asks"))]
+fn grant(layout: Layout, zeroed: bool, allocate: impl FnOnce() -> *mut u8) -> *mut u8 {
+    #[cfg(target_os = "linux")]
+    if let Some(block) = Region::suiting(layout).and_then(|region| region.cut(layout.size(), zeroed)) {
+        return block;
+    }
+    from_system(layout.size(), allocate)
+}
+
+#[inline]
+fn from_system(size: usize, allocate: impl FnOnce() -> *mut u8) -> *mut u8 {
     let block = if budget::take(size) { allocate() } else { std::ptr::null_mut() };
     if block.is_null() {
         out_of_memory(size);
@@ -67,7 +107,6 @@ fn out_of_memory(size: usize) -> ! {
 #[cfg(target_os = "linux")]
 #[inline]
 fn ask_for_huge_pages(block: *mut u8, size: usize) {
-    const HUGE_PAGE: usize = 2 << 20;
     if size >= 2 * HUGE_PAGE {
         // The advice covers the block's whole mapping, with the allocator's header. Advice for a part would split the
         // mapping, and `realloc` would then have to copy the block.
