@@ -17,7 +17,7 @@ pub fn from_limbs(negative: bool, limbs: &[u64]) -> Big {
 }
 
 /// The limbs of the magnitude, least significant first.
-pub fn limbs(a: &Big) -> impl DoubleEndedIterator<Item = u64> {
+pub fn limbs(a: &Big) -> impl DoubleEndedIterator<Item = u64> + ExactSizeIterator {
     #[cfg(target_pointer_width = "64")]
     return a.as_limbs().iter().copied();
     #[cfg(not(target_pointer_width = "64"))]

@@ -1,9 +1,10 @@
 //! The default backend: num-bigint.
 
+use std::borrow::Cow;
+
 use num_bigint::{BigInt, Sign};
 use num_integer::Integer;
 use num_traits::{Pow, ToPrimitive};
-use smallvec::SmallVec;
 
 use super::Crossovers;
 
@@ -12,12 +13,17 @@ pub type Big = BigInt;
 pub const CROSSOVERS: Crossovers = Crossovers { mul: 110, div: 250, word_div: 16, sqrt: 48, decimal: 24 };
 
 pub fn from_limbs(negative: bool, limbs: &[u64]) -> Big {
-    let halves: SmallVec<[_; 32]> = limbs.iter().map(|&limb| [limb as u32, (limb >> 32) as u32]).collect();
-    BigInt::from_slice(if negative { Sign::Minus } else { Sign::Plus }, halves.as_flattened())
+    // num-bigint takes halves of limbs, the low one first.
+    let limbs: Cow<[u64]> = if cfg!(target_endian = "little") {
+        limbs.into()
+    } else {
+        limbs.iter().map(|limb| limb.rotate_left(32)).collect()
+    };
+    BigInt::from_slice(if negative { Sign::Minus } else { Sign::Plus }, bytemuck::cast_slice(&limbs))
 }
 
 /// The limbs of the magnitude, least significant first.
-pub fn limbs(a: &Big) -> impl DoubleEndedIterator<Item = u64> {
+pub fn limbs(a: &Big) -> impl DoubleEndedIterator<Item = u64> + ExactSizeIterator {
     a.iter_u64_digits()
 }
 

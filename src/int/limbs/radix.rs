@@ -27,14 +27,9 @@ pub(crate) trait Radix: Copy + Default + Eq + std::fmt::Debug + Send + Sync + 's
     /// `a − b − borrow` as a limb and a borrow.
     #[inline(always)]
     fn sub(a: u64, b: u64, borrow: bool) -> (u64, bool) {
-        let (difference, borrow) = if Self::MAX < u64::MAX {
-            a.overflowing_sub(b + u64::from(borrow))
-        } else {
-            (
-                a.wrapping_sub(b).wrapping_sub(borrow.into()),
-                u128::from(a) < u128::from(b) + u128::from(borrow),
-            )
-        };
+        // In this form, one borrow follows from the last in a single step.
+        let (difference, borrow) =
+            (a.wrapping_sub(b).wrapping_sub(borrow.into()), select_unpredictable(a == b, borrow, a < b));
         (select_unpredictable(borrow, difference.wrapping_add(Self::BASE as u64), difference), borrow)
     }
 }

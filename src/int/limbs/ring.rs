@@ -155,7 +155,7 @@ impl Ring {
             return sums.map(|terms| {
                 let terms: SmallVec<[_; 2]> =
                     terms.iter().map(|(a, b)| (a.value.limbs(), b.value.limbs())).collect();
-                Limbs::new(schoolbook::columns::<R>(&terms, columns.clone()))
+                Limbs::new(schoolbook::columns::<R>(&terms, columns.clone()).collect())
             });
         };
         // A number that stands in several places becomes one operand.

@@ -11,9 +11,10 @@ const STRIDE: usize = 1 << 18;
 /// The limbs `columns` of the sum of the products of `terms`.
 ///
 /// Nothing is carried in from below `columns.start`, and nothing out at the top.
-pub(in crate::int) fn columns<R: Radix>(terms: &[(&[u64], &[u64])], columns: Range<usize>) -> Vec<u64> {
+#[inline]
+pub(in crate::int) fn columns<R: Radix>(terms: &[(&[u64], &[u64])], columns: Range<usize>) -> impl Iterator<Item = u64> {
     let mut carry = 0u128;
-    let limb = |column: usize| {
+    let limb = move |column: usize| {
         if column % STRIDE == STRIDE - 1 {
             checkpoint();
         }
@@ -38,5 +39,5 @@ pub(in crate::int) fn columns<R: Radix>(terms: &[(&[u64], &[u64])], columns: Ran
         carry = u128::from(high) << 64 | u128::from(low);
         limb
     };
-    columns.map(limb).collect()
+    columns.map(limb)
 }

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use smallvec::SmallVec;
-
 use super::{Decimal, Limbs};
 use crate::context::checkpoint;
 use crate::parallel;
@@ -14,6 +12,7 @@ const EIGHT_DIGITS: u64 = 100_000_000;
 
 /// Up to this many limbs are printed from the stack.
 const SHORT: usize = 64;
+const FEW: usize = 8;
 
 /// Limbs that are read by one thread, or printed in one write. A long number is never held as text.
 const BLOCK: usize = 1 << 13;
@@ -91,10 +90,19 @@ pub(in crate::int) fn read_limbs(digits: &[u8]) -> impl DoubleEndedIterator<Item
     })
 }
 
-/// Writes a few decimal limbs, of which the last is not zero, in one call.
+/// Writes up to [`SHORT`] decimal limbs, of which the last is not zero, in one call.
 pub(in crate::int) fn write_short(limbs: &[u64], out: &mut impl fmt::Write) -> fmt::Result {
     let Some(top) = limbs.last() else { return out.write_str("0") };
-    let buffer: SmallVec<[_; SHORT]> = limbs.iter().rev().map(|&limb| text(limb)).collect();
+    let (mut few, mut more);
+    // Clearing the longer buffer would take as long as printing a few limbs.
+    let buffer = if limbs.len() <= FEW {
+        few = [[0; DIGITS]; FEW];
+        &mut few[..limbs.len()]
+    } else {
+        more = [[0; DIGITS]; SHORT];
+        &mut more[..limbs.len()]
+    };
+    buffer.iter_mut().zip(limbs.iter().rev()).for_each(|(digits, &limb)| *digits = text(limb));
     let digits = &buffer.as_flattened()[DIGITS - 1 - top.ilog10() as usize..];
     out.write_str(str::from_utf8(digits).map_err(|_| fmt::Error)?)
 }

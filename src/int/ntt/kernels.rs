@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::Sum;
+use super::{MIN_ROW, Sum};
 use super::columns::Band;
 use super::field::{Field, Prime};
 use super::recombine::{Residues, Spill, fill};
@@ -134,7 +134,11 @@ impl<S: Isa<W>, const W: usize, const G: usize> Kernels for Compiled<S, W, G> {
         stored: &[&[f64]],
         range: Range<usize>,
     ) {
-        vectorised!(self.0, Field::new(self.0, prime).multiply(sums, buffers, stored, range));
+        if range.len() >= 4 * MIN_ROW {
+            vectorised!(self.0, Field::new(self.0, prime).multiply::<{ 4 * MIN_ROW }>(sums, buffers, stored, range));
+        } else {
+            vectorised!(self.0, Field::new(self.0, prime).multiply::<MIN_ROW>(sums, buffers, stored, range));
+        }
     }
 
     fn fill(&self, base: u128, residues: &Residues, start: usize, limbs: &mut [u64]) -> Spill {

@@ -208,11 +208,66 @@ fn split_column<R: Radix, const P: usize>(digits: &[Digits; P], place: usize) ->
 #[inline(always)]
 fn add_carries<R: Radix>(limbs: &mut [u64], quotients: &[i64], rests: &[i64], carry: &mut i64) {
     let (quotients, rests) = (&quotients[..limbs.len()], &rests[..limbs.len()]);
+    if let Some(next) = add_carries_apart::<R>(limbs, quotients, rests, *carry) {
+        return *carry = next;
+    }
     for index in 0..limbs.len() {
         let sum = i128::from(rests[index]) + i128::from(*carry);
         // In base 10^19 the sum fits a word, whose sign is quicker to find.
         let borrow = if R::MAX == u64::MAX { (sum >> 64) as i64 } else { sum as i64 >> 63 };
         limbs[index] = (sum as u64).wrapping_add(borrow as u64 & R::BASE as u64);
         *carry = quotients[index] + borrow;
+    }
+}
+
+/// As [`add_carries`] for a whole tile, in vectors, and returns the next carry.
+///
+/// An r plus the q before it has the same sign with a borrow as without, unless it is zero. So the limbs do not wait for
+/// each other. This gives up if such a sum is zero, or does not fit a word.
+#[inline(always)]
+fn add_carries_apart<R: Radix>(limbs: &mut [u64], quotients: &[i64], rests: &[i64], carry: i64) -> Option<i64> {
+    let limbs = <&mut [u64; TILE]>::try_from(limbs).ok()?;
+    let (mut sums, mut is_rare) = ([0; TILE + 1], false);
+    for index in 0..TILE {
+        let (rest, quotient) = (rests[index], if index == 0 { carry } else { quotients[index - 1] });
+        let sum = rest.wrapping_add(quotient);
+        is_rare |= (sum == 0) | ((sum ^ rest) & (sum ^ quotient) < 0);
+        sums[index + 1] = sum;
+    }
+    for index in 0..TILE {
+        let (sum, borrow) = (sums[index + 1], sums[index] >> 63);
+        limbs[index] = (sum.wrapping_add(borrow) as u64).wrapping_add((sum >> 63) as u64 & R::BASE as u64);
+    }
+    (!is_rare).then_some(quotients[TILE - 1] + (sums[TILE] >> 63))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::int::limbs::{Binary, Decimal};
+
+    /// Half a tile always takes the plain loop.
+    #[test]
+    fn carries_in_vectors_match_the_plain_loop() {
+        fn test<R: Radix>(largest_rest: i64) {
+            let mut rng = fastrand::Rng::with_seed(1);
+            for round in 0..2000 {
+                let quotients: [i64; TILE] = std::array::from_fn(|_| rng.i64(-1 << 49..1 << 49));
+                let mut rests: [i64; TILE] = std::array::from_fn(|_| rng.i64(-largest_rest..=largest_rest));
+                let place = rng.usize(1..TILE);
+                let rare = [-quotients[place - 1], largest_rest, -largest_rest];
+                rests[place] = rare.get(round % 4).copied().unwrap_or(rests[place]);
+                let [whole, halves] = [TILE, TILE / 2].map(|len| {
+                    let (mut limbs, mut carry) = ([0; TILE], round as i64 - 1000);
+                    for start in (0..TILE).step_by(len) {
+                        add_carries::<R>(&mut limbs[start..][..len], &quotients[start..], &rests[start..], &mut carry);
+                    }
+                    (limbs, carry)
+                });
+                assert_eq!(whole, halves);
+            }
+        }
+        test::<Binary>(i64::MAX);
+        test::<Decimal>((Decimal::BASE * 2 / 3) as i64);
     }
 }

@@ -18,7 +18,7 @@ use std::ops::Range;
 
 use super::field::Field;
 use super::roots::{Aligned, Room, Roots, Twiddles};
-use super::{MAX_SUMS, MIN_ROW, Sum};
+use super::{MAX_SUMS, Sum};
 use crate::simd::Isa;
 
 impl<S: Isa<W>, const W: usize> Field<S, W> {
@@ -75,28 +75,34 @@ impl<S: Isa<W>, const W: usize> Field<S, W> {
     }
 
     /// Puts sum k of the products of transforms in buffer k. The factors are `buffers`, and after them `stored`.
+    ///
+    /// The length of `range` is a multiple of `TILE`.
     #[inline(always)]
-    pub fn multiply(self, sums: &[Sum], buffers: &mut [&mut [f64]], stored: &[&[f64]], range: Range<usize>) {
+    pub fn multiply<const TILE: usize>(
+        self,
+        sums: &[Sum],
+        buffers: &mut [&mut [f64]],
+        stored: &[&[f64]],
+        range: Range<usize>,
+    ) {
         // The sums wait here, because a buffer may be overwritten only when all of them have read it.
-        let mut tiles = [const { Aligned([0.0; MIN_ROW]) }; MAX_SUMS];
-        for tile in 0..range.len() / MIN_ROW {
-            let start = range.start + tile * MIN_ROW;
+        let mut tiles = [const { Aligned([0.0; TILE]) }; MAX_SUMS];
+        for tile in 0..range.len() / TILE {
+            let start = range.start + tile * TILE;
             for (place, sum) in sums.iter().enumerate() {
+                let totals = tiles[place].0.as_chunks_mut().0;
                 for (term, &[a, b]) in sum.iter().enumerate() {
-                    let a =
-                        &buffers.get(a).map_or_else(|| stored[a - buffers.len()], |data| &**data)[start..];
-                    let b =
-                        &buffers.get(b).map_or_else(|| stored[b - buffers.len()], |data| &**data)[start..];
-                    let (a, b) = (a[..MIN_ROW].as_chunks().0, b[..MIN_ROW].as_chunks().0);
-                    for (index, total) in tiles[place].0.as_chunks_mut().0.iter_mut().enumerate() {
+                    let factor = |k: usize| buffers.get(k).map_or_else(|| stored[k - buffers.len()], |data| data);
+                    let (a, b) = (factor(a)[start..][..TILE].as_chunks().0, factor(b)[start..][..TILE].as_chunks().0);
+                    for index in 0..TILE / W {
                         let product = self.mul(self.load(&a[index]), self.reduce(self.load(&b[index])));
-                        let value = if term == 0 { product } else { self.reduce(self.load(total) + product) };
-                        self.store(value, total);
+                        let total = &mut totals[index];
+                        self.store(if term == 0 { product } else { self.reduce(self.load(total) + product) }, total);
                     }
                 }
             }
             for place in 0..sums.len() {
-                buffers[place][start..][..MIN_ROW].copy_from_slice(&tiles[place].0);
+                buffers[place][start..][..TILE].copy_from_slice(&tiles[place].0);
             }
         }
     }

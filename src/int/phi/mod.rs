@@ -11,8 +11,6 @@ mod ratio;
 mod tests;
 pub(crate) mod zeckendorf;
 
-use smallvec::SmallVec;
-
 use super::{Int, IntRadix, Repr, backend, in_radix_of};
 use crate::parallel;
 use ratio::Ratio;
@@ -22,9 +20,6 @@ pub(crate) const LOG2_PHI: f64 = 0.694_241_913_630_617_3;
 
 /// 2^128/φ, which is this and 0.065 more.
 const WORD_RATIO: u128 = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c834;
-
-/// Up to this many limbs, allocations would be most of the cost of ⌊nφ⌋.
-const SHORT: usize = 24;
 
 /// What one product tells about n/φ.
 pub(crate) struct Floors<T> {
@@ -49,8 +44,7 @@ pub(crate) const fn floor_over_phi_u64(n: u64) -> u64 {
 /// ⌊nφ⌋ for n ≥ 0, in O(M(n)) time.
 pub(crate) fn floor_times(n: &Int) -> Int {
     if let Repr::Binary(big) = &n.0
-        && n.limb_count() <= SHORT
-        && let Some(floor) = ratio::short_floor_times(&backend::limbs(big).collect::<SmallVec<[_; SHORT]>>())
+        && let Some(floor) = ratio::short_floor_times(backend::limbs(big))
     {
         return Int::from_big(floor);
     }

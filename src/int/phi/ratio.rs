@@ -4,13 +4,16 @@ use std::sync::OnceLock;
 
 use super::{Floors, WORD_RATIO};
 use crate::int::backend::{self, Big};
-use crate::int::limbs::{Binary, Factor, Limbs, Radix, Ring, add_into, columns};
+use crate::int::limbs::{Binary, Factor, Limbs, Radix, Ring, columns};
 
 /// The limbs of 1/φ beyond the length of the numbers that it multiplies.
 const GUARD: usize = 2;
 
 /// Ratios of these lengths are constants that are made on first use, for batches. They are too short to use threads.
 const KEPT_LENS: [usize; 3] = [8, 64, 1000];
+
+/// Up to this many limbs, allocations would be most of the cost of ⌊nφ⌋.
+const SHORT: usize = 24;
 
 /// How far the estimate that [`Floors::settle`] starts from may be off, in units of its guard limb.
 const SLACK: u128 = 60;
@@ -79,15 +82,24 @@ fn over_root_of_five<R: Radix>(places: usize, multiple: u64) -> Limbs<R> {
     (first + &second.mul_limb(3).half().half()).half().plus_shifted(&y, 2 * t).drop_low(3 * t - places)
 }
 
-/// ⌊nφ⌋ for a short n ≥ 0, with the fewest allocations. It is `None` where the guard limb does not decide.
-pub(super) fn short_floor_times(n: &[u64]) -> Option<Big> {
-    // The columns that are left out come to at most `len` + 1 units of the guard limb, and the ratio's error to less than 1.
-    let len = n.len();
-    let mut product = columns::<Binary>(&[(n, Ratio::<Binary>::kept(len)?)], len..2 * len + GUARD + 1);
-    let [_, guard, floor @ ..] = &mut product[..] else { return None };
-    let undecided = len as u64 + 4;
-    add_into::<Binary>(floor, n);
-    (undecided..u64::MAX - undecided).contains(guard).then(|| backend::from_limbs(false, floor))
+/// ⌊nφ⌋ for the n with these `limbs`, on the stack. It is `None` if n is long, or the guard limb does not decide.
+pub(super) fn short_floor_times(limbs: impl ExactSizeIterator<Item = u64>) -> Option<Big> {
+    let (len, mut n, mut floor) = (limbs.len(), [0; SHORT], [0; SHORT + 1]);
+    let n = n.get_mut(..len)?;
+    n.iter_mut().zip(limbs).for_each(|(limb, value)| *limb = value);
+    // The columns that are left out come to at most `len` + 1 units of the guard limb, and the ratio's error to less
+    // than 1.
+    let (terms, undecided) = ([(&*n, Ratio::<Binary>::kept(len)?)], len as u64 + 4);
+    let (mut guard, mut carry) = (0, false);
+    for (index, limb) in columns::<Binary>(&terms, len..2 * len + GUARD).enumerate() {
+        match index.checked_sub(GUARD) {
+            None => guard = limb,
+            Some(index) => (floor[index], carry) = Binary::add(limb, n[index], carry),
+        }
+    }
+    floor[len] = carry.into();
+    let is_decided = (undecided..u64::MAX - undecided).contains(&guard);
+    is_decided.then(|| backend::from_limbs(false, &floor[..len + usize::from(carry)]))
 }
 
 impl<R: Radix> Floors<Limbs<R>> {

@@ -133,6 +133,8 @@ fn return_long_blocks() {
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 2 << 20);
+        // Without room to start with, the heap of each other thread grows by one system call for each page.
+        libc::mallopt(libc::M_TOP_PAD, 2 << 20);
     }
 }
 

@@ -15,7 +15,10 @@ pub(crate) fn decode(words: &[u64]) -> Int {
         return word::decode(word)[0].into();
     }
     in_radix_for!(64 * words.len() as u64, R => R::wrap(match words.len() {
-        ..=short::MOST_WORDS => short::decode(words, false),
+        ..=short::MOST_WORDS => {
+            let [value] = short::decode(words);
+            value
+        }
         len => {
             let tree = Tree::new(len);
             parallel::enter(tree.is_parallel(), || by_tree::<R>(words, tree))
@@ -24,10 +27,7 @@ pub(crate) fn decode(words: &[u64]) -> Int {
 }
 
 fn by_tree<R: Radix>(words: &[u64], tree: Tree) -> Limbs<R> {
-    // The lowest node of a level is never a high half, so its G is never used and stays zero.
-    let mut nodes = tree.map(0, words.chunks(tree.leaf).enumerate(), |(index, words)| {
-        [short::decode(words, false), if index > 0 { short::decode(words, true) } else { Limbs::default() }]
-    });
+    let mut nodes = tree.map(0, words.chunks(tree.leaf), short::decode::<R, 2>);
     let mut pair = fibonacci::limbs::<R>(tree.digits(0));
     for height in 1..=tree.height {
         if height > 1 {
@@ -44,6 +44,7 @@ fn by_tree<R: Radix>(words: &[u64], tree: Tree) -> Limbs<R> {
                 return [low, low_g];
             }
             let [m, g] = high.map(Factor::owned);
+            // The lowest node of a level is never a high half, so its G is never used.
             if index == 0 {
                 return [ring.sum(&[(&m, &next), (&g, &f)]) + &low, low_g];
             }

@@ -65,11 +65,13 @@ pub(super) fn encode(limbs: &[u64], words: &mut [u64]) {
             add_multiples::<false>(&mut n[1..], weights, [g - floor_over_phi_u64(m), 1]);
             m -= 1;
         }
-        words[index] = word::encode(m);
+        words[index] = m;
     }
     if let Some(last) = words.first_mut() {
-        *last = word::encode(padded[1]);
+        *last = padded[1];
     }
+    // In a loop of their own, the processor works on several words at once.
+    words.iter_mut().for_each(|word| *word = word::encode(*word));
 }
 
 /// Adds g·F(s) + m·F(s + 1) to `n`, or subtracts it. `n` has one limb more than the weights. Tells whether it wrapped.
@@ -90,27 +92,31 @@ fn add_multiples<const SUBTRACT: bool>(n: &mut [u64], weights: &[[u64; 2]], [g, 
     wrapped
 }
 
-/// The value m of `words`, which may have adjacent ones, or with `shifted` its G(m).
-pub(super) fn decode<R: Radix>(words: &[u64], shifted: bool) -> Limbs<R> {
+/// The value m of `words`, which may have adjacent ones, and if `N` is 2 its G(m) too.
+pub(super) fn decode<R: Radix, const N: usize>(words: &[u64]) -> [Limbs<R>; N] {
     // A column sums two products below 2^110 for each word, so its quotient by B fits a word.
-    let mut columns = [0u128; MOST_LIMBS];
+    let mut columns = [[0u128; N]; MOST_LIMBS];
     let mut len = 0;
     for (index, &word) in words.iter().enumerate() {
         let [m, g] = word::decode(word);
         // G(S(m)) = m·F(s) + G(m)·F(s − 1) = (m − G(m))·F(s) + G(m)·F(s + 1).
-        let [a, b] = if shifted { [m - g, g] } else { [g, m] }.map(u128::from);
+        let multipliers = [[g, m], [m - g, g]].map(|pair| pair.map(u128::from));
         let weights = &Place::get::<R>(index).weights;
         len = weights.len();
         let columns = &mut columns[..len];
         for (limb, &[f, next]) in weights.iter().enumerate() {
-            columns[limb] += a * u128::from(f) + b * u128::from(next);
+            for (column, [a, b]) in columns[limb].iter_mut().zip(multipliers) {
+                *column += a * u128::from(f) + b * u128::from(next);
+            }
         }
     }
-    let mut carry = 0;
-    let limbs = columns[..=len].iter().map(|column| {
-        let limb;
-        (carry, limb) = R::split(column + u128::from(carry));
-        limb
-    });
-    Limbs::new(limbs.collect())
+    std::array::from_fn(|side| {
+        let mut carry = 0;
+        let limbs = columns[..=len].iter().map(|column| {
+            let limb;
+            (carry, limb) = R::split(column[side] + u128::from(carry));
+            limb
+        });
+        Limbs::new(limbs.collect())
+    })
 }
