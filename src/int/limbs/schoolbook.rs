@@ -12,7 +12,10 @@ const STRIDE: usize = 1 << 18;
 ///
 /// Nothing is carried in from below `columns.start`, and nothing out at the top.
 #[inline]
-pub(in crate::int) fn columns<R: Radix>(terms: &[(&[u64], &[u64])], columns: Range<usize>) -> impl Iterator<Item = u64> {
+pub(in crate::int) fn columns<R: Radix>(
+    terms: &[(&[u64], &[u64])],
+    columns: Range<usize>,
+) -> impl Iterator<Item = u64> {
     let mut carry = 0u128;
     let limb = move |column: usize| {
         if column % STRIDE == STRIDE - 1 {

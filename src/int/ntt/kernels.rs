@@ -6,11 +6,11 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::{MIN_ROW, Sum};
 use super::columns::Band;
 use super::field::{Field, Prime};
 use super::recombine::{Residues, Spill, fill};
 use super::roots::{Direction, Room, Roots};
+use super::{MIN_ROW, Sum};
 use crate::int::limbs::{Binary, Decimal, Radix};
 use crate::simd::{self, InstructionSet, Isa, Portable};
 
@@ -135,7 +135,10 @@ impl<S: Isa<W>, const W: usize, const G: usize> Kernels for Compiled<S, W, G> {
         range: Range<usize>,
     ) {
         if range.len() >= 4 * MIN_ROW {
-            vectorised!(self.0, Field::new(self.0, prime).multiply::<{ 4 * MIN_ROW }>(sums, buffers, stored, range));
+            vectorised!(
+                self.0,
+                Field::new(self.0, prime).multiply::<{ 4 * MIN_ROW }>(sums, buffers, stored, range)
+            );
         } else {
             vectorised!(self.0, Field::new(self.0, prime).multiply::<MIN_ROW>(sums, buffers, stored, range));
         }

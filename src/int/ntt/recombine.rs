@@ -225,7 +225,12 @@ fn add_carries<R: Radix>(limbs: &mut [u64], quotients: &[i64], rests: &[i64], ca
 /// An r plus the q before it has the same sign with a borrow as without, unless it is zero. So the limbs do not wait for
 /// each other. This gives up if such a sum is zero, or does not fit a word.
 #[inline(always)]
-fn add_carries_apart<R: Radix>(limbs: &mut [u64], quotients: &[i64], rests: &[i64], carry: i64) -> Option<i64> {
+fn add_carries_apart<R: Radix>(
+    limbs: &mut [u64],
+    quotients: &[i64],
+    rests: &[i64],
+    carry: i64,
+) -> Option<i64> {
     let limbs = <&mut [u64; TILE]>::try_from(limbs).ok()?;
     let (mut sums, mut is_rare) = ([0; TILE + 1], false);
     for index in 0..TILE {
@@ -260,7 +265,12 @@ mod tests {
                 let [whole, halves] = [TILE, TILE / 2].map(|len| {
                     let (mut limbs, mut carry) = ([0; TILE], round as i64 - 1000);
                     for start in (0..TILE).step_by(len) {
-                        add_carries::<R>(&mut limbs[start..][..len], &quotients[start..], &rests[start..], &mut carry);
+                        add_carries::<R>(
+                            &mut limbs[start..][..len],
+                            &quotients[start..],
+                            &rests[start..],
+                            &mut carry,
+                        );
                     }
                     (limbs, carry)
                 });

@@ -92,12 +92,17 @@ impl<S: Isa<W>, const W: usize> Field<S, W> {
             for (place, sum) in sums.iter().enumerate() {
                 let totals = tiles[place].0.as_chunks_mut().0;
                 for (term, &[a, b]) in sum.iter().enumerate() {
-                    let factor = |k: usize| buffers.get(k).map_or_else(|| stored[k - buffers.len()], |data| data);
-                    let (a, b) = (factor(a)[start..][..TILE].as_chunks().0, factor(b)[start..][..TILE].as_chunks().0);
+                    let factor =
+                        |k: usize| buffers.get(k).map_or_else(|| stored[k - buffers.len()], |data| data);
+                    let (a, b) =
+                        (factor(a)[start..][..TILE].as_chunks().0, factor(b)[start..][..TILE].as_chunks().0);
                     for index in 0..TILE / W {
                         let product = self.mul(self.load(&a[index]), self.reduce(self.load(&b[index])));
                         let total = &mut totals[index];
-                        self.store(if term == 0 { product } else { self.reduce(self.load(total) + product) }, total);
+                        self.store(
+                            if term == 0 { product } else { self.reduce(self.load(total) + product) },
+                            total,
+                        );
                     }
                 }
             }

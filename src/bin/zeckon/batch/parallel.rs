@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use super::{Query, fail};
 use crate::failure::{Failure, Result, Status};
 use crate::input::{Line, Lines};
-use crate::output::Output;
+use crate::output::{CHANNEL_BLOCK, Output};
 use crate::session::{Session, Shared};
 use crate::stop;
 
@@ -26,8 +26,8 @@ const LARGE: usize = 1 << 20;
 /// How many pieces may be out for each worker.
 const PIECES_PER_WORKER: usize = 4;
 
-/// How many blocks of output, of up to 64 KiB, a piece may hold before its turn.
-const BLOCKS_PER_PIECE: usize = 16;
+/// How many blocks of output a piece may hold before its turn.
+const BLOCKS_PER_PIECE: usize = 3;
 
 /// As much as the main thread has on Linux.
 const STACK: usize = 8 << 20;
@@ -117,8 +117,10 @@ fn print_in_order(session: &mut Session, order: Receiver<Result<Answers>>, paces
         session.raise(status);
         outcome?;
         let in_time = (lines as f64 * PIECE_TIME.div_duration_f64(time)) as usize;
-        let _ =
-            paces.send(Pace { lines_per_piece: in_time.clamp(1, 4 * lines), large: bytes / lines >= LARGE });
+        // With more output than its channel holds, a worker would have to wait for its turn.
+        let in_room = (BLOCKS_PER_PIECE - 1) * CHANNEL_BLOCK / (bytes / lines + 1);
+        let lines_per_piece = in_time.min(in_room).clamp(1, 4 * lines);
+        let _ = paces.send(Pace { lines_per_piece, large: bytes / lines >= LARGE });
     }
     Ok(())
 }

@@ -13,6 +13,9 @@ use crate::output::{Target, folder};
 
 const BUFFER: usize = 1 << 16;
 
+/// For stdin when it is a long file. A batch hands its lines to the threads before each read, so reads should be few.
+const LONG_BUFFER: usize = 1 << 19;
+
 /// A file or stdin, as UTF-8.
 pub type Source = Decoded<BufReader<Box<dyn Read + Send>>>;
 
@@ -52,7 +55,12 @@ impl Files {
                 true => Box::new(io::stdin()),
                 false => Box::new(File::open(path)?),
             };
-            Decoded::new(BufReader::with_capacity(BUFFER, source), self.encoding)
+            let length = || Handle::stdin()?.as_file().metadata().map(|metadata| metadata.len());
+            let is_long = is_stdin(path) && length().is_ok_and(|length| length > LONG_BUFFER as u64);
+            Decoded::new(
+                BufReader::with_capacity(if is_long { LONG_BUFFER } else { BUFFER }, source),
+                self.encoding,
+            )
         };
         open().map_err(|error| Failure::io(format_args!("cannot read {}: {error}", name_of(path))))
     }

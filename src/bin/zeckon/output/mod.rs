@@ -20,6 +20,9 @@ use crate::stop;
 
 const BUFFER: usize = 1 << 16;
 
+/// The most bytes that go through a channel at once. Each block wakes another thread, so they are long.
+pub const CHANNEL_BLOCK: usize = 1 << 19;
+
 /// A stream gets its first few lines or writes at once. Until then Ctrl-C has nothing to lose, and need not be caught.
 const UNBUFFERED_WRITES: u8 = 4;
 
@@ -64,7 +67,11 @@ impl Output {
 
     fn new(sink: Sink) -> Self {
         // A terminal has a line buffer of its own, and shows each line as it comes.
-        let capacity = if matches!(sink, Sink::Terminal(_)) { 0 } else { BUFFER };
+        let capacity = match sink {
+            Sink::Terminal(_) => 0,
+            Sink::Channel(_) => CHANNEL_BLOCK,
+            Sink::Stream(_) | Sink::Draft(_) => BUFFER,
+        };
         let is_stream = matches!(sink, Sink::Stream(_));
         let unbuffered_writes = if is_stream { UNBUFFERED_WRITES } else { 0 };
         Self {
@@ -166,7 +173,7 @@ impl Write for Sink {
             Self::Terminal(terminal) => terminal.show(bytes).map(|()| bytes.len()),
             Self::Draft(draft) => draft.file().write(bytes),
             Self::Channel(blocks) => {
-                let block = &bytes[..bytes.len().min(BUFFER)];
+                let block = &bytes[..bytes.len().min(CHANNEL_BLOCK)];
                 blocks
                     .send(block.to_vec())
                     .map(|()| block.len())
