@@ -1,5 +1,6 @@
 //! Primality. A failed strong test proves a number composite, and a prime is accepted only with a proof.
 
+use crate::int::Modulus;
 use crate::{Error, Int, Result, context};
 
 /// The least composite that passes the strong test to all these bases is [`FIRST_LIAR`]
@@ -41,18 +42,19 @@ pub(super) fn is_prime_word(n: i64) -> Option<i64> {
     Some((n > 1 && BASES[..bases].iter().all(passes)).into())
 }
 
-fn power_mod(base: &Int, exponent: &Int, n: &Int) -> Result<Int> {
+fn power_mod(base: &Int, exponent: &Int, modulus: &Modulus) -> Result<Int> {
     (0..exponent.bits()).rev().try_fold(Int::from(1), |x, bit| {
         context::check()?;
-        Ok(if exponent.bit(bit) { x.square() * base } else { x.square() }.floor_mod(n))
+        Ok(modulus.reduce(&if exponent.bit(bit) { x.square() * base } else { x.square() }))
     })
 }
 
 /// The strong test, for an odd `n` above the base.
 fn passes_strong_test(n: &Int, base: u64) -> Result<bool> {
     let (below, twos) = (n - 1, (n - 1).trailing_zeros().unwrap_or(0));
-    let x = power_mod(&base.into(), &(&below >> twos), n)?;
-    let square = |x: &Int| Some(x.square().floor_mod(n)).inspect(|_| context::checkpoint());
+    let modulus = Modulus::new(n);
+    let x = power_mod(&base.into(), &(&below >> twos), &modulus)?;
+    let square = |x: &Int| Some(modulus.reduce(&x.square())).inspect(|_| context::checkpoint());
     Ok(x == 1 || (0..twos).zip(std::iter::successors(Some(x), square)).any(|(_, x)| x == below))
 }
 
@@ -72,19 +74,21 @@ fn passes_lucas_test(n: &Int) -> Result<bool> {
     let p = (3..).map(Int::from).find(|p: &Int| jacobi(&(p.square() - 4), n) == -1).expect("n is no square");
     let twos = (n + 1).trailing_zeros().unwrap_or(0);
     let (odd, mut v, mut next) = ((n + 1) >> twos, Int::from(2), p.clone());
+    let modulus = Modulus::new(n);
+    let double = |v: &Int| modulus.reduce(&(v.square() - 2));
     for bit in (0..odd.bits()).rev() {
         context::check()?;
-        let between = (&v * &next - &p).floor_mod(n);
+        let between = modulus.reduce(&(&v * &next - &p));
         (v, next) = match odd.bit(bit) {
-            true => (between, (next.square() - 2).floor_mod(n)),
-            false => ((v.square() - 2).floor_mod(n), between),
+            true => (between, double(&next)),
+            false => (double(&v), between),
         };
     }
     if (v == 2 || v == n - 2) && (&p * &v - next * 2).floor_mod(n).is_zero() {
         return Ok(true);
     }
-    let double = |v: &Int| Some((v.square() - 2).floor_mod(n)).inspect(|_| context::checkpoint());
-    Ok((1..twos).zip(std::iter::successors(Some(v), double)).any(|(_, v)| v.is_zero()))
+    let next = |v: &Int| Some(double(v)).inspect(|_| context::checkpoint());
+    Ok((1..twos).zip(std::iter::successors(Some(v), next)).any(|(_, v)| v.is_zero()))
 }
 
 /// The Baillie–PSW test, which every prime passes and no known composite does.
@@ -138,11 +142,11 @@ fn is_proved(n: &Int, steps: &mut u32) -> Result<bool> {
 }
 
 fn has_witness(n: &Int, prime: &Int) -> Result<bool> {
-    let cofactor = (n - 1).floor_div(prime);
+    let (cofactor, modulus) = ((n - 1).floor_div(prime), Modulus::new(n));
     for base in 2..200 {
-        let power = power_mod(&base.into(), &cofactor, n)?;
+        let power = power_mod(&base.into(), &cofactor, &modulus)?;
         if (&power - 1).gcd(n) == 1 {
-            return Ok(power_mod(&power, prime, n)? == 1);
+            return Ok(power_mod(&power, prime, &modulus)? == 1);
         }
     }
     Ok(false)

@@ -6,6 +6,7 @@ use super::Builtin;
 use crate::error::quote;
 use crate::expr::Value;
 use crate::expr::value::{Elements, position};
+use crate::int::balanced_fold;
 use crate::limits::MaxDigits;
 use crate::{Error, Int, Result, context};
 
@@ -82,21 +83,8 @@ pub(super) fn concat(arguments: &[Value], limit: MaxDigits) -> Result<Value> {
 }
 
 fn fold(values: &[Value], operator: Builtin, empty: i64, limit: MaxDigits) -> Result<Value> {
-    match values {
-        [] => Ok(empty.into()),
-        [only] => Ok(only.clone()),
-        // A balanced tree keeps long products and sums of fractions subquadratic.
-        _ => {
-            if values.len() > 1000 {
-                context::check()?;
-            }
-            let (left, right) = values.split_at(values.len() / 2);
-            operator.apply_quickly(
-                &[fold(left, operator, empty, limit)?, fold(right, operator, empty, limit)?],
-                limit,
-            )
-        }
-    }
+    let combine = |left: Result<Value>, right: Result<Value>| operator.apply_quickly(&[left?, right?], limit);
+    balanced_fold(values.iter().cloned().map(Ok), combine).unwrap_or_else(|| Ok(empty.into()))
 }
 
 pub(super) fn sum(arguments: &[Value], limit: MaxDigits) -> Result<Value> {
