@@ -26,13 +26,6 @@ impl Avx512 {
             && is_x86_feature_detected!("bmi2");
         found.then_some(Self(()))
     }
-
-    /// The lanes at `places`, where those of `b` count from 8.
-    #[inline(always)]
-    fn pick(self, [a, b]: [Vector; 2], places: [i64; 8]) -> Vector {
-        // SAFETY: `self` proves the instruction set, and any 64 bytes are a vector.
-        unsafe { Vector(_mm512_permutex2var_pd(a.0, transmute::<[i64; 8], __m512i>(places), b.0)) }
-    }
 }
 
 macro_rules! operator {
@@ -81,18 +74,6 @@ impl Isa<8> for Avx512 {
     }
 
     #[inline(always)]
-    fn repeat(self, values: &[f64]) -> Vector {
-        // SAFETY: `self` proves the instruction set, and each load is from a slice of its length.
-        Vector(unsafe {
-            match values.len() {
-                2 => _mm512_broadcast_f64x2(_mm_loadu_pd(values.as_ptr())),
-                4 => _mm512_broadcast_f64x4(_mm256_loadu_pd(values.as_ptr())),
-                _ => _mm512_loadu_pd(values[..8].as_ptr()),
-            }
-        })
-    }
-
-    #[inline(always)]
     fn lanes(self, vector: Vector) -> [f64; 8] {
         // SAFETY: both types are eight doubles.
         unsafe { transmute::<__m512d, [f64; 8]>(vector.0) }
@@ -120,16 +101,6 @@ impl Isa<8> for Avx512 {
     fn add_if_negative(self, a: Vector, b: Vector) -> Vector {
         // SAFETY: `self` proves the instruction set.
         Vector(unsafe { _mm512_mask_add_pd(a.0, _mm512_cmplt_pd_mask(a.0, _mm512_setzero_pd()), a.0, b.0) })
-    }
-
-    #[inline(always)]
-    fn interleave(self, pair: [Vector; 2]) -> [Vector; 2] {
-        [self.pick(pair, [0, 8, 1, 9, 2, 10, 3, 11]), self.pick(pair, [4, 12, 5, 13, 6, 14, 7, 15])]
-    }
-
-    #[inline(always)]
-    fn deinterleave(self, pair: [Vector; 2]) -> [Vector; 2] {
-        [self.pick(pair, [0, 2, 4, 6, 8, 10, 12, 14]), self.pick(pair, [1, 3, 5, 7, 9, 11, 13, 15])]
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! Vectors of four doubles through fearless_simd: one register of AVX2, or two of NEON.
 
-use fearless_simd::{f64x2, f64x4, prelude::*, u64x4};
+use fearless_simd::{f64x4, prelude::*, u64x4};
 
 use super::Isa;
 
@@ -35,14 +35,6 @@ impl<S: Simd> Isa<4> for Four<S> {
     }
 
     #[inline(always)]
-    fn repeat(self, values: &[f64]) -> f64x4<S> {
-        match values.len() {
-            2 => f64x4::block_splat(f64x2::from_slice(self.0, values)),
-            _ => f64x4::from_slice(self.0, values),
-        }
-    }
-
-    #[inline(always)]
     fn lanes(self, vector: f64x4<S>) -> [f64; 4] {
         vector.to_array()
     }
@@ -65,18 +57,6 @@ impl<S: Simd> Isa<4> for Four<S> {
     #[inline(always)]
     fn add_if_negative(self, a: f64x4<S>, b: f64x4<S>) -> f64x4<S> {
         a.simd_lt(0.0).select(a + b, a)
-    }
-
-    #[inline(always)]
-    fn interleave(self, [a, b]: [f64x4<S>; 2]) -> [f64x4<S>; 2] {
-        let (low, high) = a.interleave(b);
-        [low, high]
-    }
-
-    #[inline(always)]
-    fn deinterleave(self, [a, b]: [f64x4<S>; 2]) -> [f64x4<S>; 2] {
-        let (even, odd) = a.deinterleave(b);
-        [even, odd]
     }
 
     #[inline(always)]

@@ -39,9 +39,6 @@ pub(crate) trait Isa<const W: usize>: Copy + Send + Sync + 'static {
 
     fn load(self, lanes: &[f64; W]) -> Self::Vector;
 
-    /// Fills the lanes with copies of `values`, of which there are 2, 4 or `W`.
-    fn repeat(self, values: &[f64]) -> Self::Vector;
-
     fn lanes(self, vector: Self::Vector) -> [f64; W];
 
     /// ab + c, rounded once.
@@ -56,14 +53,31 @@ pub(crate) trait Isa<const W: usize>: Copy + Send + Sync + 'static {
     /// a + b in the lanes where a < 0, and a in the others.
     fn add_if_negative(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
-    /// The lanes a₀, b₀, a₁, b₁, … as two vectors.
-    fn interleave(self, pair: [Self::Vector; 2]) -> [Self::Vector; 2];
-
-    /// Undoes [`Self::interleave`].
-    fn deinterleave(self, pair: [Self::Vector; 2]) -> [Self::Vector; 2];
-
     /// Each word as the sum of two doubles: a multiple of 2^32, and a rest below 2^32.
     fn split_words(self, words: &[u64; W]) -> [Self::Vector; 2];
+
+    /// Cuts the lanes into `RUNS` equal runs, and fills each with its value. The compiler makes one shuffle of this.
+    #[inline(always)]
+    fn spread<const RUNS: usize>(self, values: &[f64; RUNS]) -> Self::Vector {
+        let mut lanes = [0.0; W];
+        for lane in 0..W {
+            lanes[lane] = values[lane * RUNS / W];
+        }
+        self.load(&lanes)
+    }
+
+    /// Cuts both vectors into `RUNS` equal runs, and swaps each odd run of the first with the run before it in the
+    /// second. This undoes itself, and the compiler makes two shuffles of it.
+    #[inline(always)]
+    fn exchange<const RUNS: usize>(self, [a, b]: [Self::Vector; 2]) -> [Self::Vector; 2] {
+        let (mut a, mut b, run) = (self.lanes(a), self.lanes(b), W / RUNS);
+        for lane in 0..W {
+            if lane & run != 0 {
+                (a[lane], b[lane - run]) = (b[lane - run], a[lane]);
+            }
+        }
+        [self.load(&a), self.load(&b)]
+    }
 }
 
 /// An instruction set that this processor has.

@@ -50,10 +50,6 @@ impl<const FUSED: bool, const W: usize> Isa<W> for Portable<FUSED> {
         Array(*lanes)
     }
 
-    fn repeat(self, values: &[f64]) -> Array<W> {
-        Array(from_fn(|lane| values[lane % values.len()]))
-    }
-
     fn lanes(self, vector: Array<W>) -> [f64; W] {
         vector.0
     }
@@ -73,14 +69,6 @@ impl<const FUSED: bool, const W: usize> Isa<W> for Portable<FUSED> {
 
     fn add_if_negative(self, a: Array<W>, b: Array<W>) -> Array<W> {
         Array(from_fn(|lane| a.0[lane] + if a.0[lane] < 0.0 { b.0[lane] } else { 0.0 }))
-    }
-
-    fn interleave(self, pair: [Array<W>; 2]) -> [Array<W>; 2] {
-        [0, W / 2].map(|first| Array(from_fn(|lane| pair[lane % 2].0[first + lane / 2])))
-    }
-
-    fn deinterleave(self, pair: [Array<W>; 2]) -> [Array<W>; 2] {
-        [0, 1].map(|first| Array(from_fn(|lane| pair[2 * lane / W].0[2 * lane % W + first])))
     }
 
     fn split_words(self, words: &[u64; W]) -> [Array<W>; 2] {

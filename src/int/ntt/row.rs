@@ -151,8 +151,8 @@ impl<S: Isa<W>, const W: usize> Field<S, W> {
 
     /// The levels whose blocks are at most one vector long.
     ///
-    /// Interleaving two vectors brings the low halves of their blocks into one and the high halves into the other.
-    /// After that, lane i belongs to block i modulo the number of blocks, so the twiddles are in their usual order.
+    /// An exchange between two vectors brings the low halves of their blocks into one and the high halves into the
+    /// other. Run i of the lanes then belongs to block i, so the twiddles are in their usual order.
     #[inline(always)]
     fn within_vectors<const FORWARD: bool, const G: usize>(self, data: &mut [[f64; W]], twiddles: Twiddles) {
         const { assert!(W == 4 || W == 8, "the bounds are for two or three levels") };
@@ -192,15 +192,15 @@ impl<S: Isa<W>, const W: usize> Field<S, W> {
         twiddles: &[[f64; BLOCKS]; G],
     ) -> [[S::Vector; 2]; G] {
         for g in 0..G {
-            let w = self.isa.repeat(&twiddles[g]);
+            let w = self.isa.spread(&twiddles[g]);
             pairs[g] = if FORWARD {
-                let [a, b] = self.isa.interleave(pairs[g]);
+                let [a, b] = self.isa.exchange::<BLOCKS>(pairs[g]);
                 let b = self.mul(b, w);
                 [a + b, a - b]
             } else {
                 let [a, b] = pairs[g];
                 let sum = if 2 * BLOCKS == W { self.reduce(a + b) } else { a + b };
-                self.isa.deinterleave([sum, self.mul(a - b, w)])
+                self.isa.exchange::<BLOCKS>([sum, self.mul(a - b, w)])
             };
         }
         pairs
