@@ -160,7 +160,9 @@ impl Context {
 
     /// Frees the buffers and constants that are kept between computations.
     pub fn clear_caches(&self) {
-        self.0.caches.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        // They are dropped after the lock is given back, since a cache may hand its buffers to another.
+        let caches = std::mem::take(&mut *self.0.caches.lock().unwrap_or_else(PoisonError::into_inner));
+        drop(caches);
     }
 
     /// Calls `work` with this context as the current one.

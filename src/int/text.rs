@@ -91,8 +91,8 @@ impl FromStr for Int {
 
 impl fmt::Display for Int {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(small) = self.to_i64() {
-            return small.fmt(f);
+        if let Some(small) = self.to_i128() {
+            return f.pad_integral(small >= 0, "", itoa::Buffer::new().format(small.unsigned_abs()));
         }
         if f.width().is_some() || f.sign_plus() {
             let mut digits = String::new();

@@ -84,12 +84,22 @@ fn over_root_of_five<R: Radix>(places: usize, multiple: u64) -> Limbs<R> {
 
 /// ⌊nφ⌋ for the n with these `limbs`, on the stack. It is `None` if n is long, or the guard limb does not decide.
 pub(super) fn short_floor_times(limbs: impl ExactSizeIterator<Item = u64>) -> Option<Big> {
-    let (len, mut n, mut floor) = (limbs.len(), [0; SHORT], [0; SHORT + 1]);
+    // For a length that it knows, the compiler unrolls the loops.
+    match limbs.len() {
+        2 => floor_on_stack(limbs, 2),
+        3 => floor_on_stack(limbs, 3),
+        len => floor_on_stack(limbs, len),
+    }
+}
+
+#[inline(always)]
+fn floor_on_stack(limbs: impl Iterator<Item = u64>, len: usize) -> Option<Big> {
+    let (mut n, mut floor) = ([0; SHORT], [0; SHORT + 1]);
     let n = n.get_mut(..len)?;
     n.iter_mut().zip(limbs).for_each(|(limb, value)| *limb = value);
     // The columns that are left out come to at most `len` + 1 units of the guard limb, and the ratio's error to less
     // than 1.
-    let (terms, undecided) = ([(&*n, Ratio::<Binary>::kept(len)?)], len as u64 + 4);
+    let (terms, undecided) = ([(&*n, &Ratio::<Binary>::kept(len)?[..len + GUARD])], len as u64 + 4);
     let (mut guard, mut carry) = (0, false);
     for (index, limb) in columns::<Binary>(&terms, len..2 * len + GUARD).enumerate() {
         match index.checked_sub(GUARD) {

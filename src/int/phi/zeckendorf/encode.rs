@@ -3,12 +3,20 @@
 //! The high value m comes from n/φ^s, and G(m) from n/φ^(s+1). Those two products share the transform of n. The
 //! low value is n − S(m), which is short, so its two products may wrap around.
 
+use std::collections::VecDeque;
+use std::mem;
+use std::sync::{Arc, Mutex, PoisonError};
+
 use super::tree::Tree;
 use super::{short, word};
 use crate::int::limbs::{Binary, Factor, Limbs, Radix, Ring};
 use crate::int::phi::{Floors, fibonacci, floor_over_phi_u64};
 use crate::int::{Int, IntRadix, in_radix_of};
-use crate::parallel;
+use crate::{context, parallel};
+
+/// The context keeps the constants of so many trees of up to this height, which is 20 000 decimal digits, for batches.
+const KEPT_TREES: usize = 8;
+const KEPT_HEIGHT: u32 = 4;
 
 /// The digits of n ≥ 0. There may be words of zeros at the top.
 pub(crate) fn encode(n: &Int) -> Vec<u64> {
@@ -25,23 +33,38 @@ pub(crate) fn encode(n: &Int) -> Vec<u64> {
 }
 
 fn by_tree<R: Radix>(n: Limbs<R>, tree: Tree) -> Vec<u64> {
-    let mut pairs = vec![fibonacci::limbs::<R>(tree.digits(0))];
-    for height in 1..tree.height {
-        pairs.push(fibonacci::double(&pairs[height as usize - 1], tree.digits(height - 1)));
-    }
-    let (mut nodes, mut above) = (vec![n], None);
-    for (height, pair) in (1..tree.height + 1).zip(pairs).rev() {
-        let reciprocals = Reciprocals::new(&pair, above.take(), tree.is_parallel());
-        let level = Level::new(tree, height, &pair, &reciprocals);
-        nodes = tree.map(height, nodes, |n| level.split(n)).into_flattened();
-        drop(level);
-        above = Some(reciprocals);
+    let mut nodes = vec![n];
+    let mut split = |level: &Level<R>| {
+        nodes = tree.map(level.height, mem::take(&mut nodes), |n| level.split(n)).into_flattened();
+    };
+    if tree.height <= KEPT_HEIGHT {
+        context::cache::<Kept<R>>().levels(tree).iter().for_each(split);
+    } else {
+        Level::all(tree).for_each(|level| split(&level));
     }
     let mut words = vec![0; tree.words(tree.height)];
     tree.map(0, nodes.into_iter().zip(words.chunks_mut(tree.leaf)), |(n, words)| {
         short::encode(n.convert::<Binary>().limbs(), words);
     });
     words
+}
+
+/// The levels of the last few short trees, by age. Making them is half the work for one number.
+#[derive(Default)]
+struct Kept<R: Radix>(Mutex<VecDeque<(Tree, Arc<[Level<R>]>)>>);
+
+impl<R: Radix> Kept<R> {
+    fn levels(&self, tree: Tree) -> Arc<[Level<R>]> {
+        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = lock().iter().find(|(known, _)| *known == tree).map(|(_, levels)| levels.clone());
+        known.unwrap_or_else(|| {
+            let levels: Arc<[_]> = Level::all(tree).collect();
+            let mut kept = lock();
+            kept.truncate(KEPT_TREES - 1);
+            kept.push_front((tree, levels.clone()));
+            levels
+        })
+    }
 }
 
 /// B^(2·`len` + 1) over φ^s and over φ^(s+1), each to a relative 4/B^(`len` + 1).
@@ -55,10 +78,10 @@ struct Reciprocals<R> {
 
 impl<R: Radix> Reciprocals<R> {
     /// From F(s) and F(s + 1), and from the reciprocals for 2s if there are any.
-    fn new([f, next]: &[Limbs<R>; 2], above: Option<Self>, large: bool) -> Self {
+    fn new([f, next]: &[Limbs<R>; 2], above: Option<&Self>, large: bool) -> Self {
         let lucas = [next.clone() + next - f, f.clone() + f + next];
         let len = lucas[1].len();
-        let value = |index: usize| match &above {
+        let value = |index: usize| match above {
             None => lucas[index].reciprocal(2 * len + 1 - lucas[index].len()),
             Some(above) => {
                 // Multiply by φ^s. The limbs that are cut off move the product by under 1/B, and its rounding by
@@ -72,25 +95,39 @@ impl<R: Radix> Reciprocals<R> {
 }
 
 /// The constants that split each node of one level.
-struct Level<'a, R: Radix> {
+struct Level<R: Radix> {
+    height: u32,
     len: usize,
     /// The [`Reciprocals`], and the ring of their products with the top limbs of a node.
-    reciprocals: (Ring, [Factor<'a, R>; 2]),
+    reciprocals: (Ring, [Factor<'static, R>; 2]),
     /// F(s) and F(s + 1), and the ring in which a remainder fits.
-    fibonacci: (Ring, [Factor<'a, R>; 2]),
+    fibonacci: (Ring, [Factor<'static, R>; 2]),
 }
 
-impl<'a, R: Radix> Level<'a, R> {
-    fn new(tree: Tree, height: u32, pair: &'a [Limbs<R>; 2], reciprocals: &'a Reciprocals<R>) -> Self {
-        let len = reciprocals.len;
-        let constants = |ring, values: &'a [Limbs<R>; 2]| {
-            (ring, values.each_ref().map(|value| tree.constant(height, ring, value)))
-        };
-        Self {
-            len,
-            reciprocals: constants(Ring::whole::<R>(2 * len + 7, len + 3), &reciprocals.values),
-            fibonacci: constants(Ring::new::<R>(len + 2, 2 * len), pair),
+impl<R: Radix> Level<R> {
+    /// The levels from the top down. Each is made only when it is asked for.
+    fn all(tree: Tree) -> impl Iterator<Item = Self> {
+        let mut pairs = vec![fibonacci::limbs::<R>(tree.digits(0))];
+        for height in 1..tree.height {
+            pairs.push(fibonacci::double(&pairs[height as usize - 1], tree.digits(height - 1)));
         }
+        let mut next = None;
+        (1..=tree.height).rev().filter_map(move |height| {
+            let pair = pairs.pop()?;
+            let reciprocals =
+                next.take().unwrap_or_else(|| Reciprocals::new(&pair, None, tree.is_parallel()));
+            next = pairs.last().map(|below| Reciprocals::new(below, Some(&reciprocals), tree.is_parallel()));
+            let Reciprocals { len, values } = reciprocals;
+            let constants = |ring, values: [Limbs<R>; 2]| {
+                (ring, values.map(|value| tree.constant(height, ring, Factor::owned(value))))
+            };
+            Some(Self {
+                height,
+                len,
+                reciprocals: constants(Ring::whole::<R>(2 * len + 7, len + 3), values),
+                fibonacci: constants(Ring::new::<R>(len + 2, 2 * len), pair),
+            })
+        })
     }
 
     /// The values of the low and the high digits.

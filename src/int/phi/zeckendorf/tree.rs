@@ -3,7 +3,7 @@
 //! All the nodes of a level share its constants. Only one level holds their transforms at any time.
 
 use super::short::MOST_WORDS;
-use crate::int::limbs::{Factor, Limbs, Radix, Ring};
+use crate::int::limbs::{Factor, Radix, Ring};
 use crate::parallel;
 
 /// The words from which a conversion uses threads.
@@ -16,7 +16,7 @@ const IN_TURN_FROM: usize = 1 << 17;
 const UNSTORED_FROM: usize = 1 << 21;
 
 /// A complete binary tree. A node at height h has `leaf`·2^h words, of which those past the last are zero.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Tree {
     pub leaf: usize,
     pub height: u32,
@@ -53,12 +53,8 @@ impl Tree {
     }
 
     /// A constant of the level at `height`, with its transform if that will be used often enough.
-    pub fn constant<R: Radix>(self, height: u32, ring: Ring, value: &Limbs<R>) -> Factor<'_, R> {
+    pub fn constant<'a, R: Radix>(self, height: u32, ring: Ring, value: Factor<'a, R>) -> Factor<'a, R> {
         let least_depth = if self.words(height) < UNSTORED_FROM { 1 } else { 2 };
-        if self.height - height >= least_depth {
-            ring.prepare(Factor::plain(value))
-        } else {
-            Factor::plain(value)
-        }
+        if self.height - height >= least_depth { ring.prepare(value) } else { value }
     }
 }
