@@ -33,6 +33,17 @@ fn floors_match_the_formula() {
     in_both_radices!(test);
 }
 
+/// These have unrolled loops. Next to a Fibonacci number, the guard limb does not decide.
+#[test]
+fn floors_of_a_few_limbs_match_the_formula() {
+    let mut rng = Rng::with_seed(3);
+    let random = (0..cases(3000)).map(|case| Binary::wrap(operand(&mut rng, 2 + case % 3)));
+    let near_terms = (90..400).flat_map(|k| [-1, 0, 1].map(|step| fibonacci::term(k) + step));
+    for n in random.chain(near_terms) {
+        assert_eq!(floor_times(&n), floor_over_phi(&n) + &n);
+    }
+}
+
 #[test]
 fn the_ratio_keeps_its_error_bound() {
     fn test<R: IntRadix>() {
@@ -106,6 +117,18 @@ fn zeckendorf_digits_match_horners_rule() {
         }
     }
     in_both_radices!(test);
+}
+
+/// There are more sizes than the context keeps constants for, and each comes several times.
+#[test]
+fn kept_constants_serve_the_right_size_and_radix() {
+    let mut rng = Rng::with_seed(9);
+    for _ in 0..cases(60) {
+        let len = [97, 98, 100, 150, 192, 193, 196, 300, 385, 400][rng.usize(..10)];
+        let words = digits(&mut rng, len);
+        let n = if rng.bool() { value(&words).for_printing() } else { value(&words).for_short_steps() };
+        assert_eq!(trimmed(&encode(&n)), trimmed(&words));
+    }
 }
 
 #[test]
