@@ -93,7 +93,7 @@ impl<S: Isa<W>, const W: usize> Field<S, W> {
                 let totals = tiles[place].0.as_chunks_mut().0;
                 for (term, &[a, b]) in sum.iter().enumerate() {
                     let factor =
-                        |k: usize| buffers.get(k).map_or_else(|| stored[k - buffers.len()], |data| data);
+                        |k: usize| buffers.get(k).map_or_else(|| stored[k - buffers.len()], |data| &**data);
                     let (a, b) =
                         (factor(a)[start..][..TILE].as_chunks().0, factor(b)[start..][..TILE].as_chunks().0);
                     for index in 0..TILE / W {

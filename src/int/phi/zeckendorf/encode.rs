@@ -51,10 +51,12 @@ fn by_tree<R: Radix>(n: Limbs<R>, tree: Tree) -> Vec<u64> {
 
 /// The levels of the last few short trees, by age. Making them is half the work for one number.
 #[derive(Default)]
-struct Kept<R: Radix>(Mutex<VecDeque<(Tree, Arc<[Level<R>]>)>>);
+struct Kept<R: Radix>(Mutex<VecDeque<(Tree, Levels<R>)>>);
+
+type Levels<R> = Arc<[Level<R>]>;
 
 impl<R: Radix> Kept<R> {
-    fn levels(&self, tree: Tree) -> Arc<[Level<R>]> {
+    fn levels(&self, tree: Tree) -> Levels<R> {
         let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let known = lock().iter().find(|(known, _)| *known == tree).map(|(_, levels)| levels.clone());
         known.unwrap_or_else(|| {
