@@ -20,6 +20,7 @@ NO_SCAN = [
     ("floor((n+1)*phi*phi + 1/3)", "--bits 1024"),
     ("floor(n/10)", "--bits 1024"),
     ("floor(n/3*3)", "--bits 1024"),
+    ("floor(n/1.618)", "--bits 1024"),
     ("floor(n*0.3+0.5)", "--bits 1024"),
     ("floor(floor(n*phi)*phi)", "--bits 1024"),
     ("floor(n/phi)", "--float d128"),

@@ -32,13 +32,16 @@ impl Scale {
             }
             for (place, &operand) in node.operands.iter().enumerate() {
                 let Op::Number(value) = &program[operand].op else { continue };
-                let part =
-                    if node.op == Op::Div && place == 1 { value.numerator() } else { value.denominator() };
-                let odd = part.trailing_zeros().map(|twos| part.abs().shr(twos));
-                if let Some(odd) =
-                    odd.filter(|odd| odd.bits() <= EXACT_BITS && factor.bits() < 8 * EXACT_BITS)
+                let divides = node.op == Op::Div && place == 1;
+                for part in
+                    [Some(value.denominator()), divides.then(|| value.numerator())].into_iter().flatten()
                 {
-                    factor *= odd;
+                    let odd = part.trailing_zeros().map(|twos| part.abs().shr(twos));
+                    if let Some(odd) =
+                        odd.filter(|odd| odd.bits() <= EXACT_BITS && factor.bits() < 8 * EXACT_BITS)
+                    {
+                        factor *= odd;
+                    }
                 }
             }
         }

@@ -97,8 +97,12 @@ impl Search<'_> {
                 end = start.clone();
             }
         }
-        self.settle(range, &end);
-        Ok(true)
+        // Where a part is often wrong, the other may hide that, and only bounds on the whole can show it.
+        let is_progress = end > &range.start + i64::from(MOST_PASSED);
+        if is_progress {
+            self.settle(range, &end);
+        }
+        Ok(is_progress)
     }
 
     /// Notes that the n of `range` below `end` are right, and leaves the next few to a scan.
