@@ -3,7 +3,7 @@
 use std::fmt::{Display, Write};
 
 use crate::games::wythoff;
-use crate::golden::{floor_times_phi, floors_of, least_index};
+use crate::golden::{floor_times_phi, floors_of};
 use crate::limits::MaxDigits;
 use crate::numeration::{BasePhi, Zeckendorf};
 use crate::{Int, Result, fibonacci};
@@ -46,14 +46,6 @@ pub(super) fn is_fibonacci(n: &Int) -> Result<Int> {
 
 pub(super) fn largest_index(n: &Int) -> Result<Int> {
     Ok(fibonacci::inverse(n)?.index.into())
-}
-
-pub(super) fn largest_term(n: &Int) -> Result<Int> {
-    Ok(fibonacci::pair(fibonacci::inverse(n)?.index).0)
-}
-
-pub(super) fn least_term(n: &Int) -> Result<Int> {
-    Ok(fibonacci::pair(least_index(n).unwrap_or(0)).0)
 }
 
 pub(super) fn partner(n: &Int) -> Result<Int> {

@@ -5,6 +5,7 @@ use super::Rule::{self, Array, Bounded, Formula, Term, Walk};
 use super::definitions::*;
 use super::walks::{self, LAST_GRUNDY_CELL, LAST_GRUNDY_PILE, LAST_SUBTRACTION_PILE};
 use crate::games::wythoff::locate;
+use crate::golden::{least_term, top_term};
 use crate::numeration::{BasePhi, Lazy, Lucas, Nega, Zeckendorf};
 
 const fn a(number: u32, offset: i64, name: &'static str, rule: Rule) -> Entry {
@@ -75,11 +76,11 @@ pub(super) static ENTRIES: &[Entry] = &[
     a(54385, 1, "Complement of A022843", Formula("floor(n*e/(e-1))")),
     a(54406, 1, "Complement of A022838", Formula("floor(n*(3+sqrt(3))/2)")),
     a(55778, 0, "Number of ones of n in base phi", Term(|n| Ok(BasePhi::encode(n)?.weight().into()))),
-    a(66628, 0, "n less the largest Fibonacci number up to n", Term(|n| Ok(n - largest_term(n)?))),
+    a(66628, 0, "n less the largest Fibonacci number up to n", Term(|n| Ok(n - top_term(n)?))),
     a(72061, 1, "Wythoff pairs, one after the other", Formula("A((n+1)//2)+(1-n%2)*(n//2)")),
     a(72649, 1, "Number of Zeckendorf digits of n", Term(|n| Ok(largest_index(n)? - 1))),
     a(83412, 0, "Wythoff array, by rising antidiagonals", Array(|c, r, limit| wythoff_array(r, c, limit))),
-    a(87172, 1, "Largest Zeckendorf term of n", Term(largest_term)),
+    a(87172, 1, "Largest Zeckendorf term of n", Term(top_term)),
     a(94202, 1, "Numbers whose Zeckendorf digits are a palindrome", Term(palindrome)),
     a(95076, 0, "Parity of the number of Zeckendorf terms", Formula("weight(n)%2")),
     a(101330, 1, "Knuth's circle product, by antidiagonals", Array(circle_product)),

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::builtins::Builtin;
 use super::eval::{Route, run_statements};
-use super::resolve::{self, Earlier, resolve};
-use super::syntax::Syntax;
+use super::resolve::{Earlier, resolve};
+use super::syntax::{self, Syntax};
 use super::tree::Tree;
 use super::{Dialect, Value, parse, plain_integer};
 use crate::{Error, Int, Result, context};
@@ -135,7 +135,9 @@ impl Interpreter {
 
     /// A line of help on a built-in name, such as `floor` or `forstep`.
     pub fn help(name: &str) -> Option<String> {
-        Builtin::named(name).map(Builtin::help).or_else(|| resolve::usage(name).map(str::to_owned))
+        Builtin::named(name)
+            .map(Builtin::help)
+            .or_else(|| syntax::Form::named(name).map(|form| form.usage.to_owned()))
     }
 }
 

@@ -4,9 +4,9 @@
 //! terms. If the least is k, the rest add up to between −φ^(−k−2) and φ^(−k−1), seen from k's side. Hence δ
 //! has the sign (−1)^k, and −log_φ|δ| lies strictly between k − 1 and k + 1.
 
-use crate::Int;
-use crate::fibonacci::{LOG_MARGIN, LOG2_PHI, SMALL};
+use crate::fibonacci::{self, LOG_MARGIN, LOG2_PHI, SMALL};
 use crate::int::phi::{self, norm};
+use crate::{Int, Result};
 
 /// From this size on, an error of 2^−51 in δ moves its logarithm by far less than [`LOG_MARGIN`].
 const READABLE: f64 = 1e-10;
@@ -22,6 +22,12 @@ pub(crate) fn least_index(n: &Int) -> Option<u64> {
         rest == 0
     });
     least.map(|k| k as u64)
+}
+
+/// The least Zeckendorf term of n, or 0 for zero. A negative n is an error.
+pub(crate) fn least_term(n: &Int) -> Result<Int> {
+    n.require_non_negative("the argument")?;
+    Ok(fibonacci::pair(least_index(n).unwrap_or(0)).0)
 }
 
 fn from_offset(n: &Int) -> u64 {

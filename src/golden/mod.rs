@@ -1,4 +1,4 @@
-//! Computes ⌊n/φ⌋ and the least Zeckendorf term, which the games and the numerations use.
+//! Computes ⌊n/φ⌋ and the outermost Zeckendorf terms, which the games and the numerations use.
 //!
 //! A(n) = ⌊nφ⌋ is n + ⌊n/φ⌋, and G(n) = ⌊(n + 1)/φ⌋ is n with its Zeckendorf digits moved one place down.
 //! Words and long numbers take different paths. Both give the value of the formula ⌊n/φ⌋ = ⌊(⌊√(5n²)⌋ − n)/2⌋.
@@ -7,11 +7,11 @@ mod least;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use least::least_index;
+pub(crate) use least::{least_index, least_term};
 
-use crate::Int;
 pub(crate) use crate::int::phi::floor_over_phi_u64;
 use crate::int::phi::{self, Floors};
+use crate::{Int, Result, fibonacci};
 
 /// ⌊nφ⌋ for any n.
 pub(crate) fn floor_times_phi(n: &Int) -> Int {
@@ -22,6 +22,11 @@ pub(crate) fn floor_times_phi(n: &Int) -> Int {
         Some(word) => (u128::from(word) + u128::from(floor_over_phi_u64(word))).into(),
         None => phi::floor_times(n),
     }
+}
+
+/// The greatest Zeckendorf term of n, or 0 for zero. A negative n is an error.
+pub(crate) fn top_term(n: &Int) -> Result<Int> {
+    Ok(fibonacci::pair(fibonacci::inverse(n)?.index).0)
 }
 
 /// ⌊n/φ⌋ and ⌊(n + 1)/φ⌋ for n ≥ 0, in O(M(n)) time.

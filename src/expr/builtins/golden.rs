@@ -2,7 +2,7 @@
 
 use crate::expr::Value;
 use crate::fibonacci::{self, LOG10_PHI, SMALL};
-use crate::golden::{floor_over_phi_u64, floor_times_phi, least_index};
+use crate::golden::floor_over_phi_u64;
 use crate::limits::MaxDigits;
 use crate::numeration::Zeckendorf;
 use crate::{Int, Result, context};
@@ -28,11 +28,6 @@ pub(super) fn lucas_word(n: i64) -> Option<i64> {
     fibonacci_word(n.checked_sub(1)?)?.checked_add(fibonacci_word(n + 1)?)
 }
 
-pub(super) fn lower_wythoff(n: &Int) -> Int {
-    // A multiple of φ is no integer, so the floor of its negative is one further from zero.
-    if n.is_negative() { -floor_times_phi(&-n) - 1 } else { floor_times_phi(n) }
-}
-
 pub(super) fn lower_wythoff_word(n: i64) -> Option<i64> {
     n.checked_add_unsigned(floor_over_phi_u64(n.try_into().ok()?))
 }
@@ -46,17 +41,8 @@ pub(super) fn weight(n: &Int, _: MaxDigits) -> Result<Int> {
     Ok(encode(n)?.weight().into())
 }
 
-pub(super) fn least_term(n: &Int, _: MaxDigits) -> Result<Int> {
-    n.require_non_negative("the argument")?;
-    Ok(fibonacci::pair(least_index(n).unwrap_or(0)).0)
-}
-
 pub(super) fn index(n: &Int, _: MaxDigits) -> Result<Int> {
     Ok(fibonacci::inverse(n)?.index.into())
-}
-
-pub(super) fn top_term(n: &Int, _: MaxDigits) -> Result<Int> {
-    Ok(fibonacci::pair(fibonacci::inverse(n)?.index).0)
 }
 
 pub(super) fn digit(n: &Int, k: &Int, _: MaxDigits) -> Result<Int> {

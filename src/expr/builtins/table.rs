@@ -3,6 +3,7 @@
 use super::Exact::{Constant, OfInt, OfInts, OfReal, OfReals, OfValues};
 use super::{Magnitude, Spec, golden, integer, morphism, prime, real, vector};
 use crate::ball::FloatBall;
+use crate::golden::{floor_times_phi, least_term, top_term};
 use crate::real::Real;
 
 const ANY: usize = usize::MAX;
@@ -124,12 +125,12 @@ builtins! {
     Fibonacci ["F", "fib", "fibonacci"] "(n): the Fibonacci number, with F(1) = F(2) = 1" => OfInt(golden::fibonacci),
         word(golden::fibonacci_word), size(|n, _| n.fibonacci());
     Lucas ["L", "lucas"] "(n): the Lucas number, with L(0) = 2" => OfInt(golden::lucas), word(golden::lucas_word), size(|n, _| n.lucas());
-    LowerWythoff ["A"] "(n): floor(n*phi)" => OfInt(|n, _| Ok(golden::lower_wythoff(n))), word(golden::lower_wythoff_word), size(|n, _| n.times_power_of_phi(1.0));
-    UpperWythoff ["B"] "(n): floor(n*phi) + n" => OfInt(|n, _| Ok(golden::lower_wythoff(n) + n)),
+    LowerWythoff ["A"] "(n): floor(n*phi)" => OfInt(|n, _| Ok(floor_times_phi(n))), word(golden::lower_wythoff_word), size(|n, _| n.times_power_of_phi(1.0));
+    UpperWythoff ["B"] "(n): floor(n*phi) + n" => OfInt(|n, _| Ok(floor_times_phi(n) + n)),
         word(|n| golden::lower_wythoff_word(n)?.checked_add(n)), size(|n, _| n.times_power_of_phi(2.0));
     Weight ["weight"] "(n): the number of Zeckendorf terms" => OfInt(golden::weight), word(|n| Some(golden::digits_word(n)?.count_ones().into()));
-    LeastTerm ["leastterm"] "(n): the least Zeckendorf term, or 0" => OfInt(golden::least_term), word(golden::least_term_word);
-    TopTerm ["topterm"] "(n): the greatest Zeckendorf term, or 0" => OfInt(golden::top_term), word(|n| golden::fibonacci_word(golden::index_word(n)?));
+    LeastTerm ["leastterm"] "(n): the least Zeckendorf term, or 0" => OfInt(|n, _| least_term(n)), word(golden::least_term_word);
+    TopTerm ["topterm"] "(n): the greatest Zeckendorf term, or 0" => OfInt(|n, _| top_term(n)), word(|n| golden::fibonacci_word(golden::index_word(n)?));
     FibIndex ["fibindex"] "(n): the greatest k with F(k) <= n" => OfInt(golden::index), word(golden::index_word);
     ZeckDigit ["zeckdigit"] "(n, k): 1 if F(k) is a Zeckendorf term of n, and else 0" => OfInts(golden::digit), words(golden::digit_word);
     ZeckDigits ["zeckdigits"] "(n): the Zeckendorf digits, most significant first" => OfValues(1, 1, golden::digits), vector();

@@ -1,72 +1,16 @@
-//! The calls that do not simply evaluate their arguments: conditions, loops, declarations and quantifiers.
+//! Resolves the forms: conditions, loops, declarations and quantifiers.
 
 use super::expression::require_count;
 use super::{Body, Pass};
 use crate::expr::builtins::Builtin;
-use crate::expr::syntax::{Head, ItemId, Syntax};
+use crate::expr::syntax::{Form, Head, ItemId, Purpose, Syntax};
 use crate::expr::tree::{Fold, Kind, NodeId, Variable};
 use crate::{Error, Result};
 
-const ANY: usize = usize::MAX;
-
-/// Each form's name, its least and greatest number of arguments, and how it is written.
-const FORMS: &[(&str, usize, usize, &str)] = &[
-    ("if", 2, ANY, "if(CONDITION, THEN, ELSE)"),
-    ("for", 3, 3, "for(k = FROM, TO, BODY)"),
-    ("forstep", 4, 4, "forstep(k = FROM, TO, STEP, BODY)"),
-    ("foreach", 3, 3, "foreach(VECTOR, x, BODY)"),
-    ("while", 2, 2, "while(CONDITION, BODY)"),
-    ("until", 2, 2, "until(CONDITION, BODY)"),
-    ("break", 0, 1, "break(LOOPS)"),
-    ("next", 0, 1, "next(LOOPS)"),
-    ("return", 0, 1, "return(VALUE)"),
-    ("my", 0, ANY, "my(x, y = VALUE)"),
-    ("local", 0, ANY, "local(x, y = VALUE)"),
-    ("print", 0, ANY, "print(x, y)"),
-    ("print1", 0, ANY, "print1(x, y)"),
-    ("default", 1, 2, "default(realprecision, DIGITS)"),
-    ("localprec", 1, 1, "localprec(DIGITS)"),
-    ("allocatemem", 0, 1, "allocatemem(BYTES)"),
-    ("sum", 3, 4, "sum(k = FROM, TO, TERM)"),
-    ("prod", 3, 4, "prod(k = FROM, TO, FACTOR)"),
-    ("least", 2, 2, "least(k = FROM, CONDITION)"),
-    ("complement", 2, 3, "complement(FUNCTION, n, FIRST_INDEX)"),
-    ("vector", 1, 3, "vector(LENGTH, i, ELEMENT)"),
-    ("select", 2, 3, "select(x -> CONDITION, VECTOR)"),
-    ("apply", 2, 2, "apply(x -> VALUE, VECTOR)"),
-    ("listput", 2, 2, "listput(LIST, VALUE)"),
-    ("forall", 2, ANY, "forall(x, y, STATEMENT)"),
-    ("exists", 2, ANY, "exists(x, y, STATEMENT)"),
-];
-
-/// How the form of this name is written.
-pub(in crate::expr) fn usage(name: &str) -> Option<&'static str> {
-    FORMS.iter().find(|form| form.0 == name).map(|form| form.3)
-}
-
-pub(super) fn has_vector(name: &str) -> bool {
-    matches!(name, "vector" | "select" | "apply" | "foreach" | "listput")
-}
-
 /// Whether `item` is there for its effect, and not for a value.
 pub(super) fn is_command(syntax: &Syntax, item: ItemId) -> bool {
-    const COMMANDS: &[&str] = &[
-        "for",
-        "forstep",
-        "foreach",
-        "while",
-        "until",
-        "my",
-        "local",
-        "print",
-        "print1",
-        "default",
-        "localprec",
-        "allocatemem",
-        "listput",
-    ];
     match &syntax[item].head {
-        Head::Call(name) => COMMANDS.contains(&name.as_str()),
+        Head::Call(name) => Form::named(name).is_some_and(|form| form.purpose != Purpose::Value),
         other => matches!(other, Head::Assign(_)),
     }
 }
@@ -87,13 +31,13 @@ impl<'r> Body<'r, '_> {
 
     /// Resolves the call `item`, if `name` is that of a form.
     pub fn form(&mut self, name: &str, arguments: &'r [ItemId], item: ItemId) -> Result<Option<Kind>> {
-        let Some(&(name, least, most, usage)) = FORMS.iter().find(|form| form.0 == name) else {
+        let Some(&Form { name, arguments: ref counts, usage, .. }) = Form::named(name) else {
             return Ok(None);
         };
         let misuse = |error: Error| {
             if error.hint().is_some() { error } else { error.with_hint(format!("write {usage}")) }
         };
-        require_count(name, arguments.len(), least, most).map_err(misuse)?;
+        require_count(name, arguments.len(), *counts.start(), *counts.end()).map_err(misuse)?;
         let malformed = || misuse(Error::syntax(format!("{name} needs the name of a variable")));
         let syntax = self.syntax;
         let header = || syntax.binding(arguments[0]).ok_or_else(malformed);
@@ -324,17 +268,6 @@ impl<'r> Body<'r, '_> {
             }
             _ => Err(self
                 .locate(Error::syntax("expected a function of one argument, such as x -> x > 1"), function)),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn each_form_is_in_the_manual() {
-        let manual = include_str!("../../../docs/programs.md");
-        for (name, ..) in super::FORMS {
-            assert!(manual.contains(&format!("`{name}(")) || manual.contains(&format!("`{name}`")), "{name}");
         }
     }
 }

@@ -15,11 +15,10 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::Dialect;
 use super::builtins::Builtin;
-use super::syntax::{Head, ItemId, Syntax};
+use super::syntax::{Form, Head, ItemId, Syntax};
 use super::tree::{Fold, Function, FunctionId, Kind, Node, NodeId, Span, Tree};
 use crate::{Result, parallel};
 use definition::Clause;
-pub(super) use form::usage;
 
 /// What a prompt has gathered from the lines before the one that is resolved.
 #[derive(Default)]
@@ -247,7 +246,8 @@ fn has_vector(syntax: &Syntax, is_defined: impl Fn(&str) -> bool) -> bool {
         Head::Apply(builtin) => builtin.has_vector(),
         Head::Call(name) => {
             !is_defined(name)
-                && (form::has_vector(name) || Builtin::named(name).is_some_and(Builtin::has_vector))
+                && (Form::named(name).is_some_and(|form| form.has_vector)
+                    || Builtin::named(name).is_some_and(Builtin::has_vector))
         }
         other => matches!(other, Head::Comprehension),
     })

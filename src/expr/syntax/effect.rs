@@ -1,13 +1,12 @@
 //! Whether a statement can have an effect. A function's body ends early after one that cannot.
 
-use super::{Definition, Head, ItemId, Syntax};
+use super::{Definition, Form, Head, ItemId, Purpose, Syntax};
 
 impl Syntax {
     /// Whether `statement`, in a function's body, can matter to the statements after it.
     pub(super) fn statement_has_effect(&self, statement: ItemId) -> bool {
-        // A loop has no value, so it is there for the sake of what follows it.
         let is_preparation =
-            |name: &str| matches!(name, "my" | "local" | "for" | "forstep" | "foreach" | "while" | "until");
+            |name: &str| Form::named(name).is_some_and(|form| form.purpose == Purpose::Preparation);
         let is_return = |head: &Head| matches!(head, Head::Name(name) | Head::Call(name) if name == "return");
         matches!(&self[statement].head, Head::Call(name) if is_preparation(name))
             || self.descendants(statement).any(|item| is_return(&item.head))

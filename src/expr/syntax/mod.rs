@@ -1,6 +1,7 @@
 //! From text to a syntax tree, in which names are still only names.
 
 mod effect;
+mod form;
 mod number;
 mod operator;
 mod parse;
@@ -12,6 +13,7 @@ use std::collections::HashSet;
 use std::ops::Index;
 use std::sync::Arc;
 
+pub(super) use form::{Form, Purpose};
 pub use token::is_incomplete;
 
 use super::Dialect;

@@ -1,0 +1,89 @@
+//! The table of forms: the calls that do not simply evaluate their arguments, such as conditions and loops.
+
+use std::ops::RangeInclusive;
+
+use Purpose::{Command, Preparation, Value};
+
+const ANY: usize = usize::MAX;
+
+/// What a form is written for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::expr) enum Purpose {
+    /// It may stand where a value is wanted.
+    Value,
+    /// It is a loop or a declaration, so it is there for the sake of what follows it.
+    Preparation,
+    /// It prints, or changes a list or a setting.
+    Command,
+}
+
+/// One row of the table.
+pub(in crate::expr) struct Form {
+    pub name: &'static str,
+    /// The numbers of arguments that it takes.
+    pub arguments: RangeInclusive<usize>,
+    pub purpose: Purpose,
+    /// How it is written.
+    pub usage: &'static str,
+    /// Whether it takes or gives a vector.
+    pub has_vector: bool,
+}
+
+const FORMS: &[Form] = &[
+    form("if", 2..=ANY, Value, "if(CONDITION, THEN, ELSE)"),
+    form("for", 3..=3, Preparation, "for(k = FROM, TO, BODY)"),
+    form("forstep", 4..=4, Preparation, "forstep(k = FROM, TO, STEP, BODY)"),
+    form("foreach", 3..=3, Preparation, "foreach(VECTOR, x, BODY)").with_vector(),
+    form("while", 2..=2, Preparation, "while(CONDITION, BODY)"),
+    form("until", 2..=2, Preparation, "until(CONDITION, BODY)"),
+    form("break", 0..=1, Value, "break(LOOPS)"),
+    form("next", 0..=1, Value, "next(LOOPS)"),
+    form("return", 0..=1, Value, "return(VALUE)"),
+    form("my", 0..=ANY, Preparation, "my(x, y = VALUE)"),
+    form("local", 0..=ANY, Preparation, "local(x, y = VALUE)"),
+    form("print", 0..=ANY, Command, "print(x, y)"),
+    form("print1", 0..=ANY, Command, "print1(x, y)"),
+    form("default", 1..=2, Command, "default(realprecision, DIGITS)"),
+    form("localprec", 1..=1, Command, "localprec(DIGITS)"),
+    form("allocatemem", 0..=1, Command, "allocatemem(BYTES)"),
+    form("sum", 3..=4, Value, "sum(k = FROM, TO, TERM)"),
+    form("prod", 3..=4, Value, "prod(k = FROM, TO, FACTOR)"),
+    form("least", 2..=2, Value, "least(k = FROM, CONDITION)"),
+    form("complement", 2..=3, Value, "complement(FUNCTION, n, FIRST_INDEX)"),
+    form("vector", 1..=3, Value, "vector(LENGTH, i, ELEMENT)").with_vector(),
+    form("select", 2..=3, Value, "select(x -> CONDITION, VECTOR)").with_vector(),
+    form("apply", 2..=2, Value, "apply(x -> VALUE, VECTOR)").with_vector(),
+    form("listput", 2..=2, Command, "listput(LIST, VALUE)").with_vector(),
+    form("forall", 2..=ANY, Value, "forall(x, y, STATEMENT)"),
+    form("exists", 2..=ANY, Value, "exists(x, y, STATEMENT)"),
+];
+
+const fn form(
+    name: &'static str,
+    arguments: RangeInclusive<usize>,
+    purpose: Purpose,
+    usage: &'static str,
+) -> Form {
+    Form { name, arguments, purpose, usage, has_vector: false }
+}
+
+impl Form {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        FORMS.iter().find(|form| form.name == name)
+    }
+
+    const fn with_vector(self) -> Self {
+        Self { has_vector: true, ..self }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn each_form_is_in_the_manual() {
+        let manual = include_str!("../../../docs/programs.md");
+        for super::Form { name, .. } in super::FORMS {
+            assert!(manual.contains(&format!("`{name}(")) || manual.contains(&format!("`{name}`")), "{name}");
+        }
+    }
+}
