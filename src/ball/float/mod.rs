@@ -209,7 +209,7 @@ impl FloatBall {
         let root = self.hi.sqrt();
         let (square, error) = two_product(root, root);
         let residual = ((self.hi - square) - error) + self.lo;
-        let rounding = if residual == 0.0 && self.lo == 0.0 { 0.0 } else { 8.0 * U * U * root };
+        let rounding = if (square, error) == (self.hi, self.lo) { 0.0 } else { 8.0 * U * U * root };
         Self::new(root, residual / (2.0 * root), self.radius / root + rounding)
     }
 

@@ -93,7 +93,10 @@ fn integers_and_exact_results_have_no_radius() {
     }
     let [one, three, six] = [1, 3, 6].map(FloatBall::from);
     assert_eq!((six / three).floor(), Some(2));
-    assert_eq!(FloatBall::from(49).sqrt().floor(), Some(7));
+    for root in [7, 94_906_267, 3_037_000_499] {
+        let floors = [-1, 0, 1].map(|offset| FloatBall::from(root * root + offset).sqrt().floor());
+        assert_eq!(floors, [root - 1, root, root].map(Some));
+    }
     assert_eq!(FloatBall::from(-27).root(3).floor(), Some(-3));
     assert_eq!(FloatBall::from(1024).log2().floor(), Some(10));
     assert_eq!([one.ln(), FloatBall::ZERO.sin(), FloatBall::ZERO.atan()].map(FloatBall::floor), [Some(0); 3]);

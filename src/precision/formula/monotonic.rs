@@ -137,7 +137,7 @@ impl Monotonic {
         let mut samples = vec![from];
         for step in 0..self.steps(&range) as u32 + 2 {
             let value = first.round() + f64::from(step) * direction;
-            let guess = (self.links.iter().fold(value, |y, link| link.invert(y)) + 0.5) as i64;
+            let guess = self.links.iter().fold(value, |y, link| link.invert(y)).round() as i64;
             for n in [guess.saturating_sub(1), guess, guess.saturating_add(1)] {
                 if samples[samples.len() - 1] < n && n < to {
                     samples.push(n);
