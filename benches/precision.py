@@ -27,6 +27,7 @@ NO_SCAN = [
     ("floor(log(n*sqrt(5)+0.5)/log(phi))", "--float f64"),
     ("floor(log(n*sqrt(5)+0.5)/log(phi))", "--float f128"),
     ("floor(sqrt(n))", "--float f64"),
+    ("sqrt(n) == floor(sqrt(n))", "--float f128"),
 ]
 
 SQUARE = "sq(x) = sqrt(x) == floor(sqrt(x)); sq(5*n*n+4) || sq(5*n*n-4)"

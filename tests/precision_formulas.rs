@@ -23,7 +23,7 @@ const FORMULAS: &str = "floor(n/phi) | floor(n*phi*phi) | floor(n*phi+1/1000) | 
 /// These are defined for n ≥ 1 only.
 const POSITIVE: &str = "floor(sqrt(n)) | ceil(sqrt(n)) | floor((sqrt(8*n+1)-1)/2) | round(sqrt(2*n)) | floor(cbrt(n)) \
     | floor(log(n*sqrt(5)+0.5)/log(phi)) | floor(log2(n)) | floor(n*log(n)) | floor(n^0.4) | floor(10^6/n) | 1/n*n==1 \
-    | floor(100-sqrt(n))";
+    | floor(100-sqrt(n)) | sqrt(n)==floor(sqrt(n)) | frac(sqrt(3*n))>0 | (int)((7-sqrt(n))/3) | sqrt(2*n)<=floor(n/50)";
 
 fn all_formulas() -> impl Iterator<Item = (&'static str, bool)> {
     let split = |list: &'static str, positive| list.split(" | ").map(move |text| (text.trim(), positive));
@@ -288,6 +288,32 @@ fn the_steps_of_a_monotonic_formula_are_all_visited() {
     check_hardware("floor((sqrt(8*n+1)-1)/2)", Format::F32, triangular, 1..=6_000_000);
     let ceiling = |n: i64| (n as f32).sqrt().ceil() as i64 != (n - 1).isqrt() + 1;
     check_hardware("ceil(sqrt(n))", Format::F32, ceiling, 14_000_000..=20_000_000);
+    // Here n has 53 bits and 8n + 1 has more. The first odd n that rounds up to a triangular number is wrong.
+    let wide = analysis("floor((sqrt(8*n+1)-1)/2)", Format::F64);
+    let found = wide.first(&((1i64 << 53) - (1 << 42)).into(), None).unwrap().complete().unwrap();
+    assert_eq!(found.unwrap().n, (1i64 << 53) + (1 << 26) - 1);
+}
+
+const ROOTS: &str = "floor(sqrt(n)) | ceil(sqrt(n)) | sqrt(n)==floor(sqrt(n)) | floor(sqrt(n))!=ceil(sqrt(n)) \
+    | frac(sqrt(n))==0 | fmod(sqrt(3*n+1),1)>0 | floor((sqrt(8*n+1)-1)/2) | ceil((5000-sqrt(n))/-3) \
+    | floor(sqrt(n)+n) | floor(f16(sqrt(n))) vs floor(sqrt(n))";
+
+/// Odd and even widths, since the root of an integer first rounds to one in different ways.
+#[test]
+fn roots_of_integers_are_skipped_only_while_they_are_right() {
+    let one = Int::from(1);
+    for text in ROOTS.split(" | ").map(str::trim) {
+        for format in [bits(19), bits(20), digits(4)] {
+            let analysis = analysis(text, format);
+            let failure = analysis.first(&one, None).unwrap().complete().unwrap();
+            let verified = analysis.verify_first(&one, None, failure.as_ref()).unwrap();
+            assert_eq!(verified, Verified::Yes, "{text} in {format}");
+        }
+    }
+    // The root of k² + 1 is k + 1/(2k) less a little, so it first rounds to k at 2^26.
+    for text in ["ceil(sqrt(n))", "sqrt(n)==floor(sqrt(n))"] {
+        assert_eq!(first(&analysis(text, Format::F64)), (1i64 << 52) + 1, "{text}");
+    }
 }
 
 #[test]

@@ -32,11 +32,29 @@ struct Value {
     conditions: Vec<Rc<Band>>,
     /// The value as a narrow band plus an integer, if it is a sum of floors and other terms, as a fractional part is.
     parts: Option<(Band, Form)>,
+    unrounded: Option<Unrounded>,
+}
+
+/// An exact value that is on the same side of every integer as a computed one. So both have one floor, and compare
+/// alike with integers.
+///
+/// Either they are the same integer, or they lie between the same two, and the computed value is more than `margin`
+/// from both. The root of an integer starts this: for whole m ≠ k², |√m − k| = |m − k²|/(√m + k).
+#[derive(Clone)]
+struct Unrounded {
+    form: Form,
+    /// Scaled, and at most 1/2.
+    margin: Int,
 }
 
 impl Value {
     fn new(band: Band, form: Option<Form>, conditions: Vec<Rc<Band>>) -> Self {
-        Self { band, form, conditions, parts: None }
+        Self { band, form, conditions, parts: None, unrounded: None }
+    }
+
+    /// A form that may stand for the value in a floor, or in a comparison with an integer.
+    fn form_beside_integers(&self) -> Option<Form> {
+        self.form.clone().or_else(|| Some(self.unrounded.as_ref()?.form.clone()))
     }
 }
 
@@ -165,8 +183,29 @@ impl Pass<'_> {
                 return None;
             }
         };
-        let form = self.combined(&node.op, &operands);
-        Some(Value { parts: self.parts_of(&node.op, &operands), ..self.finish(band, form, conditions) })
+        let (parts, unrounded) = (self.parts_of(&node.op, &operands), self.unrounded(&node.op, &operands));
+        let compares_with_integer =
+            matches!(node.op, Op::Compare(_)) && operands.iter().any(|operand| self.is_integer(operand));
+        let form_of =
+            |x: &Value| if compares_with_integer { x.form_beside_integers() } else { x.form.clone() };
+        let form = self.combined(&node.op, &operands, form_of);
+        Some(Value { parts, unrounded, ..self.finish(band, form, conditions) })
+    }
+
+    /// The [`Unrounded`] of the root of an integer, and of the exact operations that keep integers apart.
+    fn unrounded(&mut self, op: &Op, operands: &[Value]) -> Option<Unrounded> {
+        let (scale, margin) = (&self.frame.scale, |x: &Value| Some(x.unrounded.as_ref()?.margin.clone()));
+        let margin = match (op, operands) {
+            (Op::Function(Function::Sqrt), [square]) if self.is_integer(square) => {
+                let above = self.frame.size(&square.band).floor_div(scale).floor_sqrt() + 1;
+                scale.floor_div(&(above * 2))
+            }
+            (Op::Neg, [x]) => margin(x)?,
+            (Op::Add | Op::Sub, [x, whole] | [whole, x]) if self.is_integer(whole) => margin(x)?,
+            (Op::Div, [x, whole]) => margin(x)?.floor_div(&whole.form.as_ref()?.constant()?.abs()),
+            _ => return None,
+        };
+        Some(Unrounded { form: self.combined(op, operands, Value::form_beside_integers)?, margin })
     }
 
     /// A value as a band plus an integer.
@@ -251,8 +290,13 @@ impl Pass<'_> {
     }
 
     /// The form of an exact operation, if all its operands have one.
-    fn combined(&mut self, op: &Op, operands: &[Value]) -> Option<Form> {
-        let forms: Vec<Form> = operands.iter().map(|operand| operand.form.clone()).collect::<Option<_>>()?;
+    fn combined(
+        &mut self,
+        op: &Op,
+        operands: &[Value],
+        form_of: impl Fn(&Value) -> Option<Form>,
+    ) -> Option<Form> {
+        let forms: Vec<Form> = operands.iter().map(form_of).collect::<Option<_>>()?;
         let integers = |from: usize| operands[from..].iter().all(|operand| self.is_integer(operand));
         let is_integer = matches!(op, Op::Compare(_))
             || (*op == Op::Mul && integers(0))
@@ -275,7 +319,7 @@ impl Pass<'_> {
         }
         let all = [condition, self.values[operands[1]].clone()?, self.values[operands[2]].clone()?];
         let band = self.hull(&all[1].band, &all[2].band);
-        Some(Value::new(band, self.combined(&Op::Select, &all), conditions(&all)))
+        Some(Value::new(band, self.combined(&Op::Select, &all, |x| x.form.clone()), conditions(&all)))
     }
 
     /// The narrowest band around both that has the slope of the first.
@@ -292,8 +336,11 @@ impl Pass<'_> {
         }
         let value = self.finish(self.frame.round(format, &operand.band)?, None, operand.conditions.clone());
         let error = || self.frame.rounding_error(format, &operand.band);
+        // With an error of at most 1/2, the format holds the integers in reach, so those stay as they are.
+        let unrounded = operand.unrounded.clone().map(|x| Unrounded { margin: x.margin - error(), ..x });
         Some(Value {
             parts: operand.parts.as_ref().map(|(band, integer)| (band.widened(&error()), integer.clone())),
+            unrounded: unrounded.filter(|x| !x.margin.is_negative()),
             ..value
         })
     }
@@ -308,7 +355,7 @@ impl Pass<'_> {
             let band = Band { low: &band.low - scale, ..band.clone() };
             Value::new(band, form, conditions.clone())
         };
-        let form = operand.form.clone().or_else(|| self.unrounded_root(id));
+        let form = operand.form_beside_integers();
         if id <= self.program.exact {
             let value =
                 line.or_else(|| self.is_integer(operand).then(|| operand.clone())).unwrap_or_else(|| {
@@ -349,29 +396,6 @@ impl Pass<'_> {
         let mut conditions = conditions([operand, exact]);
         conditions.push(hull.into());
         Some(Value::new(exact.band.add(&shift.band), Some(form.plus(&1.into(), &shift.form?)), conditions))
-    }
-
-    /// The form of √m, if floor `id` is that of a rounded √m whose rounding cannot change the floor.
-    ///
-    /// For whole m and k with m < k², k − √m > 1/(2k). So √m is not rounded up to k if the last place is at most 1/k.
-    /// It is not rounded down past an integer either, since the format holds those exactly.
-    fn unrounded_root(&self, id: Id) -> Option<Form> {
-        let (Op::Floor | Op::Truncate, &[rounding]) = (&self.program[id].op, &self.program[id].operands[..])
-        else {
-            return None;
-        };
-        let rounding = &self.program[rounding];
-        let Op::Round(format) = rounding.op else { return None };
-        let root = rounding.operands[0];
-        if self.program[root].op != Op::Function(Function::Sqrt) {
-            return None;
-        }
-        let square =
-            self.values[self.program[root].operands[0]].as_ref().filter(|square| self.is_integer(square))?;
-        let floor = self.frame.size(&square.band).floor_div(&self.frame.scale).floor_sqrt();
-        let place = format.last_place(format.base().digits(&floor) as i64);
-        let is_fine = place < 0 && floor < format.base().power(place.unsigned_abs());
-        self.values[root].as_ref()?.form.clone().filter(|_| is_fine)
     }
 }
 
