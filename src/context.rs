@@ -5,7 +5,7 @@
 //! the threads that share the work.
 
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::panic::{self, AssertUnwindSafe};
@@ -34,11 +34,14 @@ use crate::{Error, Result, Setting};
 /// # Ok::<(), zeckon::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Context(Arc<Settings>);
+pub struct Context {
+    /// Apart from the rest, so that [`with_max_digits`] can change it with no allocation.
+    max_digits: MaxDigits,
+    settings: Arc<Settings>,
+}
 
 #[derive(Clone)]
 struct Settings {
-    max_digits: MaxDigits,
     max_memory: u64,
     /// When the time is up, and how long it was.
     deadline: Option<(Instant, Duration)>,
@@ -68,8 +71,10 @@ pub struct Progress {
     pub unit: &'static str,
 }
 
+// The two fields of the current context.
 thread_local! {
-    static CURRENT: RefCell<Option<Context>> = const { RefCell::new(None) };
+    static MAX_DIGITS: Cell<MaxDigits> = const { Cell::new(MaxDigits::DEFAULT) };
+    static SETTINGS: RefCell<Option<Arc<Settings>>> = const { RefCell::new(None) };
 }
 
 /// What unwinds the stack from a [`checkpoint`] to [`Context::run`].
@@ -81,26 +86,26 @@ impl Context {
 
     /// A context with the default limits, a thread for each core, and empty caches.
     pub fn new() -> Self {
-        Self(Arc::new(Settings {
-            max_digits: MaxDigits::default(),
+        let settings = Settings {
             max_memory: Self::DEFAULT_MAX_MEMORY,
             deadline: None,
             on_progress: None,
             cancelled: Arc::default(),
             threads: Arc::default(),
             caches: Arc::default(),
-        }))
+        };
+        Self { max_digits: MaxDigits::DEFAULT, settings: Arc::new(settings) }
     }
 
     /// The context of the innermost [`Self::run`] on this thread, or else the default one.
     pub fn current() -> Self {
-        with_current(Self::clone)
+        Self { max_digits: max_digits(), settings: with_settings(Arc::clone) }
     }
 
-    /// Sets the limit on digits, for the functions that take no [`MaxDigits`] of their own.
+    /// Sets the limit on digits.
     #[must_use]
     pub fn with_max_digits(self, max_digits: MaxDigits) -> Self {
-        self.changed(|settings| settings.max_digits = max_digits)
+        Self { max_digits, ..self }
     }
 
     /// Sets the limit, in bytes, on data whose size cannot be known in advance: a program's stack, vectors and
@@ -139,29 +144,30 @@ impl Context {
     }
 
     fn changed(mut self, change: impl FnOnce(&mut Settings)) -> Self {
-        change(Arc::make_mut(&mut self.0));
+        change(Arc::make_mut(&mut self.settings));
         self
     }
 
     /// The limit on digits.
     pub fn max_digits(&self) -> MaxDigits {
-        self.0.max_digits
+        self.max_digits
     }
 
     /// The limit of [`Self::with_max_memory`].
     pub fn max_memory(&self) -> u64 {
-        self.0.max_memory
+        self.settings.max_memory
     }
 
     /// Stops the work in this context and its clones within about a second, and all later work in them at once.
     pub fn cancel(&self) {
-        self.0.cancelled.store(true, Relaxed);
+        self.settings.cancelled.store(true, Relaxed);
     }
 
     /// Frees the buffers and constants that are kept between computations.
     pub fn clear_caches(&self) {
         // They are dropped after the lock is given back, since a cache may hand its buffers to another.
-        let caches = std::mem::take(&mut *self.0.caches.lock().unwrap_or_else(PoisonError::into_inner));
+        let caches =
+            std::mem::take(&mut *self.settings.caches.lock().unwrap_or_else(PoisonError::into_inner));
         drop(caches);
     }
 
@@ -173,7 +179,7 @@ impl Context {
     /// # Errors
     /// If `work` fails, the context is cancelled, or its time is up.
     pub fn run<T, E: From<Error>>(&self, work: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
-        self.check()?;
+        self.settings.check()?;
         match panic::catch_unwind(AssertUnwindSafe(|| self.enter(work))) {
             Ok(outcome) => outcome,
             Err(payload) => match payload.downcast::<Stopped>() {
@@ -185,32 +191,19 @@ impl Context {
 
     /// Calls `work` with this context as the current one, and lets a [`checkpoint`] unwind through.
     pub(crate) fn enter<T>(&self, work: impl FnOnce() -> T) -> T {
-        struct Restore(Option<Context>);
+        struct Restore(Option<Arc<Settings>>);
         impl Drop for Restore {
             fn drop(&mut self) {
-                CURRENT.set(self.0.take());
+                SETTINGS.set(self.0.take());
             }
         }
-        let _restore = Restore(CURRENT.replace(Some(self.clone())));
-        work()
-    }
-
-    fn check(&self) -> Result<()> {
-        if self.0.cancelled.load(Relaxed) {
-            return Err(Error::cancelled());
-        }
-        match self.0.deadline {
-            Some((end, time)) if Instant::now() >= end => {
-                let cause = format!("the work was not finished within {} s", time.as_secs_f64());
-                Err(Error::limit(cause).with_setting(Setting::Timeout))
-            }
-            _ => Ok(()),
-        }
+        let _restore = Restore(SETTINGS.replace(Some(self.settings.clone())));
+        with_max_digits(self.max_digits, work)
     }
 
     /// Whether the work belongs in the rayon pool that this thread is part of.
     pub(crate) fn is_in_pool(&self) -> bool {
-        let Threads { count, pool } = &*self.0.threads;
+        let Threads { count, pool } = &*self.settings.threads;
         match count {
             None => rayon::current_thread_index().is_some(),
             Some(_) => {
@@ -221,12 +214,27 @@ impl Context {
 
     /// The context's own pool, unless it would have only one thread.
     pub(crate) fn pool(&self) -> Option<&ThreadPool> {
-        let Threads { count, pool } = &*self.0.threads;
+        let Threads { count, pool } = &*self.settings.threads;
         let start = || match count.map_or(0, NonZeroUsize::get) {
             1 => None,
             count => ThreadPoolBuilder::new().num_threads(count).build().ok(),
         };
         pool.get_or_init(start).as_ref().filter(|pool| pool.current_num_threads() > 1)
+    }
+}
+
+impl Settings {
+    fn check(&self) -> Result<()> {
+        if self.cancelled.load(Relaxed) {
+            return Err(Error::cancelled());
+        }
+        match self.deadline {
+            Some((end, time)) if Instant::now() >= end => {
+                let cause = format!("the work was not finished within {} s", time.as_secs_f64());
+                Err(Error::limit(cause).with_setting(Setting::Timeout))
+            }
+            _ => Ok(()),
+        }
     }
 }
 
@@ -239,23 +247,23 @@ impl Default for Context {
 impl fmt::Debug for Context {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Context")
-            .field("max_digits", &self.0.max_digits)
-            .field("max_memory", &self.0.max_memory)
-            .field("timeout", &self.0.deadline.map(|(_, time)| time))
-            .field("threads", &self.0.threads.count)
+            .field("max_digits", &self.max_digits)
+            .field("max_memory", &self.settings.max_memory)
+            .field("timeout", &self.settings.deadline.map(|(_, time)| time))
+            .field("threads", &self.settings.threads.count)
             .finish_non_exhaustive()
     }
 }
 
 /// `read` must not run or enter a context.
-fn with_current<T>(read: impl FnOnce(&Context) -> T) -> T {
-    static DEFAULT: LazyLock<Context> = LazyLock::new(Context::new);
-    CURRENT.with_borrow(|current| read(current.as_ref().unwrap_or_else(|| &DEFAULT)))
+fn with_settings<T>(read: impl FnOnce(&Arc<Settings>) -> T) -> T {
+    static DEFAULT: LazyLock<Arc<Settings>> = LazyLock::new(|| Context::new().settings);
+    SETTINGS.with_borrow(|current| read(current.as_ref().unwrap_or_else(|| &DEFAULT)))
 }
 
 /// Fails if the current context is cancelled or its time is up. A long loop calls this every few milliseconds.
 pub(crate) fn check() -> Result<()> {
-    with_current(Context::check)
+    with_settings(|settings| settings.check())
 }
 
 /// As [`check`], for code that returns no `Result`: it unwinds to [`Context::run`].
@@ -269,19 +277,34 @@ pub(crate) fn checkpoint() {
 
 /// Tells the current context's observer how far the work has come.
 pub(crate) fn report(done: u64, total: Option<u64>, unit: &'static str) {
-    if let Some(report) = with_current(|context| context.0.on_progress.clone()) {
+    if let Some(report) = with_settings(|settings| settings.on_progress.clone()) {
         report(Progress { done, total, unit });
     }
 }
 
 /// The current context's limit on digits.
+#[inline]
 pub(crate) fn max_digits() -> MaxDigits {
-    with_current(Context::max_digits)
+    MAX_DIGITS.get()
+}
+
+/// Calls `work` with `limit` as the current context's limit on digits. This costs a few nanoseconds.
+#[inline]
+pub(crate) fn with_max_digits<T>(limit: MaxDigits, work: impl FnOnce() -> T) -> T {
+    struct Restore(MaxDigits);
+    impl Drop for Restore {
+        #[inline]
+        fn drop(&mut self) {
+            MAX_DIGITS.set(self.0);
+        }
+    }
+    let _restore = Restore(MAX_DIGITS.replace(limit));
+    work()
 }
 
 /// Refuses data of `bytes` bytes if that passes the current context's limit. `what` is the subject of the message.
 pub(crate) fn check_memory(bytes: u64, what: &str) -> Result<()> {
-    let limit = with_current(Context::max_memory);
+    let limit = with_settings(|settings| settings.max_memory);
     if bytes <= limit {
         return Ok(());
     }
@@ -293,8 +316,8 @@ pub(crate) fn check_memory(bytes: u64, what: &str) -> Result<()> {
 
 /// The current context's one value of type `T`, which is made on first use.
 pub(crate) fn cache<T: Default + Send + Sync + 'static>() -> Arc<T> {
-    with_current(|context| {
-        let mut caches = context.0.caches.lock().unwrap_or_else(PoisonError::into_inner);
+    with_settings(|settings| {
+        let mut caches = settings.caches.lock().unwrap_or_else(PoisonError::into_inner);
         let found =
             caches.iter().find(|cache| cache.is::<T>()).and_then(|cache| cache.clone().downcast().ok());
         found.unwrap_or_else(|| {

@@ -6,8 +6,7 @@ use crate::{Error, Int, Result, Setting};
 
 /// The most decimal digits that a number may have.
 ///
-/// Functions whose answer can be far longer than their arguments refuse to pass [`MaxDigits::CEILING`].
-/// Expressions take a `MaxDigits` of the caller's choice.
+/// The limit in force is that of the current [`Context`](crate::Context).
 ///
 /// ```
 /// # use zeckon::{Int, limits::MaxDigits};
@@ -22,6 +21,7 @@ pub struct MaxDigits(u64);
 impl MaxDigits {
     /// The highest limit that can be set.
     pub const CEILING: Self = Self(4_000_000_000);
+    pub(crate) const DEFAULT: Self = Self(1_000_000_000);
 
     /// A limit of `digits` decimal digits.
     ///
@@ -94,6 +94,6 @@ impl MaxDigits {
 impl Default for MaxDigits {
     /// 10^9 digits.
     fn default() -> Self {
-        Self(1_000_000_000)
+        Self::DEFAULT
     }
 }

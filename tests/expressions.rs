@@ -2,24 +2,23 @@
 
 mod common;
 
-use common::{cases, mutate};
+use common::{cases, mutate, within};
 use fastrand::Rng;
 use zeckon::expr::{Expr, Formula};
-use zeckon::limits::MaxDigits;
 use zeckon::{Error, ErrorKind, Int};
 
-fn value_within(text: &str, limit: MaxDigits) -> Result<String, Error> {
-    Ok(text.parse::<Expr>()?.real(limit)?.to_string())
+fn printed_value(text: &str) -> Result<String, Error> {
+    Ok(text.parse::<Expr>()?.real()?.to_string())
 }
 
 fn integer(text: &str) -> Result<Int, Error> {
-    text.parse::<Expr>()?.into_int(MaxDigits::default())
+    text.parse::<Expr>()?.into_int()
 }
 
 #[track_caller]
 fn assert_values(rows: &[(&str, &str)]) {
     for (text, expected) in rows {
-        let value = value_within(text, MaxDigits::default()).map_err(|error| error.to_string());
+        let value = printed_value(text).map_err(|error| error.to_string());
         assert_eq!(value.as_deref(), Ok(*expected), "{text}");
     }
 }
@@ -135,7 +134,7 @@ fn numbers_read_as_people_write_them() {
 fn decimal_fractions_are_in_lowest_terms() {
     for (twos, fives, places) in [(0, 0, 50), (90, 0, 50), (0, 70, 100), (17, 16, 16), (300, 200, 250)] {
         let mantissa = integer(&format!("21 * 2^{twos} * 5^{fives}")).unwrap();
-        let value = |text: String| value_within(&text, MaxDigits::default()).unwrap();
+        let value = |text: String| printed_value(&text).unwrap();
         assert_eq!(value(format!("{mantissa}e-{places}")), value(format!("{mantissa}/10^{places}")));
     }
 }
@@ -230,7 +229,7 @@ fn huge_values_are_refused_before_any_long_work() {
     assert_errors(ErrorKind::Limit, &[("9^9^9 + 0*F(10^15)", "F(10^15)", "would have")]);
     assert_errors(ErrorKind::Limit, &[("(1 + pi/10^30)^10^30", "(1 + pi/10^30)^10^30", "below 2^64")]);
     let formula: Formula = "n + 9^9^9^9".parse().unwrap();
-    assert_eq!(formula.at(&Int::ZERO, MaxDigits::default()).unwrap_err().kind(), ErrorKind::Limit);
+    assert_eq!(formula.at(&Int::ZERO).unwrap_err().kind(), ErrorKind::Limit);
 }
 
 #[test]
@@ -250,12 +249,12 @@ fn the_digit_limit_is_exact() {
         "7^5000 * 7^5000",
         "floor(pi^12000)",
     ];
-    assert_eq!(value_within("floor((1 + pi/10^19)^10^19)", MaxDigits::new(20).unwrap()).unwrap(), "23");
+    assert_eq!(within(20, || printed_value("floor((1 + pi/10^19)^10^19)")).unwrap(), "23");
     for text in texts {
-        let printed = value_within(text, MaxDigits::default()).unwrap();
+        let printed = printed_value(text).unwrap();
         let longest = printed.split(|c: char| !c.is_ascii_digit()).map(str::len).max().unwrap() as u64;
-        assert_eq!(value_within(text, MaxDigits::new(longest).unwrap()).unwrap(), printed, "{text}");
-        let error = value_within(text, MaxDigits::new(longest - 1).unwrap()).expect_err(text);
+        assert_eq!(within(longest, || printed_value(text)).unwrap(), printed, "{text}");
+        let error = within(longest - 1, || printed_value(text)).expect_err(text);
         assert_eq!(error.kind(), ErrorKind::Limit, "{text}");
     }
 }
@@ -277,13 +276,13 @@ fn a_formula_is_its_expression_with_n_put_in() {
         let formula: Formula = text.parse().unwrap();
         for n in -5..20 {
             let expected = integer(&text.replace('n', &format!("({n})"))).unwrap();
-            assert_eq!(formula.at(&n.into(), MaxDigits::default()).unwrap(), expected, "{text} at {n}");
+            assert_eq!(formula.at(&n.into()).unwrap(), expected, "{text} at {n}");
         }
     }
-    // The constants that a generous limit let through do not escape a later, tighter one.
-    let formula: Formula = "n + 10^50 % 7".parse().unwrap();
-    assert_eq!(formula.at(&1.into(), MaxDigits::default()).unwrap(), 3);
-    assert_eq!(formula.at(&1.into(), MaxDigits::new(9).unwrap()).unwrap_err().span(), Some(4..9));
+    // Each call follows the limit that is then in force.
+    let formula: Formula = "n + 10^50".parse().unwrap();
+    assert_eq!(formula.at(&1.into()).unwrap().decimal_len(), 51);
+    assert_eq!(within(9, || formula.at(&1.into())).unwrap_err().kind(), ErrorKind::Limit);
 }
 
 #[test]
@@ -300,12 +299,12 @@ fn mutated_expressions_get_a_value_or_a_well_placed_error() {
         "0 1 9 99 . , _ e n ( ) ( ) + - * / % ^ ! ⌊ ⌉ √ ² φ pi F( root( 0x ' \u{2009} \u{feff} \0 é 𝜑 \t"
             .split(' ')
             .collect();
-    let (mut rng, limit, mut values) = (Rng::with_seed(1), MaxDigits::new(6000).unwrap(), 0);
+    let (mut rng, mut values) = (Rng::with_seed(1), 0);
     for _ in 0..cases(10_000) {
         let seed = SEEDS[rng.usize(..SEEDS.len())];
         let text = mutate(&mut rng, seed, &alphabet);
-        let by_formula = text.parse::<Formula>().and_then(|formula| formula.at(&12.into(), limit));
-        let by_expression = text.parse::<Expr>().and_then(|expr| expr.int(limit));
+        let by_formula = text.parse::<Formula>().and_then(|formula| within(6000, || formula.at(&12.into())));
+        let by_expression = text.parse::<Expr>().and_then(|expr| within(6000, || expr.int()));
         if let Ok(value) = &by_expression {
             assert_eq!(by_formula.as_ref().ok(), Some(value), "{text}");
             values += 1;

@@ -46,7 +46,7 @@ fn failure(alpha: &Float, bits: u32, n: &Int) -> Option<(Int, Computed)> {
 #[test]
 fn failures_are_those_of_mpfr() {
     for (text, alpha) in alphas() {
-        let real = text.parse::<Expr>().unwrap().real(Default::default()).unwrap();
+        let real = text.parse::<Expr>().unwrap().real().unwrap();
         let widths = [2, 3, 17, 31, 65, 200, 1024].map(|bits| Format::with_bits(bits).unwrap());
         for format in [Format::F32, Format::F64, Format::F80, Format::F128].into_iter().chain(widths) {
             let (study, bits) = (Study::new(&real, &format.into()).unwrap(), format.bits());

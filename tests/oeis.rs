@@ -4,11 +4,10 @@ mod common;
 #[path = "reference/oeis.rs"]
 mod reference;
 
-use common::{cases, int, mutate, random_int};
+use common::{cases, int, mutate, random_int, within};
 use fastrand::Rng;
 use zeckon::fibonacci::fib;
 use zeckon::games::wythoff::{GrundyTable, Rules};
-use zeckon::limits::MaxDigits;
 use zeckon::oeis::{
     FaultKind, Format, Reader, Report, Sequence, Table, beatty_fits, catalogue, check, identify, parse_terms,
 };
@@ -213,8 +212,11 @@ fn every_shortcut_gives_the_terms_and_the_errors_of_its_formula() {
         });
         assert_eq!(fast, plain, "{formula}");
     }
-    let long_inside = sequence("floor(n*10^40/10^39)").max_digits(MaxDigits::new(41).unwrap());
-    assert_eq!(Table::new(&long_inside, 100.into(), 2).verify().unwrap_err().kind(), ErrorKind::Limit);
+    let long_inside = sequence("floor(n*10^40/10^39)");
+    assert_eq!(
+        within(41, || Table::new(&long_inside, 100.into(), 2).verify()).unwrap_err().kind(),
+        ErrorKind::Limit
+    );
 }
 
 #[test]
@@ -300,8 +302,7 @@ fn the_terms_before_an_error_are_written() {
         (4999, "at n = 5000: division by zero")
     );
 
-    let limited = sequence("A000201").max_digits(MaxDigits::new(3).unwrap());
-    let (text, outcome) = stream(Table::new(&limited, 1.into(), 9000));
+    let (text, outcome) = within(3, || stream(Table::new(&sequence("A000201"), 1.into(), 9000)));
     assert_eq!((text.lines().last(), outcome.unwrap_err().kind()), (Some("618 999"), ErrorKind::Limit));
 }
 
@@ -342,7 +343,7 @@ fn doubtful_lines_are_refused_by_number() {
         assert_eq!((error.kind(), error.line()), (ErrorKind::Syntax, Some(2)), "{line:?}");
     }
     let endless = std::io::BufReader::new(std::io::repeat(b'1'));
-    let error = Reader::new(endless).max_digits(MaxDigits::new(9).unwrap()).next().unwrap().unwrap_err();
+    let error = within(9, || Reader::new(endless).next()).unwrap().unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Limit);
 }
 

@@ -20,7 +20,7 @@ const ALPHAS: &str = "phi sqrt(2) pi e root(2,3) phi^2 1/phi 1/pi sqrt(2)/100 1/
     -phi -1/3 -3/2 -4 -1/pi -100*e -1/5000 0";
 
 fn real(text: &str) -> Real {
-    text.parse::<Expr>().unwrap().real(Default::default()).unwrap()
+    text.parse::<Expr>().unwrap().real().unwrap()
 }
 
 fn bits(bits: u32) -> Arithmetic {
@@ -41,7 +41,7 @@ fn whole(text: &str) -> Int {
 
 /// α as an `f64`, good enough to round again to a narrow format.
 fn approximate(alpha: &Real) -> f64 {
-    alpha.decimals(60, Default::default()).unwrap().to_string().parse().unwrap()
+    alpha.decimals(60).unwrap().to_string().parse().unwrap()
 }
 
 fn floors(alpha: &Real, range: RangeInclusive<u64>) -> Vec<i128> {
@@ -207,7 +207,7 @@ fn decimals_and_constants_match_a_scan() {
     for text in ALPHAS.split_whitespace() {
         let alpha = real(text);
         let exact = floors(&alpha, 1..=2000);
-        let cut = |places| real(&alpha.decimals(places, Default::default()).unwrap().to_string());
+        let cut = |places| real(&alpha.decimals(places).unwrap().to_string());
         let constant = |text| (Arithmetic::Constant(real(text)), real(text));
         let decimals = (0..6).map(|places| (Arithmetic::Decimals(places), cut(places.into())));
         for (arithmetic, held) in decimals.chain(["1.619", "-2", "sqrt(2.618)", "355/113"].map(constant)) {

@@ -60,7 +60,7 @@ fn list(analysis: &Analysis, from: &Int, to: &Int) -> Vec<Int> {
 }
 
 fn real(text: &str) -> Real {
-    text.parse::<Expr>().unwrap().real(Default::default()).unwrap()
+    text.parse::<Expr>().unwrap().real().unwrap()
 }
 
 /// Checks the list, the count and the first failure of a range against the ascending `wrong`.
@@ -201,7 +201,7 @@ fn linear_formulas_reach_their_first_failure_in_wide_formats() {
 fn the_search_of_a_formula_agrees_with_that_of_a_product() {
     for alpha in ["phi", "-pi", "1/3", "1/10", "7/5", "e/10^9"] {
         for format in [bits(30), Format::F64, Format::F128, bits(300), digits(9), Format::D64] {
-            let constant = real(alpha).decimals(200, Default::default()).unwrap();
+            let constant = real(alpha).decimals(200).unwrap();
             let formula = analysis(&format!("floor(n*({constant}) + 0) vs {alpha}"), format);
             let product = analysis(alpha, format);
             let n = first(&product);

@@ -378,8 +378,8 @@ fn words_agree_with_plain_evaluation() {
         let first =
             starts[rng.usize(..starts.len())].parse::<Program>().unwrap().value().unwrap().to_int().unwrap();
         let terms = |sequence: Sequence| {
-            let terms = sequence.max_digits(MaxDigits::new(300).unwrap()).terms(first.clone()).take(12);
-            terms.map(|term| term.map_err(|error| error.kind())).collect::<Vec<_>>()
+            let terms = sequence.terms(first.clone()).take(12);
+            common::within(300, || terms.map(|term| term.map_err(|error| error.kind())).collect::<Vec<_>>())
         };
         let mut plain = terms(sequence(&body).unstepped());
         // A shortcut may answer where exact arithmetic cannot prove an equality.

@@ -13,15 +13,12 @@ use fastrand::Rng;
 use reference::{Interval, random_expression};
 use zeckon::beatty::Partition;
 use zeckon::expr::Expr;
-use zeckon::limits::MaxDigits;
 use zeckon::real::Real;
 use zeckon::{ErrorKind, Int, beatty, fibonacci};
 
 #[track_caller]
 fn real(text: &str) -> Real {
-    text.parse::<Expr>()
-        .and_then(|expr| expr.real(MaxDigits::default()))
-        .unwrap_or_else(|e| panic!("{text}: {e}"))
+    text.parse::<Expr>().and_then(|expr| expr.real()).unwrap_or_else(|e| panic!("{text}: {e}"))
 }
 
 fn ten_to(power: u32) -> Int {
@@ -59,7 +56,7 @@ fn long_expansions_match_naive_ones() {
         ("sqrt(sqrt(2))", two.root(4).unwrap()),
     ];
     for (text, interval) in expansions {
-        let decimals = real(text).decimals(places.into(), MaxDigits::default()).unwrap();
+        let decimals = real(text).decimals(places.into()).unwrap();
         assert_eq!(*decimals.scaled(), Int::from(interval.floor_scaled(places).unwrap()), "{text}");
     }
 }
@@ -170,10 +167,10 @@ fn decimals_are_cut_toward_zero() {
         ("-12", 2, "-12.00", true),
         ("0", 3, "0.000", true),
     ] {
-        let decimals = real(text).decimals(places, MaxDigits::default()).unwrap();
+        let decimals = real(text).decimals(places).unwrap();
         assert_eq!((decimals.to_string().as_str(), decimals.is_exact()), (expected, exact), "{text}");
     }
-    assert_eq!(Real::pi().decimals(u64::MAX, MaxDigits::CEILING).unwrap_err().kind(), ErrorKind::Limit);
+    assert_eq!(Real::pi().decimals(u64::MAX).unwrap_err().kind(), ErrorKind::Limit);
 }
 
 const ALPHAS: [&str; 8] =

@@ -4,9 +4,8 @@ use std::fmt::{Display, Write};
 
 use crate::games::wythoff;
 use crate::golden::{floor_times_phi, floors_of};
-use crate::limits::MaxDigits;
 use crate::numeration::{BasePhi, Zeckendorf};
-use crate::{Int, Result, fibonacci};
+use crate::{Int, Result, context, fibonacci};
 
 /// The digits of a numeral, without a point.
 fn digits(numeral: Result<impl Display>) -> Result<Vec<u8>> {
@@ -86,18 +85,18 @@ pub(crate) fn antidiagonal_cell(position: &Int) -> (Int, Int) {
 }
 
 /// Refuses a column of a Fibonacci array whose entries are too long. They are at least φ^(`column` − 1).
-fn check_column(column: &Int, limit: MaxDigits) -> Result<()> {
-    limit.check_estimate((column.approx() - 1.0) * fibonacci::LOG10_PHI)
+fn check_column(column: &Int) -> Result<()> {
+    context::max_digits().check_estimate((column.approx() - 1.0) * fibonacci::LOG10_PHI)
 }
 
-pub(super) fn wythoff_array(row: &Int, column: &Int, limit: MaxDigits) -> Result<Int> {
-    check_column(column, limit)?;
+pub(super) fn wythoff_array(row: &Int, column: &Int) -> Result<Int> {
+    check_column(column)?;
     wythoff::array(row, column)
 }
 
 /// Row r starts with s = ⌊rφ² − φ/2⌋ and t = ⌊sφ + 1/2⌋, and goes on by the Fibonacci rule.
-pub(super) fn stolarsky_array(row: &Int, column: &Int, limit: MaxDigits) -> Result<Int> {
-    check_column(column, limit)?;
+pub(super) fn stolarsky_array(row: &Int, column: &Int) -> Result<Int> {
+    check_column(column)?;
     let first = row + floor_times_phi(&(row * 2 - 1)).half();
     let second = (floor_times_phi(&(&first * 2)) + 1).half();
     let (before, at) = fibonacci::pair(u64::try_from(column)? - 1);
@@ -105,7 +104,7 @@ pub(super) fn stolarsky_array(row: &Int, column: &Int, limit: MaxDigits) -> Resu
 }
 
 /// x ∘ y = xy + x·G(y) + y·G(x), where G(n) = ⌊(n + 1)/φ⌋.
-pub(super) fn circle_product(x: &Int, y: &Int, _: MaxDigits) -> Result<Int> {
+pub(super) fn circle_product(x: &Int, y: &Int) -> Result<Int> {
     let [[_, g_of_x], [_, g_of_y]] = floors_of([x, y]);
     Ok(x * (y + g_of_y) + y * g_of_x)
 }

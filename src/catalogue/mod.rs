@@ -9,7 +9,6 @@ use std::fmt;
 pub(crate) use definitions::antidiagonal_cell;
 
 use crate::error::quote;
-use crate::limits::MaxDigits;
 use crate::{Error, Int, Result};
 
 /// Gives the term at any index from the offset on. It may keep what makes the next term cheaper.
@@ -46,11 +45,11 @@ enum Rule {
     /// A function of the index.
     Term(fn(&Int) -> Result<Int>),
     /// A function of a row and a column from 1, read by antidiagonals with the row rising.
-    Array(fn(&Int, &Int, MaxDigits) -> Result<Int>),
+    Array(fn(&Int, &Int) -> Result<Int>),
     /// A function of the index that remembers its work.
-    Walk(fn(MaxDigits) -> Walker),
+    Walk(fn() -> Walker),
     /// A walk, and its last index.
-    Bounded(fn(MaxDigits) -> Walker, u64),
+    Bounded(fn() -> Walker, u64),
 }
 
 impl Entry {
@@ -75,16 +74,16 @@ impl Entry {
     }
 
     /// What computes the terms of an entry that has no formula.
-    pub(crate) fn walker(&self, limit: MaxDigits) -> Option<Walker> {
+    pub(crate) fn walker(&self) -> Option<Walker> {
         let offset = self.offset;
         match self.rule {
             Rule::Formula(_) => None,
             Rule::Term(term) => Some(Box::new(term)),
             Rule::Array(cell) => Some(Box::new(move |n| {
                 let (row, column) = antidiagonal_cell(&(n - offset));
-                cell(&row, &column, limit)
+                cell(&row, &column)
             })),
-            Rule::Walk(start) | Rule::Bounded(start, _) => Some(start(limit)),
+            Rule::Walk(start) | Rule::Bounded(start, _) => Some(start()),
         }
     }
 

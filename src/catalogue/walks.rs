@@ -4,10 +4,9 @@ use super::{Walker, antidiagonal_cell};
 use crate::games::nim;
 use crate::games::wythoff::{GrundyTable, Rules};
 use crate::golden::floor_times_phi;
-use crate::limits::MaxDigits;
 use crate::numeration::Zeckendorf;
 use crate::real::Real;
-use crate::{Error, Int, Result, beatty, fibonacci};
+use crate::{Error, Int, Result, beatty, context, fibonacci};
 
 pub(super) const LAST_GRUNDY_PILE: u64 = GrundyTable::MAX_PILE as u64;
 /// The end of the last antidiagonal that lies wholly on the board.
@@ -18,7 +17,7 @@ const MAX_SKIPPED_PILES: usize = 500_000;
 /// The most digits in an index of a sequence that counts all Zeckendorf terms below a number.
 const MAX_COUNTED_DIGITS: u64 = 20_000;
 
-pub(super) fn grundy_board(_: MaxDigits) -> Walker {
+pub(super) fn grundy_board() -> Walker {
     let mut table = GrundyTable::new(Rules::default());
     Box::new(move |n| {
         let (row, column) = antidiagonal_cell(n);
@@ -26,7 +25,7 @@ pub(super) fn grundy_board(_: MaxDigits) -> Walker {
     })
 }
 
-pub(super) fn grundy_diagonal(_: MaxDigits) -> Walker {
+pub(super) fn grundy_diagonal() -> Walker {
     let mut table = GrundyTable::new(Rules::default());
     Box::new(move |n| Ok(table.value(n, n)?.into()))
 }
@@ -44,7 +43,7 @@ pub(super) fn grundy_row(row: u32) -> Walker {
 }
 
 /// A pile loses if no Fibonacci number leads from it to a losing one.
-pub(super) fn subtraction_game(_: MaxDigits) -> Walker {
+pub(super) fn subtraction_game() -> Walker {
     // Bit p says that pile p has a winning move. Each losing pile marks those up to the end of the sieve.
     let (mut winning, mut losing) = (Vec::<u64>::new(), Vec::<u32>::new());
     let mut pile = 0;
@@ -88,14 +87,14 @@ pub(super) fn losing_piles(factor: u32) -> Walker {
     })
 }
 
-pub(super) fn phi_digits(limit: MaxDigits) -> Walker {
+pub(super) fn phi_digits() -> Walker {
     let mut digits = Vec::new();
     Box::new(move |n| {
-        limit.check_estimate(n.approx())?;
+        context::max_digits().check_estimate(n.approx())?;
         let n = u64::try_from(n)?;
         if n > digits.len() as u64 {
             // The spare digits keep a whole table within a constant factor of its last term's cost.
-            let places = (n + 1000).max(2 * digits.len() as u64).min(limit.get()).max(n);
+            let places = (n + 1000).max(2 * digits.len() as u64).min(context::max_digits().get()).max(n);
             digits = floor_times_phi(&Int::power_of_ten(places)).to_string().into_bytes();
         }
         Ok(u32::from(digits[n as usize - 1] - b'0').into())
@@ -112,11 +111,11 @@ fn partial_sums(sum: fn(&Int) -> Result<Int>, term: fn(&Int) -> Result<Int>) -> 
     })
 }
 
-pub(super) fn wythoff_sums(_: MaxDigits) -> Walker {
+pub(super) fn wythoff_sums() -> Walker {
     partial_sums(|n| beatty::sum(&Real::phi(), n), |n| Ok(floor_times_phi(n)))
 }
 
-pub(super) fn weight_sums(_: MaxDigits) -> Walker {
+pub(super) fn weight_sums() -> Walker {
     let sum = |n: &Int| {
         let end = n + 1;
         Ok(TermCount::largest(&end, |count| count.number <= end)?.terms_below)

@@ -7,23 +7,22 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::builtins::Builtin;
 use super::eval::{Machine, Route, run_setup};
 use super::tree::{FunctionId, Kind, NodeId, Tree, Variable};
-use super::{Dialect, parse, within};
-use crate::limits::MaxDigits;
-use crate::{Error, Int, Result};
+use super::{Dialect, parse};
+use crate::{Error, Int, Result, context};
 
 /// An expression in the variable `n`, or a program with a function `a(n)`, whose values are integers.
 ///
 /// ```
-/// # use zeckon::{expr::Formula, limits::MaxDigits};
+/// # use zeckon::expr::Formula;
 /// let formula: Formula = "floor(n*sqrt(7))".parse()?;
-/// assert_eq!(formula.at(&100.into(), MaxDigits::default())?, 264);
+/// assert_eq!(formula.at(&100.into())?, 264);
 /// # Ok::<(), zeckon::Error>(())
 /// ```
 #[derive(Debug)]
 pub struct Formula {
     tree: Arc<Tree>,
-    /// The machines that no call is using, each with the limit that it was compiled for.
-    idle: Mutex<Vec<(MaxDigits, Machine)>>,
+    /// The machines that no call is using.
+    idle: Mutex<Vec<Machine>>,
 }
 
 impl Formula {
@@ -31,24 +30,22 @@ impl Formula {
     ///
     /// # Errors
     /// As [`Expr::int`](super::Expr::int).
-    pub fn at(&self, n: &Int, limit: MaxDigits) -> Result<Int> {
+    pub fn at(&self, n: &Int) -> Result<Int> {
         let (tree, function) = (&*self.tree, self.term_function().ok_or_else(|| self.has_no_terms())?);
         // The work may use the thread pool, whose threads may call back here, so it must not run under the lock.
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let kept = idle().pop().filter(|(compiled_for, _)| *compiled_for == limit);
-        within(limit, || {
-            let mut machine = match kept {
-                Some((_, machine)) => machine,
-                None => Machine::for_function(tree, run_setup(tree)?, function, Route::Fastest)?,
-            };
-            let value =
-                limit.check(n).and_then(|()| machine.call(tree, &[n.clone().into()], &mut io::sink()));
-            idle().push((limit, machine));
-            value?
-                .into_real()
-                .and_then(|real| real.into_int())
-                .map_err(|error| tree.locate(error, tree[function].body))
-        })
+        let kept = idle().pop();
+        let mut machine = match kept {
+            Some(machine) => machine,
+            None => Machine::for_function(tree, run_setup(tree)?, function, Route::Fastest)?,
+        };
+        let value = context::max_digits()
+            .check(n)
+            .and_then(|()| machine.call(tree, &[n.clone().into()], &mut io::sink()));
+        idle().push(machine);
+        let value = value?;
+        let term = value.check().and_then(|()| value.into_real()?.into_int());
+        term.map_err(|error| tree.locate(error, tree[function].body))
     }
 
     pub(crate) fn tree(&self) -> &Arc<Tree> {

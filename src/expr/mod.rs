@@ -31,9 +31,8 @@ pub use value::Value;
 pub(crate) use words::{BLOCK, Columns, WordFormula};
 
 use crate::int::leading_digits;
-use crate::limits::MaxDigits;
 use crate::real::Real;
-use crate::{Context, Error, Int, Result, text};
+use crate::{Error, Int, Result, context, text};
 
 /// Which names a text may use without giving them a value, and which spellings it may have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,17 +52,12 @@ pub(crate) fn parse(text: &str, dialect: Dialect) -> Result<tree::Tree> {
     resolve::resolve(&syntax::Syntax::parse(text, dialect)?, dialect, &resolve::Earlier::default())
 }
 
-/// Calls `work` with `limit` as the current limit on digits.
-fn within<T>(limit: MaxDigits, work: impl FnOnce() -> T) -> T {
-    Context::current().with_max_digits(limit).enter(work)
-}
-
 /// A parsed expression, or a program whose value is a number. Parsing takes linear time and computes nothing.
 ///
 /// ```
-/// # use zeckon::{expr::Expr, limits::MaxDigits};
+/// # use zeckon::expr::Expr;
 /// let expr: Expr = "floor(10^20*phi)".parse()?;
-/// assert_eq!(expr.int(MaxDigits::default())?.to_string(), "161803398874989484820");
+/// assert_eq!(expr.int()?.to_string(), "161803398874989484820");
 /// # Ok::<(), zeckon::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -73,29 +67,28 @@ impl Expr {
     /// The value.
     ///
     /// # Errors
-    /// If an operation is undefined, a value on the way has more digits than `limit`, or the precision limit
+    /// If an operation is undefined, a value on the way has more digits than the limit, or the precision limit
     /// cannot settle a floor or a sign.
-    pub fn real(&self, limit: MaxDigits) -> Result<Real> {
-        within(limit, || self.0.value()?.into_real().map_err(|error| self.0.at_value(error)))
+    pub fn real(&self) -> Result<Real> {
+        self.0.value()?.into_real().map_err(|error| self.0.at_value(error))
     }
 
     /// The value, which must be an integer.
     ///
     /// # Errors
     /// If it is not an integer, and as [`Self::real`].
-    pub fn int(&self, limit: MaxDigits) -> Result<Int> {
-        let real = self.real(limit)?;
-        within(limit, || real.into_int().map_err(|error| self.0.at_value(error)))
+    pub fn int(&self) -> Result<Int> {
+        self.real()?.into_int().map_err(|error| self.0.at_value(error))
     }
 
     /// As [`Self::int`], without the copy of an expression that is one long number.
     ///
     /// # Errors
     /// As [`Self::int`].
-    pub fn into_int(self, limit: MaxDigits) -> Result<Int> {
+    pub fn into_int(self) -> Result<Int> {
         match self.0.into_literal() {
-            Ok(value) => limit.check(&value).map(|()| value),
-            Err(program) => Self(program).int(limit),
+            Ok(value) => context::max_digits().check(&value).map(|()| value),
+            Err(program) => Self(program).int(),
         }
     }
 }

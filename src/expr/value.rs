@@ -53,15 +53,11 @@ impl Value {
 
     /// The value of `literal`, within the current limit on digits.
     pub(crate) fn literal(literal: &Literal) -> Result<Self> {
-        Self::literal_within(literal, context::max_digits())
-    }
-
-    pub(super) fn literal_within(literal: &Literal, limit: MaxDigits) -> Result<Self> {
         if literal.exponent.is_zero() {
-            return limit.check(&literal.mantissa).map(|()| literal.mantissa.clone().into());
+            return context::max_digits().check(&literal.mantissa).map(|()| literal.mantissa.clone().into());
         }
-        let value = Real::scientific(&literal.mantissa, &literal.exponent, limit)?;
-        value.check(limit).map(|()| value.into())
+        let value = Real::scientific(&literal.mantissa, &literal.exponent)?;
+        value.check().map(|()| value.into())
     }
 
     pub(super) fn text(text: String) -> Self {
@@ -262,12 +258,12 @@ impl Value {
         if let Repr::Vector(elements) = &self.0 { elements.depth + 1 } else { 0 }
     }
 
-    /// Checks a number against `limit`. The numbers in a vector were checked when they were made.
-    pub(super) fn check(&self, limit: MaxDigits) -> Result<()> {
+    /// Checks a number against the limit on digits. The numbers in a vector were checked when they were made.
+    pub(super) fn check(&self) -> Result<()> {
         match &self.0 {
-            Repr::Word(_) if limit.holds_words() => Ok(()),
-            Repr::Word(word) => limit.check(&(*word).into()),
-            Repr::Real(real) => real.check(limit),
+            Repr::Word(_) if context::max_digits().holds_words() => Ok(()),
+            Repr::Word(word) => context::max_digits().check(&(*word).into()),
+            Repr::Real(real) => real.check(),
             Repr::Vector(_) | Repr::Text(_) | Repr::Expansion(_) => Ok(()),
             Repr::Unset => Err(unset()),
         }
@@ -307,7 +303,8 @@ impl Value {
                 Some(rational) => write!(text, "{rational}"),
                 None => {
                     // The dots stand for digits to come, so zeros before them have a sign.
-                    let decimals = real.decimals(SHOWN_PLACES, MaxDigits::CEILING)?;
+                    let decimals =
+                        context::with_max_digits(MaxDigits::CEILING, || real.decimals(SHOWN_PLACES))?;
                     let sign = if decimals.scaled().is_zero() && real.sign()?.is_lt() { "-" } else { "" };
                     write!(text, "{sign}{decimals}...")
                 }

@@ -6,9 +6,8 @@ use super::fault::{Fault, FaultKind};
 use super::terms::{self, Terms};
 use crate::error::quote;
 use crate::int::leading_digits;
-use crate::limits::MaxDigits;
 use crate::text::{Ending, Lines, is_blank, is_spreadsheet_error};
-use crate::{Error, ErrorKind, Int, Result, Setting};
+use crate::{Error, ErrorKind, Int, Result, Setting, context};
 
 /// An entry of the OEIS may follow this many lines of greeting.
 const MAX_PREAMBLE: usize = 20;
@@ -45,7 +44,6 @@ impl Row {
 #[derive(Debug)]
 pub struct Reader<R> {
     lines: Lines<R>,
-    max_digits: MaxDigits,
     skip_header: bool,
     text: Vec<u8>,
     /// A row that was read to see whether this is a b-file.
@@ -59,8 +57,7 @@ impl<R: BufRead> Reader<R> {
     /// A reader of UTF-8 text. Comments may be in any encoding that extends ASCII.
     pub fn new(input: R) -> Self {
         Self {
-            lines: Lines::new(input).max_digits(MaxDigits::default()),
-            max_digits: MaxDigits::default(),
+            lines: Lines::new(input),
             skip_header: false,
             text: Vec::new(),
             ahead: None,
@@ -74,12 +71,6 @@ impl<R: BufRead> Reader<R> {
     #[must_use]
     pub fn skip_header(self, skip_header: bool) -> Self {
         Self { skip_header, ..self }
-    }
-
-    /// Sets the limit on the numbers in the file.
-    #[must_use]
-    pub fn max_digits(self, max_digits: MaxDigits) -> Self {
-        Self { max_digits, lines: self.lines.max_digits(max_digits), ..self }
     }
 
     /// The faults of format in the lines read so far, in order of first appearance.
@@ -163,7 +154,7 @@ impl<R: BufRead> Reader<R> {
             else {
                 continue;
             };
-            self.max_digits.check(&index).and_then(|()| self.max_digits.check(&value))?;
+            context::max_digits().check(&index).and_then(|()| context::max_digits().check(&value))?;
             if self.last_index.replace(index.clone()).is_some_and(|last| index < last) {
                 self.note(FaultKind::Order);
             }

@@ -4,7 +4,7 @@ use super::Reader;
 use super::page::{Layout, Page};
 use crate::limits::MaxDigits;
 use crate::sequence::{Run, Runs, Sequence};
-use crate::{Error, Int, Result, Setting, parallel};
+use crate::{Error, Int, Result, Setting, context, parallel};
 
 /// The OEIS asks for terms of at most about this many digits.
 pub const LONG_TERM_DIGITS: u64 = 1000;
@@ -202,8 +202,9 @@ impl<'a> Table<'a> {
         let mut plain = self.sequence.clone().unstepped().terms(self.first.clone());
         let (mut next, mut agrees) = (self.first.clone(), true);
         let count = self.clone().format(Format::BFile).stream_from(&mut runs, |piece| {
-            let mut reader = Reader::new(piece.text).max_digits(MaxDigits::CEILING);
-            for row in reader.by_ref().map_while(Result::ok) {
+            let mut reader = Reader::new(piece.text);
+            // An index may be longer than the limit on terms.
+            while let Some(Ok(row)) = context::with_max_digits(MaxDigits::CEILING, || reader.next()) {
                 agrees = agrees && row.index == next && plain.next().transpose()? == Some(row.value);
                 next += 1;
             }

@@ -4,8 +4,9 @@ use std::cmp::Ordering;
 
 use super::{Computed, Failure, alpha};
 use crate::float::{Float, Format};
+use crate::limits::MaxDigits;
 use crate::real::Real;
-use crate::{Int, Rational, Result, fibonacci};
+use crate::{Int, Rational, Result, context, fibonacci};
 
 /// Extra digits in the bounds on the power. Any number gives the same answers; fewer need more exact powers.
 const GUARD_DIGITS: i64 = 64;
@@ -44,7 +45,8 @@ impl Binet {
     pub fn verify(&self, format: Format) -> Result<bool> {
         let Self { failure, phi, sqrt5, power, quotient } = self;
         let roundoff = Rational::reduced(1.into(), format.inverse_roundoff());
-        let truths = [phi.value.pow(&failure.n)?, power.value.try_div(&sqrt5.value)?];
+        let exact_power = context::with_max_digits(MaxDigits::CEILING, || phi.value.pow(&failure.n))?;
+        let truths = [exact_power, power.value.try_div(&sqrt5.value)?];
         for (step, truth) in [power, quotient].into_iter().zip(truths) {
             let Some((value, truth)) = step.value.as_rational().zip(truth.as_rational()) else {
                 return Ok(false);

@@ -6,7 +6,7 @@ use super::Format;
 use super::formula::{self, Parsed, Source};
 use crate::expr::{Expr, Formula};
 use crate::real::Real;
-use crate::{Error, ErrorKind, Int, Rational, Result, context};
+use crate::{Error, ErrorKind, Int, Rational, Result};
 
 /// The constants that a decimal literal is likely to be short for.
 const WELL_KNOWN: [&str; 17] = [
@@ -117,15 +117,11 @@ fn lookalike(value: &Rational) -> Option<Lookalike> {
     let scale = Int::power_of_ten(places);
     let digits = value.floor_times(&scale);
     let is_near = |name: &&str| {
-        let floor =
-            name.parse::<Expr>().and_then(|expr| expr.real(context::max_digits())?.floor_times(&scale));
+        let floor = name.parse::<Expr>().and_then(|expr| expr.real()?.floor_times(&scale));
         floor.is_ok_and(|floor| digits == floor || digits == floor + 1)
     };
     let constant = WELL_KNOWN.into_iter().find(is_near)?;
-    Some(Lookalike {
-        literal: Real::from(value).decimals(places, context::max_digits()).ok()?.to_string(),
-        constant,
-    })
+    Some(Lookalike { literal: Real::from(value).decimals(places).ok()?.to_string(), constant })
 }
 
 impl From<Real> for Subject {

@@ -68,7 +68,7 @@ pub(super) fn nim_moves(
     factor: Factor,
 ) -> PyResult<Object> {
     let cap = nim_cap(cap, whole_pile)?;
-    repeatable(py, || nim_rules(&factor)?.winning_moves(&pile, &cap, context::max_digits()))
+    repeatable(py, || nim_rules(&factor)?.winning_moves(&pile, &cap))
 }
 
 #[pyfunction]
@@ -86,7 +86,7 @@ pub(super) fn nim_grundy(
 
 #[pyfunction]
 pub(super) fn nim_terms(py: Python<'_>, pile: Integer, factor: Factor) -> PyResult<Object> {
-    repeatable(py, || nim_rules(&factor)?.terms(&pile, context::max_digits()))
+    repeatable(py, || nim_rules(&factor)?.terms(&pile))
 }
 
 #[pyfunction]
@@ -139,13 +139,13 @@ pub(super) fn wythoff_locate(py: Python<'_>, n: Integer) -> PyResult<Object> {
 
 #[pyfunction]
 pub(super) fn wythoff_array(py: Python<'_>, row: Integer, column: Integer) -> PyResult<Object> {
-    repeatable(py, || wythoff::array_within(&row, &column, context::max_digits()))
+    repeatable(py, || wythoff::array(&row, &column))
 }
 
 #[pyfunction]
 pub(super) fn game(py: Python<'_>, text: &str) -> PyResult<Object> {
     repeatable(py, || {
-        let parts = sum::parse(text, |argument| argument.parse::<Expr>()?.into_int(context::max_digits()))?;
+        let parts = sum::parse(text, |argument| argument.parse::<Expr>()?.into_int())?;
         let solution = with_table((), |()| Solver::new(), |solver| solver.solve(&parts))?;
         let describe = |step: &Move| {
             let piles = step.to.piles().into_iter().map(<&Int>::into).collect();

@@ -42,7 +42,7 @@ impl Exact {
             Self::Ratio(numerator, denominator) => {
                 Rational::new(numerator.0.clone(), denominator.0.clone()).map(Real::from)
             }
-            Self::Text(text) => text.parse::<Expr>()?.real(context::max_digits()),
+            Self::Text(text) => text.parse::<Expr>()?.real(),
         }
     }
 }
@@ -79,7 +79,7 @@ fn unknown(name: &str) -> Error {
 }
 
 fn within_limit(value: Real) -> Result<Real> {
-    value.check(context::max_digits()).map(|()| value)
+    value.check().map(|()| value)
 }
 
 #[pyfunction]
@@ -121,7 +121,7 @@ pub(super) fn real_simplest(py: Python<'_>, x: Exact) -> PyResult<Object> {
 #[pyfunction]
 pub(super) fn real_digits(py: Python<'_>, x: Exact, places: Integer) -> PyResult<Object> {
     let places = places.count("the number of places")?;
-    repeatable(py, || Ok(x.real()?.decimals(places, context::max_digits())?.to_string()))
+    repeatable(py, || Ok(x.real()?.decimals(places)?.to_string()))
 }
 
 #[pyfunction]

@@ -22,14 +22,10 @@ pub(super) struct SequenceHandle {
 }
 
 impl SequenceHandle {
-    fn sequence(&self) -> Sequence {
-        self.sequence.clone().max_digits(context::max_digits())
-    }
-
     /// From 1 to `most` terms from the index `first`, or none if the sequence has ended.
     fn run(&self, first: &Int, most: usize) -> Result<Run> {
         let paused = self.paused.lock().unwrap_or_else(PoisonError::into_inner).take();
-        let start = || Runs::new(self.sequence(), first.clone(), u64::MAX);
+        let start = || Runs::new(self.sequence.clone(), first.clone(), u64::MAX);
         let mut runs = paused.filter(|(next, _)| next == first).map_or_else(start, |(_, runs)| runs);
         let mut run = Run::default();
         runs.next(most, &mut run);
@@ -130,7 +126,7 @@ impl SequenceHandle {
             }
         };
         once(py, || {
-            let (sequence, mut text) = (self.sequence(), header.to_owned());
+            let (sequence, mut text) = (self.sequence.clone(), header.to_owned());
             Table::new(&sequence, first.0, count.count("the count")?).format(format).stream(|piece| {
                 text += &String::from_utf8_lossy(piece.text());
                 context::check_memory(text.len() as u64, "the text of the table")
@@ -148,8 +144,8 @@ impl SequenceHandle {
     ) -> PyResult<Object> {
         once(py, || {
             let source = Decoded::new(&*contents, encoding.map(str::parse).transpose()?)?;
-            let mut reader = Reader::new(source).skip_header(header).max_digits(context::max_digits());
-            let report = oeis::check(&self.sequence(), &mut reader)?;
+            let mut reader = Reader::new(source).skip_header(header);
+            let report = oeis::check(&self.sequence, &mut reader)?;
             let ends = |ranges: &[std::ops::RangeInclusive<Int>]| {
                 Object::list(ranges.iter().map(|range| (range.start(), range.end())))
             };

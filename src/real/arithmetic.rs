@@ -5,8 +5,7 @@ use std::ops::Neg;
 
 use super::lazy::{Node, Operation};
 use super::{Real, Repr, Surd};
-use crate::limits::MaxDigits;
-use crate::{Error, Int, Rational, Result};
+use crate::{Error, Int, Rational, Result, context};
 
 /// The highest degree of a root. An `f64` cannot start Newton's method for much higher ones.
 pub(super) const MAX_ROOT: u64 = 1_000_000_000;
@@ -76,15 +75,11 @@ impl Real {
     /// The number to an integer power, with 0⁰ = 1.
     ///
     /// # Errors
-    /// For a negative power of zero, if the power would pass [`MaxDigits::CEILING`], and as [`Self::sign`].
+    /// For a negative power of zero, if the power would pass the limit on digits, and as [`Self::sign`].
     pub fn pow(&self, exponent: &Int) -> Result<Self> {
-        self.pow_within(exponent, MaxDigits::CEILING)
-    }
-
-    pub(crate) fn pow_within(&self, exponent: &Int, limit: MaxDigits) -> Result<Self> {
         let one = Self::from(Int::from(1));
         if exponent.is_negative() {
-            return one.try_div(self)?.pow_within(&-exponent, limit);
+            return one.try_div(self)?.pow(&-exponent);
         } else if exponent.is_zero() || self.is(1) || (self.is(-1) && !exponent.is_odd()) {
             return Ok(one);
         } else if *exponent == 1 || self.is(-1) {
@@ -93,7 +88,7 @@ impl Real {
             return Ok(Int::ZERO.into());
         }
         let k = exponent.approx().min(f64::MAX);
-        limit.check_estimate(match &self.0 {
+        context::max_digits().check_estimate(match &self.0 {
             Repr::Int(n) => k * n.log10(),
             Repr::Rational(x) => k * x.numerator().log10().max(x.denominator().log10()),
             Repr::Surd(surd) => surd.log10_of_power(k),

@@ -3,8 +3,7 @@
 use std::fmt;
 
 use super::{Real, Repr};
-use crate::limits::MaxDigits;
-use crate::{Int, Rational, Result};
+use crate::{Int, Rational, Result, context};
 
 /// A real number cut toward zero after some decimal places: see [`Real::decimals`].
 ///
@@ -34,16 +33,16 @@ impl Real {
     /// n digits of a surd take O(M(n)) time.
     ///
     /// # Errors
-    /// If there would be more digits than `limit`, and as [`Self::floor`].
+    /// If there would be more digits than the limit, and as [`Self::floor`].
     ///
     /// ```
-    /// # use zeckon::{limits::MaxDigits, real::Real};
-    /// assert_eq!(Real::phi().decimals(7, MaxDigits::default())?.to_string(), "1.6180339");
+    /// # use zeckon::real::Real;
+    /// assert_eq!(Real::phi().decimals(7)?.to_string(), "1.6180339");
     /// # Ok::<(), zeckon::Error>(())
     /// ```
-    pub fn decimals(&self, places: u64, limit: MaxDigits) -> Result<Decimals> {
-        if self.log10_bound().max(0.0) + places as f64 >= limit.get() as f64 {
-            limit.check_estimate(self.log10_estimate()?.max(0.0) + places as f64)?;
+    pub fn decimals(&self, places: u64) -> Result<Decimals> {
+        if self.log10_bound().max(0.0) + places as f64 >= context::max_digits().get() as f64 {
+            context::max_digits().check_estimate(self.log10_estimate()?.max(0.0) + places as f64)?;
         }
         let (floor, exact) = match &self.0 {
             Repr::Int(n) => (n.shift_decimal(places as i64), true),
@@ -62,17 +61,17 @@ impl Real {
             }
         };
         let scaled = if floor.is_negative() && !exact { floor + 1 } else { floor };
-        limit.check(&scaled)?;
+        context::max_digits().check(&scaled)?;
         Ok(Decimals { scaled, places, exact })
     }
 
     /// `mantissa`·10^`exponent`.
-    pub(crate) fn scientific(mantissa: &Int, exponent: &Int, limit: MaxDigits) -> Result<Self> {
+    pub(crate) fn scientific(mantissa: &Int, exponent: &Int) -> Result<Self> {
         if mantissa.is_zero() {
             return Ok(Int::ZERO.into());
         }
         // This is the size of the value, or a lower bound on its denominator in lowest terms.
-        limit.check_estimate((mantissa.log10() + exponent.approx()).abs())?;
+        context::max_digits().check_estimate((mantissa.log10() + exponent.approx()).abs())?;
         let exponent = i64::try_from(exponent)?;
         if exponent >= 0 {
             return Ok(mantissa.shift_decimal(exponent).into());

@@ -74,9 +74,8 @@ impl Real {
     /// For a negative power of zero, for a power of a negative number that is not real, if the power passes the
     /// current context's limit on digits, and as [`Self::sign`].
     pub fn pow_real(&self, exponent: &Self) -> Result<Self> {
-        let limit = context::max_digits();
         if let Some(k) = exponent.as_int() {
-            return self.pow_within(k, limit);
+            return self.pow(k);
         }
         let sign = self.sign()?;
         // A power with a disguised integer for its exponent stays exact, and a negative base needs a fraction.
@@ -86,14 +85,14 @@ impl Real {
         if let Some((p, q)) = exponent.as_ratio()
             && (q <= MAX_ROOT as i64 && (q <= 1000 || p.bits() < 32) || sign.is_lt())
         {
-            return self.root(&q)?.pow_within(&p, limit);
+            return self.root(&q)?.pow(&p);
         }
         match sign {
             Ordering::Less => Err(Error::domain(format!(
                 "the exponent of a negative number must be a fraction, but it is {}",
                 exponent.brief()
             ))),
-            Ordering::Equal => self.pow_within(&exponent.signum()?, limit),
+            Ordering::Equal => self.pow(&exponent.signum()?),
             Ordering::Greater if self.node().is_constant(Constant::E) => exponent.exp(),
             Ordering::Greater => exponent.try_mul(&self.ln()?)?.exp(),
         }

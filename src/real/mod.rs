@@ -24,8 +24,7 @@ pub use order::Enclosure;
 pub(crate) use surd::Surd;
 
 use crate::ball::Constant;
-use crate::limits::MaxDigits;
-use crate::{Int, Rational, Result};
+use crate::{Int, Rational, Result, context};
 
 /// An exact real number.
 ///
@@ -184,8 +183,9 @@ impl Real {
     /// Checks the integers that a rational or a surd is written with, or the magnitude of any other number.
     ///
     /// # Errors
-    /// If one has more digits than `limit`.
-    pub fn check(&self, limit: MaxDigits) -> Result<()> {
+    /// If one has more digits than the limit.
+    pub fn check(&self) -> Result<()> {
+        let limit = context::max_digits();
         match &self.0 {
             Repr::Int(n) => limit.check(n),
             Repr::Rational(x) => limit.check(x.numerator()).and_then(|()| limit.check(x.denominator())),

@@ -197,7 +197,7 @@ impl Real {
         context::max_digits().check_estimate(places as f64)?;
         let [lower, upper] = match &self.0 {
             Repr::Lazy(node) => {
-                self.check(context::max_digits())?;
+                self.check()?;
                 let places = places as i64;
                 node.enclose_scaled(places, |ball| ball.clone().shifted(places).integer_bounds())?
             }

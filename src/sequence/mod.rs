@@ -15,7 +15,6 @@ pub use terms::Terms;
 
 use crate::catalogue::{self, Entry};
 use crate::expr::{Formula, Route};
-use crate::limits::MaxDigits;
 use crate::{Context, Error, Int, Result, Setting, context, text};
 
 /// An entry of the [`catalogue`](crate::oeis::catalogue), or a program.
@@ -36,7 +35,6 @@ use crate::{Context, Error, Int, Result, Setting, context, text};
 #[derive(Clone, Debug)]
 pub struct Sequence {
     definition: Definition,
-    max_digits: MaxDigits,
     /// A term that is sure to be longer than this is refused before it is computed.
     max_term_digits: Option<u64>,
     route: Route,
@@ -63,27 +61,7 @@ pub enum ReadingOrder {
 
 impl Sequence {
     fn new(definition: Definition, offset: i64) -> Self {
-        let max_digits = context::max_digits();
-        Self {
-            definition,
-            max_digits,
-            max_term_digits: None,
-            route: Route::Fastest,
-            order: None,
-            offset,
-            least: None,
-        }
-    }
-
-    /// Sets the limit on terms, and on the values inside a program.
-    #[must_use]
-    pub fn max_digits(self, max_digits: MaxDigits) -> Self {
-        Self { max_digits, ..self }
-    }
-
-    /// Lowers the limit on digits to `digits`, if it is higher.
-    pub(crate) fn at_most(self, digits: u64) -> Self {
-        Self { max_digits: self.max_digits.at_most(digits), ..self }
+        Self { definition, max_term_digits: None, route: Route::Fastest, order: None, offset, least: None }
     }
 
     /// Refuses a term of over `digits` digits with [`Setting::MaxTermDigits`], before computing it where its size shows.
@@ -176,15 +154,14 @@ impl Sequence {
         run: &mut Run,
     ) -> Result<()> {
         run.truncate(0);
-        let outcome =
-            Context::current().with_max_digits(self.max_digits).run(|| Ok(source.fill(first, count, run)));
+        let outcome = Context::current().run(|| Ok(source.fill(first, count, run)));
         // Work that is stopped by unwinding may leave words that are not terms yet.
         let mut outcome = outcome.unwrap_or_else(|stopped| {
             run.truncate(0);
             Err(stopped)
         });
-        if let Some(end) = run.first_longer_than(self.max_digits.get()) {
-            outcome = self.max_digits.check(&run.term(end));
+        if let Some(end) = run.first_longer_than(context::max_digits().get()) {
+            outcome = context::max_digits().check(&run.term(end));
             run.truncate(end);
         }
         if let Some((end, digits)) =

@@ -179,16 +179,20 @@ pub(super) struct OneByOne {
 
 impl OneByOne {
     fn of_entry(entry: &'static Entry, sequence: &Sequence) -> Self {
-        let cut = sequence
-            .max_term_digits
-            .filter(|&digits| entry.is_limited_by_its_terms() && digits < sequence.max_digits.get());
-        let limit = cut.map_or(sequence.max_digits, |digits| sequence.max_digits.at_most(digits));
+        let max_term_digits = sequence.max_term_digits.filter(|_| entry.is_limited_by_its_terms());
         let start = move || -> Worker {
-            let mut walker = entry.walker(limit).expect("the entry has no formula");
-            let as_cut = move |error: Error| {
-                cut.filter(|_| error.settings() == [Setting::MaxDigits]).map_or(error, Error::long_term)
-            };
-            Box::new(move |n| walker(&n.to_int()?).map(Value::from).map_err(as_cut))
+            let mut walker = entry.walker().expect("the entry has no formula");
+            Box::new(move |n| {
+                let (n, limit) = (n.to_int()?, context::max_digits());
+                let Some(cut) = max_term_digits.filter(|&digits| digits < limit.get()) else {
+                    return walker(&n).map(Value::from);
+                };
+                context::with_max_digits(limit.at_most(cut), || walker(&n)).map(Value::from).map_err(
+                    |error| {
+                        if error.settings() == [Setting::MaxDigits] { Error::long_term(cut) } else { error }
+                    },
+                )
+            })
         };
         Self {
             start: Box::new(start),

@@ -2,7 +2,6 @@
 
 use std::io::{self, BufRead};
 
-use crate::limits::MaxDigits;
 use crate::{Error, Result, Setting, context};
 
 /// A number that is within the limit on digits never needs more bytes than this for each, in any spelling.
@@ -26,7 +25,6 @@ pub enum Ending {
 #[derive(Debug)]
 pub struct Lines<R> {
     source: R,
-    longest: u64,
     number: u64,
     /// Whether the last line ended with CR, so that an LF now is part of that ending.
     after_cr: bool,
@@ -35,16 +33,10 @@ pub struct Lines<R> {
 }
 
 impl<R: BufRead> Lines<R> {
-    /// Reads `source`, with the current context's limit on digits.
+    /// Reads `source`. A line that is too long to hold only numbers within the limit on digits is refused, so that an
+    /// endless one ends.
     pub fn new(source: R) -> Self {
-        Self { source, longest: 0, number: 0, after_cr: false, whole: 0 }.max_digits(context::max_digits())
-    }
-
-    /// Refuses a line that is too long to hold only numbers within `limit`, so that an endless one ends.
-    #[must_use]
-    pub fn max_digits(mut self, limit: MaxDigits) -> Self {
-        self.longest = limit.get() * BYTES_PER_DIGIT + SPARE_BYTES;
-        self
+        Self { source, number: 0, after_cr: false, whole: 0 }
     }
 
     /// The number of the line that was read last, counted from 1.
@@ -109,10 +101,11 @@ impl<R: BufRead> Lines<R> {
     /// If `bytes` is past the limit.
     #[inline]
     pub fn check_length(&self, bytes: usize) -> Result<()> {
-        if bytes as u64 <= self.longest {
+        let longest = context::max_digits().get() * BYTES_PER_DIGIT + SPARE_BYTES;
+        if bytes as u64 <= longest {
             return Ok(());
         }
-        let cause = format!("a line of over {} bytes is past the limit", self.longest);
+        let cause = format!("a line of over {longest} bytes is past the limit");
         Err(Error::limit(cause).with_setting(Setting::MaxDigits))
     }
 }

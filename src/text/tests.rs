@@ -43,8 +43,10 @@ fn what_is_not_text_is_refused_with_its_line() {
     assert_eq!(decode(b"ab\n\0", None, 100).unwrap_err().line(), Some(2));
     let error = decode(b"\xff\xfe1\0\n\0\x00\xd8", None, 100).unwrap_err();
     assert_eq!(error.to_string(), "line 2: its UTF-16LE is damaged or cut short");
-    let mut endless = Lines::new(BufReader::new(io::repeat(b'7'))).max_digits(MaxDigits::new(5).unwrap());
-    assert_eq!(endless.append_to(&mut Vec::new()).unwrap_err().kind(), ErrorKind::Limit);
+    let mut endless = Lines::new(BufReader::new(io::repeat(b'7')));
+    let outcome =
+        crate::context::with_max_digits(MaxDigits::new(5).unwrap(), || endless.append_to(&mut Vec::new()));
+    assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Limit);
 }
 
 #[test]

@@ -5,11 +5,18 @@
 pub mod cli;
 
 use fastrand::Rng;
-use zeckon::Int;
+use zeckon::limits::MaxDigits;
+use zeckon::{Context, Error, Int};
 
 /// How many random cases to try. `ZECKON_TEST_SCALE=100` makes every property test that much longer.
 pub fn cases(usual: usize) -> usize {
     usual * std::env::var("ZECKON_TEST_SCALE").map_or(1, |scale| scale.parse().expect("a whole number"))
+}
+
+/// Calls `work` with a limit of `digits` digits.
+pub fn within<T>(digits: u64, work: impl FnOnce() -> T) -> T {
+    let context = Context::current().with_max_digits(MaxDigits::new(digits).unwrap());
+    context.run(|| Ok::<_, Error>(work())).unwrap()
 }
 
 pub fn int(text: &str) -> Int {

@@ -12,7 +12,6 @@ mod rationals;
 use fastrand::Rng;
 use zeckon::Int;
 use zeckon::expr::Expr;
-use zeckon::limits::MaxDigits;
 use zeckon::real::Real;
 
 /// A number of up to `digits` digits and either sign, held in either radix, and often next to a power of two.
@@ -44,7 +43,7 @@ fn any_terms(rng: &mut Rng, count: usize) -> Vec<Int> {
 }
 
 fn real(text: &str) -> Real {
-    text.parse::<Expr>().unwrap().real(MaxDigits::default()).unwrap()
+    text.parse::<Expr>().unwrap().real().unwrap()
 }
 
 fn any_surd(rng: &mut Rng) -> Real {

@@ -1,11 +1,10 @@
 use fastrand::Rng;
 use zeckon::fibonacci::fib;
 use zeckon::games::nim::{self, Cap, GrundyTable, Rules};
-use zeckon::limits::MaxDigits;
 use zeckon::numeration::Zeckendorf;
 use zeckon::{Context, ErrorKind, Int, Setting};
 
-use crate::common::{cases, random_int};
+use crate::common::{cases, random_int, within};
 use crate::{kernel_of, reference};
 
 const FACTORS: [(usize, usize); 11] =
@@ -16,7 +15,7 @@ fn rules((numerator, denominator): (usize, usize)) -> Rules {
 }
 
 fn moves(rules: &Rules, pile: &Int, cap: &Cap) -> Vec<Int> {
-    let moves = rules.winning_moves(pile, cap, MaxDigits::default()).unwrap();
+    let moves = rules.winning_moves(pile, cap).unwrap();
     assert_eq!(rules.smallest_winning_move(pile, cap).unwrap().as_ref(), moves.first());
     moves
 }
@@ -81,7 +80,7 @@ fn long_piles_with_a_known_least_term() {
         let losing: Vec<_> = rules.losing_piles().take_while(|pile| pile.log10() < 1500.0).collect();
         for _ in 0..cases(6) {
             let pile = &losing[losing.len() - 1] + &losing[rng.usize(..losing.len())] - rng.i64(0..2);
-            let least = rules.terms(&pile, MaxDigits::default()).unwrap().pop();
+            let least = rules.terms(&pile).unwrap().pop();
             assert_eq!(rules.smallest_winning_move(&pile, &Cap::WholePile).unwrap(), least);
         }
     }
@@ -134,7 +133,7 @@ fn long_fibonacci_piles_with_short_and_long_runs() {
         let form: Zeckendorf = format!("10{tail}{}", ["", "1"][rng.usize(..2)]).parse().unwrap();
         let (pile, terms) =
             (form.value(), form.indices().map(|k| fib(k as i64).unwrap()).collect::<Vec<_>>());
-        assert_eq!(rules.terms(&pile, MaxDigits::default()).unwrap(), terms);
+        assert_eq!(rules.terms(&pile).unwrap(), terms);
 
         let all = moves_from_terms(&rules, &terms);
         assert_eq!(moves(&rules, &pile, &Cap::WholePile), all, "{form}");
@@ -176,7 +175,7 @@ fn other_factors_on_long_piles() {
     }
     for (rules, pile) in games {
         let terms = greedy_terms(&rules, &pile);
-        assert_eq!(rules.terms(&pile, MaxDigits::default()).unwrap(), terms, "{rules:?} {pile}");
+        assert_eq!(rules.terms(&pile).unwrap(), terms, "{rules:?} {pile}");
         assert_eq!(moves(&rules, &pile, &Cap::WholePile), moves_from_terms(&rules, &terms));
     }
 }
@@ -185,7 +184,7 @@ fn other_factors_on_long_piles() {
 fn a_long_pile_with_few_moves_is_within_the_limit() {
     // Its digits are 1010…10: the list of its terms would be 10^9 digits long.
     let pile = fib(140_000).unwrap() - 1;
-    let moves = Rules::default().winning_moves(&pile, &Cap::AllButOne, MaxDigits::new(1).unwrap());
+    let moves = within(1, || Rules::default().winning_moves(&pile, &Cap::AllButOne));
     assert_eq!(moves.unwrap(), [2]);
 }
 
@@ -194,7 +193,7 @@ fn the_limit_on_all_moves_is_exact() {
     let pile = random_int(&mut Rng::with_seed(3), 80);
     for rules in [(1, 1), (2, 1), (3, 1)].map(rules) {
         let total: u64 = moves(&rules, &pile, &Cap::AllButOne).iter().map(Int::decimal_len).sum();
-        let within = |digits| rules.winning_moves(&pile, &Cap::AllButOne, MaxDigits::new(digits).unwrap());
+        let within = |digits| within(digits, || rules.winning_moves(&pile, &Cap::AllButOne));
         assert!(within(total).is_ok());
         assert_eq!(within(total - 1).unwrap_err().kind(), ErrorKind::Limit);
     }

@@ -2,14 +2,13 @@ use fastrand::Rng;
 use zeckon::expr::Expr;
 use zeckon::games::nim::Cap;
 use zeckon::games::sum::{self, Part, Solution, Solver, verify};
-use zeckon::limits::MaxDigits;
 use zeckon::{ErrorKind, Int, Result};
 
-use crate::common::{cases, mutate};
+use crate::common::{cases, mutate, within};
 use crate::reference::{Game, Sums};
 
 fn parse(text: &str) -> Result<Vec<Part>> {
-    sum::parse(text, |argument| argument.parse::<Expr>()?.into_int(MaxDigits::new(1000)?))
+    sum::parse(text, |argument| within(1000, || argument.parse::<Expr>()?.into_int()))
 }
 
 /// The solution, which must pass its check.

@@ -3,7 +3,6 @@
 use zeckon::Int;
 use zeckon::games::nim::{self, Cap};
 use zeckon::games::wythoff::{self, Location, Side};
-use zeckon::limits::MaxDigits;
 
 use crate::reference::board;
 
@@ -23,7 +22,7 @@ fn nim_answers() {
         for (pile, cap) in
             (0..25).flat_map(|n| [Cap::AllButOne, Cap::AtMost(3.into())].map(|cap| (Int::from(n), cap)))
         {
-            let moves = rules.winning_moves(&pile, &cap, MaxDigits::default()).unwrap();
+            let moves = rules.winning_moves(&pile, &cap).unwrap();
             for take in (0..25).map(Int::from).map(Some).chain([None]) {
                 let passes = nim::verify::smallest_winning_move(&rules, &pile, &cap, take.as_ref()).unwrap();
                 assert_eq!(passes, take.as_ref() == moves.first());

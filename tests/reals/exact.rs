@@ -118,7 +118,7 @@ fn a_simplified_value_is_never_wrong() {
                 _ => format!("{}({text})", functions[rng.usize(..functions.len())]),
             };
         }
-        let value = || text.parse::<zeckon::expr::Expr>()?.real(zeckon::limits::MaxDigits::new(1000)?);
+        let value = || crate::common::within(1000, || text.parse::<zeckon::expr::Expr>()?.real());
         let Ok(lazy) = value() else { continue };
         let (plain, simple) = (value().unwrap().enclosure(150).unwrap(), lazy.simplified().unwrap());
         let exact = simple.enclosure(150).unwrap();

@@ -45,9 +45,9 @@ fn values_match_an_outside_source() {
         ("Euler", "0.5772156649015328606065120900824024310421"),
         ("log(F(10^5))", "48120.3777870041276995885909627702292196986706"),
     ] {
-        assert_eq!(real(text).decimals(40, MaxDigits::default()).unwrap().to_string(), digits, "{text}");
+        assert_eq!(real(text).decimals(40).unwrap().to_string(), digits, "{text}");
         let read_back = real(&real(text).to_string());
-        assert_eq!(read_back.decimals(40, MaxDigits::default()).unwrap().to_string(), digits, "{text}");
+        assert_eq!(read_back.decimals(40).unwrap().to_string(), digits, "{text}");
     }
 }
 

@@ -44,11 +44,10 @@ pub struct Shared {
 impl Session {
     /// With `own_timeout`, the command applies `--timeout` itself.
     pub fn start(options: &Options, own_timeout: bool) -> Result<Self> {
-        let mut reader = Reader::new(options)?;
+        let reader = Reader::new(options)?;
         let Settings { max_digits, max_memory, threads, timeout } = Settings::read(options, &reader)?;
-        reader.limit = max_digits.unwrap_or_default();
         let mut context = Context::new()
-            .with_max_digits(reader.limit)
+            .with_max_digits(max_digits.unwrap_or_default())
             .with_max_memory(max_memory.unwrap_or(Context::DEFAULT_MAX_MEMORY));
         if let Some(threads) = threads {
             context = context.with_threads(threads);
@@ -129,7 +128,7 @@ impl Session {
     }
 
     pub fn limit(&self) -> MaxDigits {
-        self.shared.reader.limit
+        self.shared.context.max_digits()
     }
 
     /// The value of `--timeout`, for a command that keeps its own time: see `Command::has_own_timeout`.
@@ -157,7 +156,7 @@ impl Session {
 
     /// The lines of stdin that are neither blank nor comments.
     pub fn stdin_lines(&self) -> Result<Lines> {
-        Ok(Lines::new(self.open(Path::new("-"))?, self.limit(), self.skips_header()))
+        Ok(Lines::new(self.open(Path::new("-"))?, self.skips_header()))
     }
 
     /// The text of an argument that is the same for every query.
@@ -241,7 +240,7 @@ impl Session {
     /// Prints one answer, as `text` or as JSON `fields`, unless a [`Number`] in the fields is past the limit.
     pub fn answer(&mut self, text: impl Display, fields: &Fields) -> Result {
         stop::check()?;
-        fields.iter().try_for_each(|(_, value)| value.check(self.limit()))?;
+        fields.iter().filter_map(|(_, value)| value.number()).try_for_each(|n| self.limit().check(n))?;
         let json = self.json();
         Ok(self.print(|out| {
             out.line(|out| if json { json::write_object(out, fields) } else { write!(out, "{text}") })

@@ -3,20 +3,19 @@
 use crate::expr::Value;
 use crate::fibonacci::{self, LOG10_PHI, SMALL};
 use crate::golden::floor_over_phi_u64;
-use crate::limits::MaxDigits;
 use crate::numeration::Zeckendorf;
 use crate::{Int, Result, context};
 
 /// F(92) is the last Fibonacci number that fits a word.
 const LAST_WORD_INDEX: usize = 92;
 
-pub(super) fn fibonacci(n: &Int, limit: MaxDigits) -> Result<Int> {
-    limit.check_estimate(n.approx().abs() * LOG10_PHI - 5f64.sqrt().log10())?;
+pub(super) fn fibonacci(n: &Int) -> Result<Int> {
+    context::max_digits().check_estimate(n.approx().abs() * LOG10_PHI - 5f64.sqrt().log10())?;
     fibonacci::fib(n.try_into()?)
 }
 
-pub(super) fn lucas(n: &Int, limit: MaxDigits) -> Result<Int> {
-    limit.check_estimate(n.approx().abs() * LOG10_PHI)?;
+pub(super) fn lucas(n: &Int) -> Result<Int> {
+    context::max_digits().check_estimate(n.approx().abs() * LOG10_PHI)?;
     fibonacci::lucas(n.try_into()?)
 }
 
@@ -37,20 +36,20 @@ fn encode(n: &Int) -> Result<Zeckendorf> {
     Zeckendorf::encode(n)
 }
 
-pub(super) fn weight(n: &Int, _: MaxDigits) -> Result<Int> {
+pub(super) fn weight(n: &Int) -> Result<Int> {
     Ok(encode(n)?.weight().into())
 }
 
-pub(super) fn index(n: &Int, _: MaxDigits) -> Result<Int> {
+pub(super) fn index(n: &Int) -> Result<Int> {
     Ok(fibonacci::inverse(n)?.index.into())
 }
 
-pub(super) fn digit(n: &Int, k: &Int, _: MaxDigits) -> Result<Int> {
+pub(super) fn digit(n: &Int, k: &Int) -> Result<Int> {
     let k = k.to_u64();
     Ok(u8::from(encode(n)?.indices().any(|index| Some(index) == k)).into())
 }
 
-pub(super) fn digits(arguments: &[Value], _: MaxDigits) -> Result<Value> {
+pub(super) fn digits(arguments: &[Value]) -> Result<Value> {
     let n = arguments[0].int()?;
     let form = encode(&n)?;
     context::check_memory(form.length() * Value::BYTES, "a vector")?;

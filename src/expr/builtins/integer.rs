@@ -30,7 +30,7 @@ pub(super) fn isqrt_word(x: i64) -> Option<i64> {
     Some(root as i64)
 }
 
-pub(super) fn floor_root(x: &Real, degree: &Real, _: MaxDigits) -> Result<Real> {
+pub(super) fn floor_root(x: &Real, degree: &Real) -> Result<Real> {
     let (x, degree) = (natural_floor(x)?, at_least(degree, 1, "the degree")?);
     Ok(match degree.to_u64().filter(|&degree| (degree as f64) < x.log2() + 2.0) {
         Some(degree) => x.floor_root(degree).into(),
@@ -38,7 +38,7 @@ pub(super) fn floor_root(x: &Real, degree: &Real, _: MaxDigits) -> Result<Real> 
     })
 }
 
-pub(super) fn floor_log(x: &Real, base: &Real, _: MaxDigits) -> Result<Real> {
+pub(super) fn floor_log(x: &Real, base: &Real) -> Result<Real> {
     let (x, base) = (x.floor()?, at_least(base, 2, "the base")?);
     x.require_at_least(1, "the argument")?;
     // The guess is at most the answer, and at most two short of it.
@@ -58,9 +58,9 @@ pub(super) fn shift_word(x: i64, bits: i64) -> Option<i64> {
     }
 }
 
-pub(super) fn factorial(n: &Int, limit: MaxDigits) -> Result<Int> {
+pub(super) fn factorial(n: &Int) -> Result<Int> {
     n.require_non_negative("the argument")?;
-    limit.check_estimate(log10_factorial(n.approx()))?;
+    context::max_digits().check_estimate(log10_factorial(n.approx()))?;
     Ok(falling_product(n, u64::try_from(n)?))
 }
 
@@ -78,7 +78,7 @@ fn falling_product(top: &Int, count: u64) -> Int {
     (high * low).for_printing()
 }
 
-pub(super) fn binomial(x: &Real, k: &Real, limit: MaxDigits) -> Result<Real> {
+pub(super) fn binomial(x: &Real, k: &Real) -> Result<Real> {
     let mut k = k.clone().into_int()?;
     if let Some(n) = x.as_int().filter(|n| !n.is_negative()) {
         k = (n - &k).min(k);
@@ -87,17 +87,18 @@ pub(super) fn binomial(x: &Real, k: &Real, limit: MaxDigits) -> Result<Real> {
         return Ok(0.into());
     }
     // The work is on the product before it is divided, which is longer than the answer by k!.
-    let work_limit = MaxDigits::new((limit.get() * 40).clamp(1000, MaxDigits::CEILING.get()))?;
-    let divisor = factorial(&k, work_limit)?;
+    let work_limit =
+        MaxDigits::new((context::max_digits().get() * 40).clamp(1000, MaxDigits::CEILING.get()))?;
+    let divisor = context::with_max_digits(work_limit, || factorial(&k))?;
     let count = u64::try_from(&k)?;
     match x.as_int() {
         Some(n) => {
-            limit.check_estimate(count as f64 * (n.log10().max(0.0) - k.log10().max(0.0)))?;
+            context::max_digits().check_estimate(count as f64 * (n.log10().max(0.0) - k.log10().max(0.0)))?;
             Ok(falling_product(n, count).floor_div(&divisor).into())
         }
         None => (0..count).try_fold(Real::ratio(1.into(), divisor)?, |all, step| {
             context::check()?;
-            product(&all, &x.try_sub(&step.into())?, limit)
+            product(&all, &x.try_sub(&step.into())?)
         }),
     }
 }
@@ -128,11 +129,11 @@ fn combine(
     Ok(Real::from(Rational::new(numerator, denominator)?).into())
 }
 
-pub(super) fn gcd(arguments: &[Value], _: MaxDigits) -> Result<Value> {
+pub(super) fn gcd(arguments: &[Value]) -> Result<Value> {
     combine(arguments, 0, Int::gcd, Int::lcm)
 }
 
-pub(super) fn lcm(arguments: &[Value], _: MaxDigits) -> Result<Value> {
+pub(super) fn lcm(arguments: &[Value]) -> Result<Value> {
     combine(arguments, 1, Int::lcm, Int::gcd)
 }
 
@@ -141,7 +142,7 @@ pub(super) fn is_square(x: &Real) -> Result<Real> {
     Ok(i32::from(!p.is_negative() && p.exact_root(2).is_some() && q.exact_root(2).is_some()).into())
 }
 
-pub(super) fn valuation(x: &Real, base: &Real, _: MaxDigits) -> Result<Real> {
+pub(super) fn valuation(x: &Real, base: &Real) -> Result<Real> {
     /// The exponent of `base` in `n`, and the rest of `n`. Squaring the base keeps this subquadratic.
     fn remove(n: Int, base: &Int) -> (i64, Int) {
         let (quotient, remainder) = n.floor_div_rem(base);
@@ -164,7 +165,7 @@ pub(super) fn valuation_word(x: i64, base: i64) -> Option<i64> {
     (x != 0 && base >= 2).then(|| quotients.count() as i64 - 1)
 }
 
-pub(super) fn hamming_weight(arguments: &[Value], _: MaxDigits) -> Result<Value> {
+pub(super) fn hamming_weight(arguments: &[Value]) -> Result<Value> {
     match arguments[0].as_slice() {
         Some(values) => {
             values.iter().map(|value| value.is_true().map(i64::from)).sum::<Result<i64>>().map(Value::from)
@@ -173,7 +174,7 @@ pub(super) fn hamming_weight(arguments: &[Value], _: MaxDigits) -> Result<Value>
     }
 }
 
-pub(super) fn bit_test(x: &Int, place: &Int, _: MaxDigits) -> Result<Int> {
+pub(super) fn bit_test(x: &Int, place: &Int) -> Result<Int> {
     let bit = !place.is_negative() && place.to_u64().map_or(x.is_negative(), |place| x.bit(place));
     Ok(u8::from(bit).into())
 }
@@ -182,7 +183,7 @@ fn base(arguments: &[Value]) -> Result<Int> {
     arguments.get(1).map_or(Ok(10.into()), Value::to_int)
 }
 
-pub(super) fn digits(arguments: &[Value], _: MaxDigits) -> Result<Value> {
+pub(super) fn digits(arguments: &[Value]) -> Result<Value> {
     let base = base(arguments)?;
     base.require_at_least(2, "the base")?;
     let n = arguments[0].int()?.abs();
@@ -227,7 +228,7 @@ fn push_digits(mut n: Int, powers: &[Int], digits: &mut Vec<Value>) {
     }
 }
 
-pub(super) fn from_digits(arguments: &[Value], limit: MaxDigits) -> Result<Value> {
+pub(super) fn from_digits(arguments: &[Value]) -> Result<Value> {
     let (digits, base) = (arguments[0].elements()?, base(arguments)?);
     let digits = &digits[digits.iter().take_while(|digit| digit.word() == Some(0)).count()..];
     let step = |base: i64| {
@@ -236,7 +237,7 @@ pub(super) fn from_digits(arguments: &[Value], limit: MaxDigits) -> Result<Value
     if let Some(word) = base.to_i64().and_then(step) {
         return Ok(word.into());
     }
-    limit.check_estimate(digits.len().saturating_sub(1) as f64 * base.log10().max(0.0))?;
+    context::max_digits().check_estimate(digits.len().saturating_sub(1) as f64 * base.log10().max(0.0))?;
     // Neighbours are joined in pairs, from the least significant end, and then the base is squared.
     let (mut parts, mut base) = (digits.iter().rev().map(Value::to_int).collect::<Result<Vec<_>>>()?, base);
     while parts.len() > 1 {

@@ -18,7 +18,6 @@ pub(crate) use table::Builtin;
 
 use super::Value;
 use crate::ball::FloatBall;
-use crate::limits::MaxDigits;
 use crate::real::Real;
 use crate::{Error, Int, Result, context};
 
@@ -43,11 +42,11 @@ enum Exact {
     Constant(fn() -> Real),
     /// It applies to each element of a vector too.
     OfReal(fn(&Real) -> Result<Real>),
-    OfReals(fn(&Real, &Real, MaxDigits) -> Result<Real>),
-    OfInt(fn(&Int, MaxDigits) -> Result<Int>),
-    OfInts(fn(&Int, &Int, MaxDigits) -> Result<Int>),
+    OfReals(fn(&Real, &Real) -> Result<Real>),
+    OfInt(fn(&Int) -> Result<Int>),
+    OfInts(fn(&Int, &Int) -> Result<Int>),
     /// The least and the greatest number of arguments, and the function.
-    OfValues(usize, usize, fn(&[Value], MaxDigits) -> Result<Value>),
+    OfValues(usize, usize, fn(&[Value]) -> Result<Value>),
 }
 
 /// An implementation in machine words. Where it has no answer, the exact one is asked.
@@ -139,44 +138,40 @@ impl Builtin {
 
     /// Its value, within the current limit on digits.
     pub fn apply(self, arguments: &[Value]) -> Result<Value> {
-        self.apply_within(arguments, context::max_digits())
-    }
-
-    pub(super) fn apply_within(self, arguments: &[Value], limit: MaxDigits) -> Result<Value> {
         debug_assert!(self.arity().contains(&arguments.len()));
-        if let Some(value) = self.on_elements(arguments, limit) {
+        if let Some(value) = self.on_elements(arguments) {
             return value;
         }
         let value = match self.spec().exact {
             Exact::Constant(constant) => constant().into(),
             Exact::OfReal(f) => f(&*arguments[0].real()?)?.into(),
-            Exact::OfReals(f) => f(&*arguments[0].real()?, &*arguments[1].real()?, limit)?.into(),
-            Exact::OfInt(f) => f(&*arguments[0].int()?, limit)?.into(),
-            Exact::OfInts(f) => f(&*arguments[0].int()?, &*arguments[1].int()?, limit)?.into(),
-            Exact::OfValues(_, _, f) => f(arguments, limit)?,
+            Exact::OfReals(f) => f(&*arguments[0].real()?, &*arguments[1].real()?)?.into(),
+            Exact::OfInt(f) => f(&*arguments[0].int()?)?.into(),
+            Exact::OfInts(f) => f(&*arguments[0].int()?, &*arguments[1].int()?)?.into(),
+            Exact::OfValues(_, _, f) => f(arguments)?,
         };
-        value.check(limit).map(|()| value)
+        value.check().map(|()| value)
     }
 
-    /// As [`Self::apply_within`], in machine words where they are enough.
-    pub(super) fn apply_quickly(self, arguments: &[Value], limit: MaxDigits) -> Result<Value> {
+    /// As [`Self::apply`], in machine words where they are enough.
+    pub(super) fn apply_quickly(self, arguments: &[Value]) -> Result<Value> {
         let word = |position: usize| arguments[position].word();
-        let quick = match self.quick(arguments.len()).filter(|_| limit.holds_words()) {
+        let quick = match self.quick(arguments.len()).filter(|_| context::max_digits().holds_words()) {
             Some(Quick::Word(f)) => word(0).and_then(f),
             Some(Quick::Words(f)) => word(0).zip(word(1)).and_then(|(x, y)| f(x, y)),
             Some(Quick::Ball(_)) | None => None,
         };
-        quick.map_or_else(|| self.apply_within(arguments, limit), |word| Ok(word.into()))
+        quick.map_or_else(|| self.apply(arguments), |word| Ok(word.into()))
     }
 
     /// Arithmetic on vectors, element by element. `None` for any other arguments.
-    fn on_elements(self, arguments: &[Value], limit: MaxDigits) -> Option<Result<Value>> {
-        let pair = |x: &Value, y: &Value| self.apply_within(&[x.clone(), y.clone()], limit);
+    fn on_elements(self, arguments: &[Value]) -> Option<Result<Value>> {
+        let pair = |x: &Value, y: &Value| self.apply(&[x.clone(), y.clone()]);
         let vectors = (arguments.first()?.as_slice(), arguments.last()?.as_slice());
         Some(match (self, vectors) {
             (_, (None, None)) => return None,
             (_, (Some(xs), _)) if matches!(self.spec().exact, Exact::OfReal(_)) => {
-                Value::try_vector(xs.iter().map(|x| self.apply_within(std::slice::from_ref(x), limit)))
+                Value::try_vector(xs.iter().map(|x| self.apply(std::slice::from_ref(x))))
             }
             (Self::Add | Self::Sub, (Some(xs), Some(ys))) if xs.len() != ys.len() => {
                 Err(Error::domain(format!("the vectors have {} and {} elements", xs.len(), ys.len())))
@@ -225,11 +220,13 @@ mod tests {
         for edge in [1 << 31, 1 << 32, 3_037_000_499, 1 << 62, 7_540_113_804_746_346_429, i64::MAX - 1] {
             samples.extend([edge - 1, edge, edge + 1, -edge, -edge - 2]);
         }
-        let limit = MaxDigits::new(100).unwrap();
+        let limit = crate::limits::MaxDigits::new(100).unwrap();
         let check = |builtin: Builtin, arguments: &[i64], quick: Option<i64>| {
             let values: Vec<Value> = arguments.iter().map(|&word| word.into()).collect();
             if quick.is_some() {
-                let exact = builtin.apply_within(&values, limit).ok().and_then(|value| value.word());
+                let exact = context::with_max_digits(limit, || builtin.apply(&values))
+                    .ok()
+                    .and_then(|value| value.word());
                 assert_eq!(quick, exact, "{builtin:?}{arguments:?}");
             }
         };

@@ -8,7 +8,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::error::quote;
 use crate::expr::Value;
-use crate::limits::MaxDigits;
 use crate::{Error, Int, Result, context};
 
 /// The morphisms that were used last, by their rules and their start.
@@ -32,7 +31,7 @@ struct Morphism {
     short_lengths: Vec<Vec<u64>>,
 }
 
-pub(super) fn letter(arguments: &[Value], _: MaxDigits) -> Result<Value> {
+pub(super) fn letter(arguments: &[Value]) -> Result<Value> {
     let (key, n) = (texts(&arguments[0], arguments.get(2))?, arguments[1].int()?);
     n.require_at_least(1, "the position of a letter")?;
 

@@ -33,34 +33,34 @@ builtins! {
     E ["e", "E"] ": the base of the natural logarithm" => Constant(Real::e);
     Euler ["Euler"] ": Euler's constant, 0.57721..." => Constant(Real::euler_gamma);
 
-    Add ["+"] ": a sum" => OfReals(|x, y, _| x.try_add(y)), words(i64::checked_add), size(Magnitude::sum);
-    Sub ["-"] ": a difference" => OfReals(|x, y, _| x.try_sub(y)), words(i64::checked_sub), size(|x, y| x.sum(y.negated()));
+    Add ["+"] ": a sum" => OfReals(|x, y| x.try_add(y)), words(i64::checked_add), size(Magnitude::sum);
+    Sub ["-"] ": a difference" => OfReals(|x, y| x.try_sub(y)), words(i64::checked_sub), size(|x, y| x.sum(y.negated()));
     Mul ["*"] ": a product" => OfReals(real::product), words(i64::checked_mul), size(|x, y| Some(x.product(y)));
-    Div ["/"] ": an exact quotient" => OfReals(|x, y, _| x.try_div(y)),
+    Div ["/"] ": an exact quotient" => OfReals(|x, y| x.try_div(y)),
         words(|x, y| (x.checked_rem(y)? == 0).then(|| x / y)), size(|x, y| Some(x.quotient(y)));
     FloorDiv ["//"] ": a quotient, rounded down" => OfReals(real::floor_div),
         words(|x, y| (y > 0).then(|| x.div_euclid(y))), size(|x, y| x.quotient(y).rounded()), independent();
     Quotient ["\\"] ": the quotient that leaves a remainder of at least 0" => OfReals(real::quotient),
         words(i64::checked_div_euclid), size(|x, y| x.quotient(y).rounded()), independent();
-    RoundDiv ["\\/"] ": a quotient, rounded to nearest" => OfReals(|x, y, _| Ok(x.try_div(y)?.round()?.into()));
+    RoundDiv ["\\/"] ": a quotient, rounded to nearest" => OfReals(|x, y| Ok(x.try_div(y)?.round()?.into()));
     Mod ["%"] ": a remainder with the sign of the divisor" => OfReals(real::remainder),
         words(|x, y| (y > 0).then(|| x.rem_euclid(y))), independent();
-    Pow ["^"] ": a power" => OfReals(real::power), words(|x, y| x.checked_pow(y.try_into().ok()?)), size(Magnitude::power);
+    Pow ["^"] ": a power" => OfReals(Real::pow_real), words(|x, y| x.checked_pow(y.try_into().ok()?)), size(Magnitude::power);
     BinaryPow ["(^)"] ": a power, held in binary if its base is 2" => OfReals(real::binary_power),
         words(|x, y| x.checked_pow(y.try_into().ok()?));
     Neg ["(-)"] ": a negative" => OfReal(|x| Ok(-x)), word(i64::checked_neg), size(|x, _| Some(x.negated()));
     ShiftLeft ["shift", "<<"] "(x, k): x*2^k, cut toward zero if x is an integer" => OfReals(real::shift),
         words(integer::shift_word), size(Magnitude::shifted), independent();
-    ShiftRight [">>"] ": shift(x, -k)" => OfReals(|x, k, limit| real::shift(x, &-k, limit)),
+    ShiftRight [">>"] ": shift(x, -k)" => OfReals(|x, k| real::shift(x, &-k)),
         words(|x, k| integer::shift_word(x, k.checked_neg()?)), independent();
-    Less ["<"] ": a comparison" => OfValues(2, 2, |v, _| Ok(v[0].compare(&v[1])?.is_lt().into())), words(|x, y| Some((x < y).into()));
-    LessEqual ["<="] ": a comparison" => OfValues(2, 2, |v, _| Ok(v[0].compare(&v[1])?.is_le().into())), words(|x, y| Some((x <= y).into()));
-    Greater [">"] ": a comparison" => OfValues(2, 2, |v, _| Ok(v[0].compare(&v[1])?.is_gt().into())), words(|x, y| Some((x > y).into()));
-    GreaterEqual [">="] ": a comparison" => OfValues(2, 2, |v, _| Ok(v[0].compare(&v[1])?.is_ge().into())), words(|x, y| Some((x >= y).into()));
-    Equal ["=="] ": a comparison" => OfValues(2, 2, |v, _| Ok(vector::equal(&v[0], &v[1])?.into())), words(|x, y| Some((x == y).into()));
-    NotEqual ["!="] ": a comparison" => OfValues(2, 2, |v, _| Ok((!vector::equal(&v[0], &v[1])?).into())), words(|x, y| Some((x != y).into()));
-    Not ["!"] ": negation" => OfValues(1, 1, |v, _| Ok((!v[0].is_true()?).into())), word(|x| Some((x == 0).into()));
-    Equivalent ["<=>"] ": both true or both false" => OfValues(2, 2, |v, _| Ok((v[0].is_true()? == v[1].is_true()?).into())),
+    Less ["<"] ": a comparison" => OfValues(2, 2, |v| Ok(v[0].compare(&v[1])?.is_lt().into())), words(|x, y| Some((x < y).into()));
+    LessEqual ["<="] ": a comparison" => OfValues(2, 2, |v| Ok(v[0].compare(&v[1])?.is_le().into())), words(|x, y| Some((x <= y).into()));
+    Greater [">"] ": a comparison" => OfValues(2, 2, |v| Ok(v[0].compare(&v[1])?.is_gt().into())), words(|x, y| Some((x > y).into()));
+    GreaterEqual [">="] ": a comparison" => OfValues(2, 2, |v| Ok(v[0].compare(&v[1])?.is_ge().into())), words(|x, y| Some((x >= y).into()));
+    Equal ["=="] ": a comparison" => OfValues(2, 2, |v| Ok(vector::equal(&v[0], &v[1])?.into())), words(|x, y| Some((x == y).into()));
+    NotEqual ["!="] ": a comparison" => OfValues(2, 2, |v| Ok((!vector::equal(&v[0], &v[1])?).into())), words(|x, y| Some((x != y).into()));
+    Not ["!"] ": negation" => OfValues(1, 1, |v| Ok((!v[0].is_true()?).into())), word(|x| Some((x == 0).into()));
+    Equivalent ["<=>"] ": both true or both false" => OfValues(2, 2, |v| Ok((v[0].is_true()? == v[1].is_true()?).into())),
         words(|x, y| Some(((x == 0) == (y == 0)).into())), independent();
 
     Floor ["floor"] "(x): the greatest integer that is at most x" => OfReal(|x| Ok(x.floor()?.into())), word(Some), size(|x, _| x.rounded());
@@ -70,12 +70,12 @@ builtins! {
     Frac ["frac"] "(x): x - floor(x)" => OfReal(Real::frac), word(|_| Some(0));
     Sign ["sign"] "(x): -1, 0 or 1" => OfReal(|x| Ok(x.signum()?.into())), word(|x| Some(x.signum())), independent();
     Abs ["abs"] "(x): the absolute value" => OfReal(Real::abs), word(i64::checked_abs), size(|x, _| Some(x.abs())), independent();
-    Min ["min"] "(x, y, ...): the least" => OfValues(2, ANY, |v, _| vector::least(v)), words(|x, y| Some(x.min(y))), independent();
-    Max ["max"] "(x, y, ...): the greatest" => OfValues(2, ANY, |v, _| vector::greatest(v)), words(|x, y| Some(x.max(y))), independent();
-    Sqr ["sqr"] "(x): x^2" => OfValues(1, 1, |v, limit| Builtin::Mul.apply_within(&[v[0].clone(), v[0].clone()], limit)),
+    Min ["min"] "(x, y, ...): the least" => OfValues(2, ANY, |v| vector::least(v)), words(|x, y| Some(x.min(y))), independent();
+    Max ["max"] "(x, y, ...): the greatest" => OfValues(2, ANY, |v| vector::greatest(v)), words(|x, y| Some(x.max(y))), independent();
+    Sqr ["sqr"] "(x): x^2" => OfValues(1, 1, |v| Builtin::Mul.apply(&[v[0].clone(), v[0].clone()])),
         word(|x| x.checked_mul(x)), size(|x, _| Some(x.product(x)));
     Sqrt ["sqrt"] "(x): the square root" => OfReal(Real::sqrt), ball(FloatBall::sqrt), size(|x, _| Some(x.square_root()));
-    Root ["root", "sqrtn"] "(x, k): the real k-th root" => OfReals(|x, k, _| x.root(&k.clone().into_int()?)), size(Magnitude::root);
+    Root ["root", "sqrtn"] "(x, k): the real k-th root" => OfReals(|x, k| x.root(&k.clone().into_int()?)), size(Magnitude::root);
     Log ["log", "ln"] "(x): the natural logarithm" => OfReal(Real::ln), ball(FloatBall::ln);
     Log2 ["log2", "log_2"] "(x): the logarithm to base 2" => OfReal(Real::log2), ball(FloatBall::log2);
     Log10 ["log10", "log_10"] "(x): the logarithm to base 10" => OfReal(Real::log10), ball(FloatBall::log10);
@@ -107,30 +107,30 @@ builtins! {
     Lcm ["lcm"] "(x, y): the least common multiple, also of a vector" => OfValues(1, 2, integer::lcm);
     IsSquare ["issquare"] "(x): whether a rational is the square of one" => OfReal(integer::is_square),
         word(|x| Some(integer::isqrt_word(x).is_some_and(|root| root * root == x).into())), independent();
-    IsPrime ["isprime"] "(n): whether n is proved prime" => OfInt(|n, _| Ok(u8::from(prime::is_prime(n)?).into())), word(prime::is_prime_word);
-    IsPseudoprime ["ispseudoprime"] "(n): whether n passes the Baillie-PSW test" => OfInt(|n, _| Ok(u8::from(prime::is_probable_prime(n)?).into())),
+    IsPrime ["isprime"] "(n): whether n is proved prime" => OfInt(|n| Ok(u8::from(prime::is_prime(n)?).into())), word(prime::is_prime_word);
+    IsPseudoprime ["ispseudoprime"] "(n): whether n passes the Baillie-PSW test" => OfInt(|n| Ok(u8::from(prime::is_probable_prime(n)?).into())),
         word(prime::is_prime_word);
     Valuation ["valuation"] "(x, p): the exponent of p in a rational" => OfReals(integer::valuation), words(integer::valuation_word), independent();
     HammingWeight ["hammingweight"] "(n): the number of binary ones, or of a vector's elements that are not 0" => OfValues(1, 1, integer::hamming_weight),
         word(|n| Some(n.unsigned_abs().count_ones().into())), independent();
-    BitAnd ["bitand"] "(x, y): bitwise and" => OfInts(|x, y, _| Ok(x & y)), words(|x, y| Some(x & y)), independent();
-    BitOr ["bitor"] "(x, y): bitwise or" => OfInts(|x, y, _| Ok(x | y)), words(|x, y| Some(x | y)), independent();
-    BitXor ["bitxor"] "(x, y): bitwise exclusive or" => OfInts(|x, y, _| Ok(x ^ y)), words(|x, y| Some(x ^ y)), independent();
+    BitAnd ["bitand"] "(x, y): bitwise and" => OfInts(|x, y| Ok(x & y)), words(|x, y| Some(x & y)), independent();
+    BitOr ["bitor"] "(x, y): bitwise or" => OfInts(|x, y| Ok(x | y)), words(|x, y| Some(x | y)), independent();
+    BitXor ["bitxor"] "(x, y): bitwise exclusive or" => OfInts(|x, y| Ok(x ^ y)), words(|x, y| Some(x ^ y)), independent();
     BitTest ["bittest"] "(x, k): the binary digit of weight 2^k" => OfInts(integer::bit_test), words(|x, k| (k >= 0).then(|| x >> k.min(63) & 1)), independent();
-    SumDigits ["sumdigits"] "(n, b = 10): the sum of the digits in base b" => OfValues(1, 2, |v, limit| vector::sum(&[integer::digits(v, limit)?], limit));
+    SumDigits ["sumdigits"] "(n, b = 10): the sum of the digits in base b" => OfValues(1, 2, |v| vector::sum(&[integer::digits(v)?]));
     Digits ["digits"] "(n, b = 10): the digits in base b, most significant first" => OfValues(1, 2, integer::digits), vector();
-    Binary ["binary"] "(n): digits(n, 2)" => OfValues(1, 1, |v, limit| integer::digits(&[v[0].clone(), 2.into()], limit)), vector();
+    Binary ["binary"] "(n): digits(n, 2)" => OfValues(1, 1, |v| integer::digits(&[v[0].clone(), 2.into()])), vector();
     FromDigits ["fromdigits"] "(v, b = 10): the number with these digits in base b" => OfValues(1, 2, integer::from_digits), vector();
 
     Fibonacci ["F", "fib", "fibonacci"] "(n): the Fibonacci number, with F(1) = F(2) = 1" => OfInt(golden::fibonacci),
         word(golden::fibonacci_word), size(|n, _| n.fibonacci());
     Lucas ["L", "lucas"] "(n): the Lucas number, with L(0) = 2" => OfInt(golden::lucas), word(golden::lucas_word), size(|n, _| n.lucas());
-    LowerWythoff ["A"] "(n): floor(n*phi)" => OfInt(|n, _| Ok(floor_times_phi(n))), word(golden::lower_wythoff_word), size(|n, _| n.times_power_of_phi(1.0));
-    UpperWythoff ["B"] "(n): floor(n*phi) + n" => OfInt(|n, _| Ok(floor_times_phi(n) + n)),
+    LowerWythoff ["A"] "(n): floor(n*phi)" => OfInt(|n| Ok(floor_times_phi(n))), word(golden::lower_wythoff_word), size(|n, _| n.times_power_of_phi(1.0));
+    UpperWythoff ["B"] "(n): floor(n*phi) + n" => OfInt(|n| Ok(floor_times_phi(n) + n)),
         word(|n| golden::lower_wythoff_word(n)?.checked_add(n)), size(|n, _| n.times_power_of_phi(2.0));
     Weight ["weight"] "(n): the number of Zeckendorf terms" => OfInt(golden::weight), word(|n| Some(golden::digits_word(n)?.count_ones().into()));
-    LeastTerm ["leastterm"] "(n): the least Zeckendorf term, or 0" => OfInt(|n, _| least_term(n)), word(golden::least_term_word);
-    TopTerm ["topterm"] "(n): the greatest Zeckendorf term, or 0" => OfInt(|n, _| top_term(n)), word(|n| golden::fibonacci_word(golden::index_word(n)?));
+    LeastTerm ["leastterm"] "(n): the least Zeckendorf term, or 0" => OfInt(|n| least_term(n)), word(golden::least_term_word);
+    TopTerm ["topterm"] "(n): the greatest Zeckendorf term, or 0" => OfInt(|n| top_term(n)), word(|n| golden::fibonacci_word(golden::index_word(n)?));
     FibIndex ["fibindex"] "(n): the greatest k with F(k) <= n" => OfInt(golden::index), word(golden::index_word);
     ZeckDigit ["zeckdigit"] "(n, k): 1 if F(k) is a Zeckendorf term of n, and else 0" => OfInts(golden::digit), words(golden::digit_word);
     ZeckDigits ["zeckdigits"] "(n): the Zeckendorf digits, most significant first" => OfValues(1, 1, golden::digits), vector();
@@ -145,17 +145,17 @@ builtins! {
     Concat ["concat"] "(x, y): vectors or strings joined; with one argument, all its elements" => OfValues(1, 2, vector::concat), vector();
     VecSum ["vecsum"] "(v): the sum of the elements" => OfValues(1, 1, vector::sum), vector();
     VecProd ["vecprod"] "(v): the product of the elements" => OfValues(1, 1, vector::product), vector();
-    VecMin ["vecmin"] "(v): the least element" => OfValues(1, 1, |v, _| vector::least(vector::elements_or_self(&v[0]))), vector();
-    VecMax ["vecmax"] "(v): the greatest element" => OfValues(1, 1, |v, _| vector::greatest(vector::elements_or_self(&v[0]))), vector();
+    VecMin ["vecmin"] "(v): the least element" => OfValues(1, 1, |v| vector::least(vector::elements_or_self(&v[0]))), vector();
+    VecMax ["vecmax"] "(v): the greatest element" => OfValues(1, 1, |v| vector::greatest(vector::elements_or_self(&v[0]))), vector();
     VecSort ["vecsort"] "(v, , flags): v sorted; add 1 for positions, 4 to reverse, 8 to drop repeats" => OfValues(1, 3, vector::sort), vector();
     Vec ["Vec"] "(x, n): x as a vector, cut or filled with zeros to length n" => OfValues(1, 2, vector::to_vector), vector();
     Vecrev ["Vecrev"] "(x, n): x as a vector, reversed" => OfValues(1, 2, vector::reversed), vector();
     List ["List"] "(v): a list, to which listput appends" => OfValues(0, 1, vector::to_list), vector();
     Set ["Set"] "(v): v sorted, without repeats" => OfValues(0, 1, vector::to_set), vector();
     SetSearch ["setsearch", "vecsearch"] "(S, x, flag): the position of x in a set, or 0; with a flag, where it would go" => OfValues(2, 3, vector::search), vector();
-    SetUnion ["setunion"] "(S, T): the union of sets" => OfValues(2, 2, |v, limit| vector::to_set(&[vector::concat(v, limit)?], limit)), vector();
-    SetIntersect ["setintersect"] "(S, T): the intersection of sets" => OfValues(2, 2, |v, _| vector::filter_by_set(v, true)), vector();
-    SetMinus ["setminus"] "(S, T): the difference of sets" => OfValues(2, 2, |v, _| vector::filter_by_set(v, false)), vector();
+    SetUnion ["setunion"] "(S, T): the union of sets" => OfValues(2, 2, |v| vector::to_set(&[vector::concat(v)?])), vector();
+    SetIntersect ["setintersect"] "(S, T): the intersection of sets" => OfValues(2, 2, |v| vector::filter_by_set(v, true)), vector();
+    SetMinus ["setminus"] "(S, T): the difference of sets" => OfValues(2, 2, |v| vector::filter_by_set(v, false)), vector();
     Str ["Str"] "(x, ...): the text that print would write" => OfValues(0, ANY, vector::to_text);
     Error ["error"] "(x, ...): stops the program with this message" => OfValues(0, ANY, vector::error);
 }

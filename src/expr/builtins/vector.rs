@@ -7,7 +7,6 @@ use crate::error::quote;
 use crate::expr::Value;
 use crate::expr::value::{Elements, position};
 use crate::int::balanced_fold;
-use crate::limits::MaxDigits;
 use crate::{Error, Int, Result, context};
 
 /// The elements of a vector, or any other value as the only element.
@@ -24,25 +23,25 @@ pub(super) fn equal(x: &Value, y: &Value) -> Result<bool> {
     }
 }
 
-pub(super) fn of_values(values: &[Value], _: MaxDigits) -> Result<Value> {
+pub(super) fn of_values(values: &[Value]) -> Result<Value> {
     Value::vector(values.iter().cloned())
 }
 
-pub(super) fn interval(ends: &[Value], limit: MaxDigits) -> Result<Value> {
+pub(super) fn interval(ends: &[Value]) -> Result<Value> {
     let count = ends[1].real()?.try_sub(&*ends[0].real()?)?.floor()? + 1;
     let count = count.max(Int::ZERO).to_i64().unwrap_or(i64::MAX);
     Value::try_vector((0..count).map(|step| match ends[0].word().and_then(|first| first.checked_add(step)) {
         Some(word) => Ok(word.into()),
-        None => Builtin::Add.apply_within(&[ends[0].clone(), step.into()], limit),
+        None => Builtin::Add.apply(&[ends[0].clone(), step.into()]),
     }))
 }
 
-pub(super) fn element(arguments: &[Value], _: MaxDigits) -> Result<Value> {
+pub(super) fn element(arguments: &[Value]) -> Result<Value> {
     let index = &arguments[1];
     arguments[0].with_elements(index, |elements| Ok(elements[position(index, elements.len())?].clone()))
 }
 
-pub(super) fn slice(arguments: &[Value], _: MaxDigits) -> Result<Value> {
+pub(super) fn slice(arguments: &[Value]) -> Result<Value> {
     let (first, last) = (&arguments[1], &arguments[2]);
     arguments[0].with_elements(last, |elements| match first.compare(last)? {
         Ordering::Greater => Value::vector([]),
@@ -52,20 +51,20 @@ pub(super) fn slice(arguments: &[Value], _: MaxDigits) -> Result<Value> {
     })
 }
 
-pub(super) fn length(arguments: &[Value], _: MaxDigits) -> Result<Value> {
+pub(super) fn length(arguments: &[Value]) -> Result<Value> {
     let length =
         arguments[0].as_text().map_or_else(|| arguments[0].elements().map(<[_]>::len), |text| Ok(text.len()));
     Ok((length? as i64).into())
 }
 
-pub(super) fn concat(arguments: &[Value], limit: MaxDigits) -> Result<Value> {
+pub(super) fn concat(arguments: &[Value]) -> Result<Value> {
     let parts = if let [all] = arguments { all.elements()? } else { arguments };
     if let [only] = parts {
         return Ok(only.clone());
     }
     if parts.iter().any(|part| part.as_text().is_some()) && parts.iter().all(|part| part.as_slice().is_none())
     {
-        return to_text(parts, limit);
+        return to_text(parts);
     }
     if let [list, value] = parts
         && list.is_list()
@@ -82,17 +81,17 @@ pub(super) fn concat(arguments: &[Value], limit: MaxDigits) -> Result<Value> {
     Ok(elements.into())
 }
 
-fn fold(values: &[Value], operator: Builtin, empty: i64, limit: MaxDigits) -> Result<Value> {
-    let combine = |left: Result<Value>, right: Result<Value>| operator.apply_quickly(&[left?, right?], limit);
+fn fold(values: &[Value], operator: Builtin, empty: i64) -> Result<Value> {
+    let combine = |left: Result<Value>, right: Result<Value>| operator.apply_quickly(&[left?, right?]);
     balanced_fold(values.iter().cloned().map(Ok), combine).unwrap_or_else(|| Ok(empty.into()))
 }
 
-pub(super) fn sum(arguments: &[Value], limit: MaxDigits) -> Result<Value> {
-    fold(arguments[0].elements()?, Builtin::Add, 0, limit)
+pub(super) fn sum(arguments: &[Value]) -> Result<Value> {
+    fold(arguments[0].elements()?, Builtin::Add, 0)
 }
 
-pub(super) fn product(arguments: &[Value], limit: MaxDigits) -> Result<Value> {
-    fold(arguments[0].elements()?, Builtin::Mul, 1, limit)
+pub(super) fn product(arguments: &[Value]) -> Result<Value> {
+    fold(arguments[0].elements()?, Builtin::Mul, 1)
 }
 
 fn extreme(values: &[Value], wanted: Ordering) -> Result<Value> {
@@ -110,7 +109,7 @@ pub(super) fn greatest(values: &[Value]) -> Result<Value> {
     extreme(values, Ordering::Greater)
 }
 
-pub(super) fn mex(arguments: &[Value], _: MaxDigits) -> Result<Value> {
+pub(super) fn mex(arguments: &[Value]) -> Result<Value> {
     let values = arguments[0].elements()?;
     let mut seen = vec![false; values.len()];
     for value in values {
@@ -163,7 +162,7 @@ fn sorted(values: &[Value], flags: usize) -> Result<Value> {
     Value::vector(positions.into_iter().map(entry))
 }
 
-pub(super) fn sort(arguments: &[Value], _: MaxDigits) -> Result<Value> {
+pub(super) fn sort(arguments: &[Value]) -> Result<Value> {
     if arguments.get(1).is_some_and(|key| key.word() != Some(0)) {
         return Err(Error::domain("vecsort takes no key")
             .with_hint("vectors are sorted by their elements, from the first"));
@@ -171,7 +170,7 @@ pub(super) fn sort(arguments: &[Value], _: MaxDigits) -> Result<Value> {
     sorted(arguments[0].elements()?, arguments.get(2).map_or(Ok(0), |flags| flags.size("the flags"))?)
 }
 
-pub(super) fn to_set(arguments: &[Value], _: MaxDigits) -> Result<Value> {
+pub(super) fn to_set(arguments: &[Value]) -> Result<Value> {
     sorted(arguments.first().map_or(&[], elements_or_self), DISTINCT)
 }
 
@@ -189,7 +188,7 @@ fn locate(set: &[Value], value: &Value) -> Result<(usize, bool)> {
     Ok((low, false))
 }
 
-pub(super) fn search(arguments: &[Value], _: MaxDigits) -> Result<Value> {
+pub(super) fn search(arguments: &[Value]) -> Result<Value> {
     let (position, found) = locate(arguments[0].elements()?, &arguments[1])?;
     let wants_gap = arguments.get(2).map_or(Ok(false), Value::is_true)?;
     Ok(if found == wants_gap { 0 } else { position as i64 + 1 }.into())
@@ -224,31 +223,31 @@ fn resized(values: Vec<Value>, length: Option<&Value>) -> Result<Value> {
     Value::vector(values.into_iter().take(wanted).chain(zeros))
 }
 
-pub(super) fn to_vector(arguments: &[Value], _: MaxDigits) -> Result<Value> {
+pub(super) fn to_vector(arguments: &[Value]) -> Result<Value> {
     resized(spread(&arguments[0]), arguments.get(1))
 }
 
-pub(super) fn reversed(arguments: &[Value], _: MaxDigits) -> Result<Value> {
+pub(super) fn reversed(arguments: &[Value]) -> Result<Value> {
     let length =
         arguments.get(1).map(|length| length.int().map(|length| Value::from(-&*length))).transpose()?;
     Value::vector(resized(spread(&arguments[0]), length.as_ref())?.elements()?.iter().rev().cloned())
 }
 
-pub(super) fn to_list(arguments: &[Value], _: MaxDigits) -> Result<Value> {
+pub(super) fn to_list(arguments: &[Value]) -> Result<Value> {
     let mut list = Value::vector(arguments.iter().flat_map(elements_or_self).cloned())?;
     list.elements_mut()?.is_list = true;
     Ok(list)
 }
 
-pub(super) fn to_text(arguments: &[Value], _: MaxDigits) -> Result<Value> {
+pub(super) fn to_text(arguments: &[Value]) -> Result<Value> {
     context::check_memory(arguments.iter().map(Value::bytes).sum(), "a string")?;
     let mut text = String::new();
     arguments.iter().try_for_each(|value| value.spell(false, &mut text))?;
     Ok(Value::text(text))
 }
 
-pub(super) fn error(arguments: &[Value], limit: MaxDigits) -> Result<Value> {
-    let text = to_text(arguments, limit)?;
+pub(super) fn error(arguments: &[Value]) -> Result<Value> {
+    let text = to_text(arguments)?;
     let text = text.as_text().unwrap_or_default();
     Err(Error::domain(if text.len() > 200 || text.contains(char::is_control) {
         quote(text)

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Route, cheap_limit};
+use super::{Route, cheaply};
 use crate::expr::Value;
 use crate::expr::tree::{Kind, NodeId, Tree, Variable};
 use crate::{Error, ErrorKind, Result};
@@ -61,7 +61,7 @@ impl<'a> Constants<'a> {
         /// An operation on a longer value is left until it is needed.
         const CHEAP_BYTES: u64 = 1 << 16;
         Ok(match &self.tree[node].kind {
-            Kind::Number(literal) => Constant::Known(Value::literal_within(literal, cheap_limit())?),
+            Kind::Number(literal) => Constant::Known(cheaply(|| Value::literal(literal))?),
             Kind::Text(text) => Constant::Known(Value::text(text.to_string())),
             Kind::Variable(variable) => {
                 self.variable(*variable).cloned().map_or(Constant::Varies, Constant::Known)
@@ -78,8 +78,8 @@ impl<'a> Constants<'a> {
                 }
                 let value = match self.route {
                     _ if is_long => return Ok(Constant::Long),
-                    Route::Fastest => builtin.apply_quickly(&values, cheap_limit())?,
-                    Route::Plain => builtin.apply_within(&values, cheap_limit())?,
+                    Route::Fastest => cheaply(|| builtin.apply_quickly(&values))?,
+                    Route::Plain => cheaply(|| builtin.apply(&values))?,
                 };
                 // Nothing asks for the arguments again, and a long sum would otherwise keep all its partial sums.
                 for argument in arguments {

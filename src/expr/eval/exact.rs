@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::code::{Code, Exact, Label, List, Orders, Register};
 use super::machine::{Machine, Position};
 use super::survey::survey;
-use super::{Scope, cheap_limit};
+use super::{Scope, cheaply};
 use crate::expr::Value;
 use crate::expr::automatic::Automata;
 use crate::expr::builtins::{Builtin, Magnitude};
@@ -45,7 +45,8 @@ impl Machine {
     }
 
     pub(super) fn step(&mut self, counter: Register, end: Register, base: usize) -> Result<bool> {
-        let next = Builtin::Add.apply_quickly(&[self.read(counter, base)?, 1.into()], MaxDigits::CEILING)?;
+        let operands = [self.read(counter, base)?, 1.into()];
+        let next = context::with_max_digits(MaxDigits::CEILING, || Builtin::Add.apply_quickly(&operands))?;
         self.registers[counter.at(base)] = next;
         self.compare(Orders::GREATER.opposite(), counter, end, base)
     }
@@ -76,7 +77,7 @@ impl Machine {
             let sizes: Vec<_> = arguments.iter().map(|value| Magnitude::of(&*value.real().ok()?)).collect();
             self.refuse_long_value(tree, self.code.sources[at.next - 1].node, builtin.magnitude(&sizes))?;
         }
-        let value = self.cautiously(tree, at, |limit| builtin.apply_within(&arguments, limit))?;
+        let value = self.cautiously(tree, at, || builtin.apply(&arguments))?;
         drop(arguments);
         self.store(to, at.base, value)
     }
@@ -86,25 +87,25 @@ impl Machine {
         &mut self,
         tree: &Tree,
         at: Position,
-        compute: impl Fn(MaxDigits) -> Result<Value>,
+        compute: impl Fn() -> Result<Value>,
     ) -> Result<Value> {
         if !self.surveyed.contains(&self.code.sources[at.next - 1].expression) {
-            match compute(cheap_limit()) {
+            match cheaply(&compute) {
                 Err(error) if error.kind() == ErrorKind::Limit => self.survey(tree, at)?,
                 outcome => return outcome,
             }
         }
-        compute(context::max_digits())
+        compute()
     }
 
     fn survey(&mut self, tree: &Tree, at: Position) -> Result<()> {
         let expression = self.code.sources[at.next - 1].expression;
         if !self.surveyed.contains(&expression) {
-            let (scope, limit) = (self.scope(tree, at.base), context::max_digits());
+            let scope = self.scope(tree, at.base);
             if self.max_value_digits.is_some() {
-                self.refuse_long_value(tree, expression, survey(scope, expression, None)?)?;
+                self.refuse_long_value(tree, expression, survey(scope, expression, false)?)?;
             }
-            survey(scope, expression, Some(limit))?;
+            survey(scope, expression, true)?;
             self.surveyed.push(expression);
         }
         Ok(())
@@ -173,19 +174,18 @@ impl Machine {
                 let Kind::Number(literal) = &tree[code.sources[at.next - 1].node].kind else {
                     unreachable!("it is a number")
                 };
-                self.registers[to.at(base)] =
-                    self.cautiously(tree, at, |limit| Value::literal_within(literal, limit))?;
+                self.registers[to.at(base)] = self.cautiously(tree, at, || Value::literal(literal))?;
             }
             Exact::Entry { entry, to, index } => {
-                let (index, limit) = (self.read(index, base)?.to_int()?, context::max_digits());
+                let index = self.read(index, base)?.to_int()?;
                 context::check().and_then(|()| entry.require_range(&index, 1))?;
                 let known = self.walkers.iter().position(|(known, _)| std::ptr::eq(*known, entry));
                 let position = known.unwrap_or_else(|| {
-                    self.walkers.extend(entry.walker(limit).map(|walker| (entry, walker)));
+                    self.walkers.extend(entry.walker().map(|walker| (entry, walker)));
                     self.walkers.len() - 1
                 });
                 let term = self.walkers[position].1(&index)?;
-                limit.check(&term)?;
+                context::max_digits().check(&term)?;
                 self.store(to, base, term.into())?;
             }
             Exact::NewVector { to, length } => {

@@ -21,12 +21,12 @@ pub(crate) use machine::Machine;
 
 use super::Value;
 use super::tree::{FunctionId, NodeId, Tree, Variable};
-use crate::limits::MaxDigits;
 use crate::{Result, context};
 
-/// The limit within which a value costs next to nothing. Such values are computed ahead, and with no survey.
-pub(super) fn cheap_limit() -> MaxDigits {
-    context::max_digits().at_most(5000)
+/// Calls `work` within a limit under which a value costs next to nothing. Such values are computed ahead, and with no
+/// survey.
+pub(super) fn cheaply<T>(work: impl FnOnce() -> T) -> T {
+    context::with_max_digits(context::max_digits().at_most(5000), work)
 }
 
 /// Which routes an evaluation may take.

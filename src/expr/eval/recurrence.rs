@@ -292,13 +292,14 @@ impl Machine {
         }
         let mut term = Value::ZERO;
         for (factor, first) in recurrence.power(&(index - recurrence.start))?.into_iter().zip(firsts) {
-            let product = Builtin::Mul.apply_within(&[factor.into(), first], MaxDigits::CEILING)?;
-            term = Builtin::Add.apply_within(&[term, product], MaxDigits::CEILING)?;
+            term = context::with_max_digits(MaxDigits::CEILING, || {
+                Builtin::Add.apply(&[term, Builtin::Mul.apply(&[factor.into(), first])?])
+            })?;
         }
         if let Some(modulus) = &recurrence.modulus {
             term = term.int()?.floor_mod(modulus).into();
         }
-        term.check(context::max_digits())?;
+        term.check()?;
         self.memos[routine as usize].insert(&[n], &term);
         Ok(Some(term))
     }

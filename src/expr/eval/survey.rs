@@ -2,18 +2,18 @@
 //!
 //! In `9^9^9^9` the third power is within the default limit, and takes far longer than a refusal should.
 
-use super::{Scope, cheap_limit};
+use super::{Scope, cheaply};
 use crate::expr::Value;
 use crate::expr::builtins::{Builtin, Magnitude};
 use crate::expr::tree::{Kind, NodeId};
-use crate::limits::MaxDigits;
-use crate::{ErrorKind, Result};
+use crate::{ErrorKind, Result, context};
 
 /// A value if it is cheap, and its size if that is known.
 type Estimate = (Option<Value>, Option<Magnitude>);
 
 /// Looks at the built-ins from `root` down, with the variables as they are in `scope`. Returns the size of `root`.
-pub(super) fn survey(scope: Scope, root: NodeId, limit: Option<MaxDigits>) -> Result<Option<Magnitude>> {
+/// A size past the limit on digits is an error only with `refuse`.
+pub(super) fn survey(scope: Scope, root: NodeId, refuse: bool) -> Result<Option<Magnitude>> {
     let (tree, mut order, mut waiting) = (scope.tree, Vec::new(), vec![root]);
     while let Some(node) = waiting.pop() {
         order.push(node);
@@ -23,37 +23,31 @@ pub(super) fn survey(scope: Scope, root: NodeId, limit: Option<MaxDigits>) -> Re
     }
     let mut stack: Vec<Estimate> = Vec::new();
     for node in order.into_iter().rev() {
-        let estimate =
-            estimate(scope, &tree[node].kind, &mut stack, limit).map_err(|error| tree.locate(error, node))?;
+        let estimate = estimate(scope, &tree[node].kind, &mut stack, refuse)
+            .map_err(|error| tree.locate(error, node))?;
         stack.push(estimate);
     }
     Ok(stack.pop().and_then(|(_, size)| size))
 }
 
 /// The estimate for a node, whose arguments are on top of the `stack`.
-fn estimate(
-    scope: Scope,
-    kind: &Kind,
-    stack: &mut Vec<Estimate>,
-    limit: Option<MaxDigits>,
-) -> Result<Estimate> {
-    let cheap = cheap_limit();
+fn estimate(scope: Scope, kind: &Kind, stack: &mut Vec<Estimate>, refuse: bool) -> Result<Estimate> {
     let size_of = |value: &Value| value.real().ok().and_then(|real| Magnitude::of(&real));
     let (value, size, is_power) = match kind {
         Kind::Variable(variable) => {
             let value = scope.get(*variable);
-            let is_cheap = |value: &&Value| value.real().is_ok() && value.check(cheap).is_ok();
+            let is_cheap = |value: &&Value| value.real().is_ok() && cheaply(|| value.check()).is_ok();
             return Ok((value.filter(is_cheap).cloned(), value.and_then(size_of)));
         }
         Kind::Number(literal) => {
             let size = Magnitude::positive(literal.mantissa.log10() + literal.exponent.approx());
-            (Some(Value::literal_within(literal, cheap)), Some(size), true)
+            (Some(cheaply(|| Value::literal(literal))), Some(size), true)
         }
         Kind::Apply(builtin, arguments) => {
             let (values, sizes): (Vec<_>, Vec<_>) = stack.drain(stack.len() - arguments.len()..).unzip();
             let values = values.into_iter().collect::<Option<Vec<_>>>().filter(|_| !builtin.has_vector());
             (
-                values.map(|values| builtin.apply_within(&values, cheap)),
+                values.map(|values| cheaply(|| builtin.apply(&values))),
                 builtin.magnitude(&sizes),
                 *builtin == Builtin::Pow,
             )
@@ -65,7 +59,8 @@ fn estimate(
         Some(Err(error)) if error.kind() != ErrorKind::Limit => return Err(error),
         Some(Err(_)) | None => {}
     }
-    if let Some((log10, limit)) = size.map(Magnitude::log10).zip(limit) {
+    if let Some(log10) = size.map(Magnitude::log10).filter(|_| refuse) {
+        let limit = context::max_digits();
         // A tiny power is refused as well: some part of it has at least half as many digits as it has zeros.
         limit.check_estimate(if is_power && -log10 / 2.0 > limit.get() as f64 { -log10 } else { log10 })?;
     }

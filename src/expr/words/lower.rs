@@ -7,7 +7,7 @@ use super::{BallColumn, BallStep, Column, WordStep};
 use crate::ball::FloatBall;
 use crate::expr::Value;
 use crate::expr::builtins::{Builtin, Quick};
-use crate::expr::eval::cheap_limit;
+use crate::expr::eval::cheaply;
 use crate::expr::tree::{Connective, Fold, FunctionId, Kind, NodeId, Tree, Variable};
 use crate::real::Real;
 
@@ -108,9 +108,7 @@ impl<'a> Lowering<'a> {
 
     fn kind(&mut self, kind: &Kind, locals: &mut Locals) -> Option<Symbolic> {
         match *kind {
-            Kind::Number(ref literal) => {
-                Value::literal_within(literal, cheap_limit()).ok().map(Symbolic::Known)
-            }
+            Kind::Number(ref literal) => cheaply(|| Value::literal(literal)).ok().map(Symbolic::Known),
             Kind::Variable(Variable::Local(variable)) => locals.get(variable)?.clone(),
             Kind::Variable(Variable::Global(variable)) => {
                 self.globals.get(variable).filter(|value| value.is_set()).cloned().map(Symbolic::Known)
@@ -182,7 +180,7 @@ impl<'a> Lowering<'a> {
             if let Symbolic::Known(value) = argument { Some(value.clone()) } else { None }
         };
         if let Some(values) = arguments.iter().map(known).collect::<Option<Vec<_>>>() {
-            return builtin.apply_within(&values, cheap_limit()).ok().map(Symbolic::Known);
+            return cheaply(|| builtin.apply(&values)).ok().map(Symbolic::Known);
         }
         let constant = |real: Real| Symbolic::Known(real.into());
         let (x, y) = (&arguments[0], &arguments[arguments.len() - 1]);

@@ -13,7 +13,6 @@ pub use grundy::GrundyTable;
 
 use super::GameGraph;
 use crate::digraph::Digraph;
-use crate::limits::MaxDigits;
 use crate::{Error, Int, Result, Setting, context};
 
 /// The graph of every position with a pile from 0 to `size`. The vertex `11_7` has a pile of 11 and a cap of 7.
@@ -78,11 +77,11 @@ impl Cap {
 /// A take-away game, given by its factor K. The default is Fibonacci Nim.
 ///
 /// ```
-/// # use zeckon::{games::nim::{Cap, Rules}, limits::MaxDigits, Int};
+/// # use zeckon::{games::nim::{Cap, Rules}, Int};
 /// let (rules, pile) = (Rules::default(), Int::from(17));
-/// assert_eq!(rules.terms(&pile, MaxDigits::default())?, [13, 3, 1]);
+/// assert_eq!(rules.terms(&pile)?, [13, 3, 1]);
 /// assert_eq!(rules.smallest_winning_move(&pile, &Cap::AllButOne)?, Some(1.into()));
-/// assert_eq!(rules.winning_moves(&pile, &Cap::WholePile, MaxDigits::default())?, [1, 4, 17]);
+/// assert_eq!(rules.winning_moves(&pile, &Cap::WholePile)?, [1, 4, 17]);
 ///
 /// let triple = Rules::with_factor(3.into(), 1.into())?;
 /// assert_eq!(triple.smallest_winning_move(&21.into(), &Cap::AllButOne)?, None);
@@ -151,16 +150,16 @@ impl Rules {
 
     /// Every winning move, in ascending order.
     ///
-    /// An n-digit pile has O(n) of them, so they can take O(n²) time and memory. `total` limits the sum of
-    /// their lengths.
+    /// An n-digit pile has O(n) of them, so they can take O(n²) time and memory. The limit on digits applies to
+    /// the sum of their lengths.
     ///
     /// # Errors
-    /// As [`Self::smallest_winning_move`], or if the moves pass `total`.
-    pub fn winning_moves(&self, pile: &Int, cap: &Cap, total: MaxDigits) -> Result<Vec<Int>> {
+    /// As [`Self::smallest_winning_move`], or if the moves pass the limit.
+    pub fn winning_moves(&self, pile: &Int, cap: &Cap) -> Result<Vec<Int>> {
         if Self::is_over(pile, cap)? {
             return Ok(Vec::new());
         }
-        let budget = Budget::new(total, "the winning moves");
+        let budget = Budget::new("the winning moves");
         match &self.factor {
             Some(factor) => take_away::winning_moves(pile, cap, factor, budget),
             None => fibonacci::winning_moves(pile, cap, budget),
@@ -170,15 +169,15 @@ impl Rules {
     /// The one way to write `pile` as a sum of losing first piles, each more than K times the next, from the
     /// largest down. For Fibonacci Nim these are its Zeckendorf terms.
     ///
-    /// Takes O(n²) time and memory for an n-digit pile. `total` limits the sum of the terms' lengths.
+    /// Takes O(n²) time and memory for an n-digit pile. The limit on digits applies to the sum of the terms' lengths.
     ///
     /// # Errors
-    /// As [`Self::smallest_winning_move`], or if the terms pass `total`.
-    pub fn terms(&self, pile: &Int, total: MaxDigits) -> Result<Vec<Int>> {
+    /// As [`Self::smallest_winning_move`], or if the terms pass the limit.
+    pub fn terms(&self, pile: &Int) -> Result<Vec<Int>> {
         if Self::is_over(pile, &Cap::WholePile)? {
             return Ok(Vec::new());
         }
-        let budget = Budget::new(total, "the terms");
+        let budget = Budget::new("the terms");
         match &self.factor {
             Some(factor) => take_away::terms(pile, factor, budget),
             None => fibonacci::terms(pile, budget),
@@ -201,26 +200,26 @@ impl Rules {
     }
 }
 
-/// The digits that a list of numbers may still use.
+/// The digits that a list of numbers has used.
 #[derive(Clone)]
 pub(super) struct Budget {
-    total: MaxDigits,
-    left: u64,
+    spent: u64,
     list: &'static str,
 }
 
 impl Budget {
-    pub(super) fn new(total: MaxDigits, list: &'static str) -> Self {
-        Self { total, left: total.get(), list }
+    pub(super) fn new(list: &'static str) -> Self {
+        Self { spent: 0, list }
     }
 
     pub(super) fn spend(&mut self, digits: u64) -> Result<()> {
         context::check()?;
-        self.left = self.left.checked_sub(digits).ok_or_else(|| {
-            Error::limit(format!("{} pass the limit of {} digits in all", self.list, self.total.get()))
-                .with_setting(Setting::MaxDigits)
-                .with_setting(Setting::Cap)
-        })?;
-        Ok(())
+        let limit = context::max_digits().get();
+        self.spent = self.spent.saturating_add(digits);
+        if self.spent <= limit {
+            return Ok(());
+        }
+        let cause = format!("{} pass the limit of {limit} digits in all", self.list);
+        Err(Error::limit(cause).with_setting(Setting::MaxDigits).with_setting(Setting::Cap))
     }
 }

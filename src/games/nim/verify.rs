@@ -33,7 +33,7 @@ pub fn smallest_winning_move(rules: &Rules, pile: &Int, cap: &Cap, take: Option<
             return Ok(is_answer(Some(recurrence.sum(&indices[indices.len() - 1..]))));
         }
     }
-    let terms = rules.terms(&rest, MaxDigits::CEILING)?;
+    let terms = context::with_max_digits(MaxDigits::CEILING, || rules.terms(&rest))?;
     Ok(are_terms(rules, &rest, &terms)? && is_answer(terms.last().cloned()))
 }
 
@@ -43,7 +43,7 @@ pub fn smallest_winning_move(rules: &Rules, pile: &Int, cap: &Cap, take: Option<
 /// As [`smallest_winning_move`].
 pub fn winning_moves(rules: &Rules, pile: &Int, cap: &Cap, moves: &[Int]) -> Result<bool> {
     cap.check()?;
-    let terms = rules.terms(pile, MaxDigits::CEILING)?;
+    let terms = context::with_max_digits(MaxDigits::CEILING, || rules.terms(pile))?;
     let (mut expected, mut sum) = (Vec::new(), Int::ZERO);
     for (index, term) in terms.iter().enumerate().rev() {
         context::check()?;

@@ -73,10 +73,10 @@ impl Part {
     fn winning_moves(&self) -> Result<Vec<Self>> {
         Ok(match self {
             Self::Nim(pile, cap) => {
-                let takes = nim::Rules::default().winning_moves(pile, cap, context::max_digits())?;
+                let takes = nim::Rules::default().winning_moves(pile, cap)?;
                 // Each move is listed by the pile that it leaves, which is as long as this one.
                 let digits = (takes.len() as u64).saturating_mul(pile.decimal_len());
-                nim::Budget::new(context::max_digits(), "the winning moves").spend(digits)?;
+                nim::Budget::new("the winning moves").spend(digits)?;
                 takes.iter().rev().map(|take| Self::after_take(pile, take)).collect()
             }
             Self::Wythoff(x, y) => {

@@ -18,8 +18,8 @@ const FORMS: &str = "the parts are nim(PILE), nim(PILE, CAP), wythoff(X, Y) and 
 /// If the text is not such a sum, or `number` fails. The error has the span of the text at fault.
 ///
 /// ```
-/// # use zeckon::{expr::Expr, games::sum, limits::MaxDigits};
-/// let parts = sum::parse("nim(10^2, 7) + heap(3)", |text| text.parse::<Expr>()?.into_int(MaxDigits::default()))?;
+/// # use zeckon::{expr::Expr, games::sum};
+/// let parts = sum::parse("nim(10^2, 7) + heap(3)", |text| text.parse::<Expr>()?.into_int())?;
 /// assert_eq!(parts[0].to_string(), "nim(100, 7)");
 /// # Ok::<(), zeckon::Error>(())
 /// ```

@@ -1,7 +1,6 @@
 //! The Wythoff array: each row grows by the Fibonacci rule, and every positive integer occurs once.
 
-use crate::limits::MaxDigits;
-use crate::{Int, Result, fibonacci, golden};
+use crate::{Int, Result, context, fibonacci, golden};
 
 /// Which of the two Wythoff sequences holds a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +70,7 @@ pub fn locate(n: &Int) -> Result<Location> {
 /// Takes O(M(d)) time and O(d) memory for a d-digit entry.
 ///
 /// # Errors
-/// If `row` or `column` is below 1, or the entry would pass [`MaxDigits::CEILING`].
+/// If `row` or `column` is below 1, or the entry would pass the limit on digits.
 ///
 /// ```
 /// # use zeckon::{games::wythoff, Int};
@@ -79,18 +78,10 @@ pub fn locate(n: &Int) -> Result<Location> {
 /// # Ok::<(), zeckon::Error>(())
 /// ```
 pub fn array(row: &Int, column: &Int) -> Result<Int> {
-    array_within(row, column, MaxDigits::CEILING)
-}
-
-/// As [`array()`], with a limit of the caller's choice.
-///
-/// # Errors
-/// If `row` or `column` is below 1, or the entry is certain to pass `limit`.
-pub fn array_within(row: &Int, column: &Int, limit: MaxDigits) -> Result<Int> {
     row.require_at_least(1, "the row")?;
     column.require_at_least(1, "the column")?;
     // The entry is at least row·φ^(column − 1).
-    limit.check_estimate(row.log10() + (column.approx() - 1.0) * 0.208_987_64)?;
+    context::max_digits().check_estimate(row.log10() + (column.approx() - 1.0) * 0.208_987_64)?;
     let column = u64::try_from(column)?;
     let (f, f_next) = fibonacci::pair(column);
     Ok(golden::floor_times_phi(row) * f_next + (row - 1) * f)

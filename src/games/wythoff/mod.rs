@@ -9,7 +9,7 @@ mod fraenkel;
 mod grundy;
 pub mod verify;
 
-pub use array::{Location, Side, array, array_within, locate};
+pub use array::{Location, Side, array, locate};
 use fraenkel::Fraenkel;
 pub use grundy::GrundyTable;
 

@@ -3,7 +3,6 @@
 use std::cmp::Ordering;
 
 use super::program::{Comparison, Function, Id, Op, Program, Source};
-use crate::context::max_digits;
 use crate::expr::Value;
 use crate::precision::{Computed, Failure, Step};
 use crate::real::Real;
@@ -101,7 +100,7 @@ fn on_reals(op: &Op, operands: &[Real]) -> Result<Number> {
         Op::Div => x().try_div(y())?,
         Op::Pow => power(x(), y())?,
         Op::Floor | Op::Truncate => {
-            x().check(max_digits())?;
+            x().check()?;
             if *op == Op::Floor { x().floor()? } else { x().truncate()? }.into()
         }
         Op::Function(function) => function.of_real(x())?,
@@ -110,7 +109,7 @@ fn on_reals(op: &Op, operands: &[Real]) -> Result<Number> {
         Op::Builtin(builtin) => {
             builtin.apply(&operands.iter().cloned().map(Value::from).collect::<Vec<_>>())?.to_real()?
         }
-        Op::Program(formula) => formula.0.at(&x().floor()?, max_digits())?.into(),
+        Op::Program(formula) => formula.0.at(&x().floor()?)?.into(),
     };
     Ok(Number::Finite(value))
 }

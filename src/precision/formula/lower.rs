@@ -20,7 +20,7 @@ pub(in crate::precision) enum Parsed {
 
 /// Reads a number, or a formula in one variable.
 pub(in crate::precision) fn parse(text: &str) -> Result<Parsed> {
-    let as_number = |expr: Expr| expr.real(context::max_digits()).map(Parsed::Number);
+    let as_number = |expr: Expr| expr.real().map(Parsed::Number);
     let tree = match expr::parse(text, Dialect::C) {
         Ok(tree) => tree,
         Err(error) => return as_number(text.parse().map_err(|_| error)?),

@@ -82,7 +82,10 @@ pub fn run(session: &mut Session, lines: Lines, threads: usize, query: Query) ->
         most_out: threads * PIECES_PER_WORKER,
     };
     // The reader is never joined: after an error it may still be waiting for input.
-    if thread::Builder::new().spawn(move || started.recv().map(|lines| cutter.read(lines)).is_ok()).is_err() {
+    let context = zeckon::Context::new().with_max_digits(session.limit());
+    let read =
+        move || context.run(|| Ok::<_, Failure>(started.recv().map(|lines| cutter.read(lines)))).is_ok();
+    if thread::Builder::new().spawn(read).is_err() {
         return Ok(Some(lines));
     }
     let (shared, queue) = (Arc::clone(session.shared()), Mutex::new(queue));

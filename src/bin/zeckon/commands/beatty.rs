@@ -125,7 +125,7 @@ fn locate(session: &mut Session, partition: &Partition, number: &Int) -> Result 
 
 fn complement(session: &mut Session, partition: &Partition) -> Result {
     let beta = partition.complement();
-    beta.check(session.limit())?;
+    beta.check()?;
     warn_of_shared_digits(session, partition.alpha());
     session.verify(|| partition.verify_complement(beta))?;
     session.value(beta)

@@ -77,7 +77,9 @@ pub(super) fn json(value: &Value) -> Result<serde_json::Value> {
 
 fn exactly(value: &Real, session: &mut Session) -> Result {
     session.verify(|| {
-        let read_back = value.to_string().parse::<Expr>()?.real(MaxDigits::CEILING)?;
+        let read_back = zeckon::Context::current()
+            .with_max_digits(MaxDigits::CEILING)
+            .run(|| value.to_string().parse::<Expr>()?.real())?;
         Ok(read_back.as_rational() == value.as_rational())
     })?;
     session.value(value)
@@ -94,7 +96,7 @@ fn abridged(value: &Real, session: &mut Session) -> Result {
 }
 
 fn cut(value: &Real, places: u64, session: &Session) -> Result<Decimals> {
-    let decimals = value.decimals(places, session.limit())?;
+    let decimals = value.decimals(places)?;
     session.verify(|| {
         let (scaled, power) = (decimals.scaled(), Int::from(10).pow(places)?);
         let has_right_sign = scaled.is_zero() || scaled.is_negative() == value.sign()?.is_lt();

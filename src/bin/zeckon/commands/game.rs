@@ -28,7 +28,7 @@ pub fn run(args: Args, session: &mut Session) -> Result {
     let solver = Mutex::new(Solver::new());
     let solver = || solver.lock().unwrap_or_else(PoisonError::into_inner);
     session.each(&args.sum, |session, sum| {
-        let number = |text: &str| text.parse::<Expr>()?.into_int(session.limit());
+        let number = |text: &str| text.parse::<Expr>()?.into_int();
         let parts = sum.expression(|text| sum::parse(text, number))?;
         let solution = solver().solve(&parts)?;
         session.verify(|| verify::solution(&mut solver(), &parts, &solution))?;

@@ -106,9 +106,7 @@ enum Text {
 
 /// The sequence that an argument names, and its text for errors to point into.
 pub fn read_sequence(arg: &Arg, session: &Session) -> Result<(Sequence, String)> {
-    session
-        .input(arg)?
-        .expression(|text| Ok((text.parse::<Sequence>()?.max_digits(session.limit()), text.to_owned())))
+    session.input(arg)?.expression(|text| Ok((text.parse::<Sequence>()?, text.to_owned())))
 }
 
 /// Why a stream stopped.

@@ -1,6 +1,5 @@
 //! The lines of a number file or a batch, without comments and padding, and with continued lines joined.
 
-use zeckon::limits::MaxDigits;
 use zeckon::text::{self, is_blank};
 
 use super::source::Source;
@@ -31,8 +30,8 @@ pub enum Contents {
 type Waiting<'a> = &'a mut dyn FnMut() -> Result;
 
 impl Lines {
-    pub fn new(source: Source, limit: MaxDigits, header: bool) -> Self {
-        Self { lines: text::Lines::new(source).max_digits(limit), header, skipped_text: false }
+    pub fn new(source: Source, header: bool) -> Self {
+        Self { lines: text::Lines::new(source), header, skipped_text: false }
     }
 
     /// Whether the first line was skipped as a header and was not blank or a comment anyway.

@@ -11,7 +11,6 @@ use std::str::FromStr;
 
 use zeckon::Int;
 use zeckon::expr::Expr;
-use zeckon::limits::MaxDigits;
 use zeckon::real::Real;
 
 pub use groups::join_groups;
@@ -54,7 +53,6 @@ impl FromStr for Arg {
 
 /// How the text of numbers is read.
 pub struct Reader {
-    pub limit: MaxDigits,
     pub header: bool,
     join_lines: bool,
     pub files: Files,
@@ -62,12 +60,10 @@ pub struct Reader {
 }
 
 impl Reader {
-    /// A reader with the default limit on digits.
     pub fn new(options: &Options) -> Result<Self> {
         let encoding = options.encoding.as_deref().map(str::parse).transpose();
         let encoding = encoding.map_err(|error: zeckon::Error| Failure::from(error).at("--encoding"))?;
         Ok(Self {
-            limit: MaxDigits::default(),
             header: options.header,
             join_lines: options.join_lines,
             files: Files::new(encoding, options.output.clone()),
@@ -93,7 +89,7 @@ impl Reader {
             Arg::Stdin => Path::new("-"),
         };
         let name = name_of(path);
-        let mut lines = Lines::new(self.files.open_unprotected(path)?, self.limit, self.header);
+        let mut lines = Lines::new(self.files.open_unprotected(path)?, self.header);
         let contents = self.clock.time(Phase::Parse, || lines.contents(self.join_lines));
         let (text, line) = match contents.map_err(|failure| failure.at(&name))? {
             Contents::Program(text) => (text, None),
@@ -135,14 +131,12 @@ enum Origin<'a> {
 impl Input<'_> {
     /// The value of an expression, which must be an integer.
     pub fn int(self) -> Result<Int> {
-        let limit = self.reader.limit;
-        self.expression(|text| text.parse::<Expr>()?.into_int(limit))
+        self.expression(|text| text.parse::<Expr>()?.into_int())
     }
 
     /// The value of an expression.
     pub fn real(self) -> Result<Real> {
-        let limit = self.reader.limit;
-        self.expression(|text| text.parse::<Expr>()?.real(limit))
+        self.expression(|text| text.parse::<Expr>()?.real())
     }
 
     /// Whatever `parse` makes of an expression or a program, in which `1 000 000` is one number.

@@ -6,7 +6,6 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 use serde_json::ser::{CompactFormatter, Formatter};
 use zeckon::Int;
-use zeckon::limits::MaxDigits;
 
 /// The fields of an answer, in order.
 pub type Fields<'a> = [(&'a str, &'a dyn Field)];
@@ -15,9 +14,9 @@ pub type Fields<'a> = [(&'a str, &'a dyn Field)];
 pub trait Field {
     fn write(&self, out: &mut dyn Write) -> io::Result<()>;
 
-    /// Refuses a value that is past the limit on digits.
-    fn check(&self, _: MaxDigits) -> zeckon::Result<()> {
-        Ok(())
+    /// The integer that is held to the limit on digits.
+    fn number(&self) -> Option<&Int> {
+        None
     }
 }
 
@@ -35,8 +34,8 @@ impl Field for Number<'_> {
         write!(out, "\"{}\"", self.0)
     }
 
-    fn check(&self, limit: MaxDigits) -> zeckon::Result<()> {
-        limit.check(self.0)
+    fn number(&self) -> Option<&Int> {
+        Some(self.0)
     }
 }
 

@@ -82,7 +82,7 @@ pub fn run(args: Args, session: &mut Session) -> Result {
         let pile = &pile.int()?;
         let grundy = args.grundy.then(|| table().value(pile, cap)).transpose()?;
         let moves = if args.all {
-            let moves = rules.winning_moves(pile, cap, session.limit())?;
+            let moves = rules.winning_moves(pile, cap)?;
             session.verify(|| verify::winning_moves(rules, pile, cap, &moves))?;
             moves
         } else {

@@ -30,7 +30,9 @@ pub struct Explanation<'a> {
 impl<'a> Explanation<'a> {
     pub fn new(answer: &'a Answer) -> zeckon::Result<Self> {
         let reason = if answer.pile.log10() < SHORT as f64 {
-            reason(answer, &answer.rules.terms(answer.pile, MaxDigits::default())?)
+            // The terms are no part of the answer, so a low limit on digits does not apply to them.
+            let context = zeckon::Context::current().with_max_digits(MaxDigits::default());
+            reason(answer, &context.run(|| answer.rules.terms(answer.pile))?)
         } else if answer.moves.is_empty() {
             "A winning move must take at least the smallest term of the pile, and that much may not be taken."
                 .into()

@@ -48,9 +48,7 @@ pub fn run(args: &Args, session: &mut Session) -> Result {
         let bare = args.file.to_str().and_then(|name| name.strip_prefix('@')).filter(|_| !args.file.exists());
         let source = session.open(bare.map_or(&args.file, Path::new))?;
         utf16 = source.encoding().is_utf16();
-        reader
-            .insert(Reader::new(source).skip_header(session.skips_header()).max_digits(session.limit()))
-            .read_list()
+        reader.insert(Reader::new(source).skip_header(session.skips_header())).read_list()
     };
     let list = list.map_err(|error| Failure::from(error).at(&name))?;
 

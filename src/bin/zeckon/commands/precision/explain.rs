@@ -95,7 +95,7 @@ fn in_decimal(value: &Real, format: Format) -> Result<String> {
         }
         size => significant.saturating_sub(size.floor()?.decimal_len()),
     };
-    let decimals = value.decimals(places, Default::default())?;
+    let decimals = value.decimals(places)?;
     Ok(match decimals.to_string() {
         text if !decimals.is_exact() => text + "...",
         text if text.contains('.') => text.trim_end_matches('0').trim_end_matches('.').into(),

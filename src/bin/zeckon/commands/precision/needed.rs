@@ -28,9 +28,9 @@ pub fn run(args: &Args, session: &mut Session) -> Result {
         verify(session, || needed.verify(&subject, &to))?;
         let Needed { bits, relapses, decimals, constant, .. } = &needed;
         let places = constant.as_ref().map(|constant| &constant.places);
-        let written = constant.as_ref().map(|constant| {
-            Real::from(&constant.value).decimals(constant.places.precision.into(), session.limit())
-        });
+        let written = constant
+            .as_ref()
+            .map(|constant| Real::from(&constant.value).decimals(constant.places.precision.into()));
         let written = written.transpose()?.map(|decimals| decimals.to_string());
 
         let line = |unit: &str, required: &RequiredPrecision| {

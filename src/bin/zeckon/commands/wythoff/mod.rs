@@ -200,7 +200,7 @@ fn locate(n: &Int, session: &mut Session) -> Result {
 }
 
 fn array(row: &Int, column: &Int, session: &mut Session) -> Result {
-    let entry = wythoff::array_within(row, column, session.limit())?;
+    let entry = wythoff::array(row, column)?;
     session.verify(|| verify::array(row, column, &entry))?;
     session.integer(&entry)
 }
