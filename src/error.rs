@@ -54,6 +54,8 @@ pub enum Setting {
     Offset,
     /// A higher limit on the digits of a sequence's terms.
     MaxTermDigits,
+    /// Naming the notation of a text.
+    Notation,
 }
 
 /// An error with its cause and, where they are known, the place and the way out.

@@ -37,6 +37,7 @@ mod golden;
 mod int;
 pub mod limits;
 mod line;
+mod linear;
 mod logic;
 pub mod numeration;
 pub mod oeis;

@@ -371,7 +371,7 @@ fn bad_formulas_are_refused_with_their_cause() {
         ("floor(n*k)", "unknown name"),
         ("sum(k=1, n, k)", "a loop"),
         ("f(n) = if(n, f(n-1), 0); f(n)", "calls itself"),
-        ("fma(n, 2)", "3 arguments"),
+        ("fma(n, 2)", "three arguments"),
     ] {
         let search = || Analysis::new(&text.parse()?, &Format::F64.into())?.first(&1.into(), None);
         let error = search().unwrap_err();

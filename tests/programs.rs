@@ -55,13 +55,13 @@ fn programs_print_what_pari_prints() {
 }
 
 #[test]
-fn a_body_ends_after_a_statement_without_effect() {
+fn a_body_ends_early_only_where_nothing_could_be_computed_otherwise() {
     assert_outputs(&[
         ("f(n) = n^2; f(3)", "9"),
         ("f(n) = my(m = n); m^2; f(4)", "16"),
         ("f(n) = if(n < 0, return(0)); n + 1; f(-5) + f(5)", "6"),
         ("f(n) = sum(k = 1, n, my(t = k); t *= 2; t); f(3)", "12"),
-        ("f(n) = print1(n); f(3)\n7", "7"),
+        ("f(n) = print1(n); f(3)\n7", "37"),
         ("g(n) = c += n\nf(n) = g(n); c\nc = 1; f(2)", "3"),
         ("f(n) = c = n; g(n) = f(n); 2*c\ng(5)", "10"),
         ("f(n) = {\n my(s);\n for(k = 1, n,\n s += k);\n s\n}\nf(4)", "10"),
@@ -107,7 +107,7 @@ fn our_own_functions_have_their_values() {
         ("[mex([]), mex([0, 1, 3]), mex([1, 10^30]), least(k = 5, k % 7 == 0)]", "[0, 2, 0, 7]"),
         ("[binomial(0, 0), binomial(10^30, 0), fromdigits([10^30], 0) == 10^30]", "[1, 1, 1]"),
         ("least(k = 1, k^2 > 10^11)", "316228"),
-        ("[7 % -3, -7 // 2, 7 \\ -2, 0.1 + 0.2]", "[-2, -4, -3, 3/10]"),
+        ("[7 % -3, -7 // 2, 7 \\ -2, 0.1 + 0.2]", "[1, -4, -3, 3/10]"),
         (
             "[isprime(F(131)), isprime(2^127 - 1), isprime(2^128 + 1), isprime(3317044064679887385961981)]",
             "[1, 1, 0, 0]",
@@ -166,10 +166,7 @@ fn what_could_be_read_two_ways_or_is_lacking_is_refused() {
         ("system(\"true\")", "system", "no file and run no command"),
         ("write(\"b.txt\", n)", "write", "no file and run no command"),
         ("imag(quadgen(5)^n)", "imag", "complex"),
-        ("f(x) = 1; print(f(1)); f(x) = 2", "f(x)", "defined again"),
-        ("g() = y; a(n) = local(y = n); g()\ny = 0", "local(y = n)", "dynamic scope"),
         ("sum(k = 1, n, break)", "break", "loops"),
-        ("my(s); apply(x -> s += x, [1, n])", "x -> s += x", "copy"),
         ("a(2*n) = n", "2*n", "a name or a number"),
     ];
     for (text, place, cause) in rows {
@@ -206,7 +203,7 @@ fn sets_arrays_and_vectors_are_sequences() {
             .unwrap_err()
             .hint()
             .unwrap()
-            .contains("run")
+            .contains("prints")
     );
     assert_eq!(joined(sequence("select(x -> x % 3, [1..5])").terms(2.into())), "2,4,5");
 }

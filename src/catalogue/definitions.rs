@@ -35,22 +35,6 @@ pub(super) fn bits_as_fibonacci(n: &Int) -> Result<Int> {
     Zeckendorf::parse_loose(&bits)
 }
 
-pub(super) fn representations(n: &Int) -> Result<Int> {
-    Ok(Zeckendorf::encode(n)?.representations())
-}
-
-pub(super) fn is_fibonacci(n: &Int) -> Result<Int> {
-    Ok(u32::from(fibonacci::inverse(n)?.exact).into())
-}
-
-pub(super) fn largest_index(n: &Int) -> Result<Int> {
-    Ok(fibonacci::inverse(n)?.index.into())
-}
-
-pub(super) fn partner(n: &Int) -> Result<Int> {
-    wythoff::Rules::default().partner(n)
-}
-
 /// A appends `0` to the Zeckendorf digits of n − 1, and B appends `01`. So with a 0 in front, those digits have
 /// a letter for each 0. For n = 1 the word is A.
 pub(super) fn wythoff_word_length(n: &Int) -> Result<Int> {

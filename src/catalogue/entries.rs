@@ -1,11 +1,11 @@
 //! The sequences that have a name. A-numbers and offsets are those of the OEIS.
 
 use super::Entry;
-use super::Rule::{self, Array, Bounded, Formula, Term, Walk};
+use super::Rule::{self, Array, Bounded, Formula, Partial, Sums, Term, Walk};
 use super::definitions::*;
 use super::walks::{self, LAST_GRUNDY_CELL, LAST_GRUNDY_PILE, LAST_SUBTRACTION_PILE};
 use crate::games::wythoff::locate;
-use crate::golden::{least_term, top_term};
+
 use crate::numeration::{BasePhi, Lazy, Lucas, Nega, Zeckendorf};
 
 const fn a(number: u32, offset: i64, name: &'static str, rule: Rule) -> Entry {
@@ -17,7 +17,7 @@ const fn a(number: u32, offset: i64, name: &'static str, rule: Rule) -> Entry {
 pub(super) static ENTRIES: &[Entry] = &[
     a(32, 0, "Lucas numbers", Formula("L(n)")),
     a(45, 0, "Fibonacci numbers", Formula("F(n)")),
-    a(119, 0, "Ways to write n as a sum of distinct Fibonacci numbers", Term(representations)),
+    a(119, 0, "Ways to write n as a sum of distinct Fibonacci numbers", Partial("fibpartitions(n)")),
     a(201, 1, "Lower Wythoff sequence", Formula("floor(n*phi)")),
     a(1581, 1, "Losing piles when a move takes any Fibonacci number",
         Bounded(walks::subtraction_game, LAST_SUBTRACTION_PILE)),
@@ -26,7 +26,7 @@ pub(super) static ENTRIES: &[Entry] = &[
     a(1951, 0, "Beatty sequence of sqrt(2)", Formula("floor(n*sqrt(2))")),
     a(1952, 1, "Complement of A001951", Formula("floor(n*(2+sqrt(2)))")),
     a(1953, 0, "Beatty sequence of sqrt(2), half a step on", Formula("floor((n+1/2)*sqrt(2))")),
-    a(2251, 0, "The other pile of the Wythoff pair that holds n", Term(partner)),
+    a(2251, 0, "The other pile of the Wythoff pair that holds n", Partial("if(A(n+1)-A(n)==2,A(n)+1,A(n)-n)")),
     a(3151, 1, "Beatty sequence of the silver ratio", Formula("floor(n*(1+sqrt(2)))")),
     a(3152, 1, "Complement of A003151", Formula("floor(n*(2+sqrt(2))/2)")),
     a(3411, 0, "Losing piles when a move takes up to 3 times the last", Walk(|| walks::losing_piles(3))),
@@ -48,7 +48,7 @@ pub(super) static ENTRIES: &[Entry] = &[
     a(5614, 0, "Fibonacci word on 1 and 0", Formula("A(n+2)-A(n+1)-1")),
     a(7067, 0, "Multiples of phi, rounded to nearest", Formula("floor(n*phi+1/2)")),
     a(7895, 0, "Number of Zeckendorf terms of n", Formula("weight(n)")),
-    a(10056, 0, "1 if n is a Fibonacci number, else 0", Term(is_fibonacci)),
+    a(10056, 0, "1 if n is a Fibonacci number, else 0", Partial("topterm(n)==n")),
     a(14417, 0, "Zeckendorf digits of n", Term(|n| in_decimal(Zeckendorf::encode(n)))),
     a(14675, 0, "Fibonacci word on 2 and 1", Formula("A(n+2)-A(n+1)")),
     a(19586, 1, "Row of n in the Wythoff array, from 0", Term(|n| Ok(locate(n)?.row - 1))),
@@ -67,20 +67,20 @@ pub(super) static ENTRIES: &[Entry] = &[
     a(35513, 1, "Wythoff array, by falling antidiagonals", Array(wythoff_array)),
     a(35516, 0, "Zeckendorf terms of 0, 1, 2, ..., largest first", Walk(|| walks::summands(true))),
     a(35517, 0, "Zeckendorf terms of 0, 1, 2, ..., least first", Walk(|| walks::summands(false))),
-    a(35612, 1, "Column of n in the Wythoff array, from 1", Term(|n| Ok(locate(n)?.column.into()))),
-    a(35614, 0, "Column of n+1 in the Wythoff array, from 0", Term(|n| Ok((locate(&(n + 1))?.column - 1).into()))),
+    a(35612, 1, "Column of n in the Wythoff array, from 1", Partial("fibindex(leastterm(n))-1")),
+    a(35614, 0, "Column of n+1 in the Wythoff array, from 0", Partial("fibindex(leastterm(n+1))-2")),
     a(39834, -2, "Fibonacci numbers of negative index", Formula("F(-n)")),
     a(47708, 0, "Grundy value of two piles of n in Wythoff's game",
         Bounded(walks::grundy_diagonal, LAST_GRUNDY_PILE)),
-    a(54347, 0, "Partial sums of the lower Wythoff sequence", Walk(walks::wythoff_sums)),
+    a(54347, 0, "Partial sums of the lower Wythoff sequence", Sums(walks::wythoff_sums, "A(k)")),
     a(54385, 1, "Complement of A022843", Formula("floor(n*e/(e-1))")),
     a(54406, 1, "Complement of A022838", Formula("floor(n*(3+sqrt(3))/2)")),
     a(55778, 0, "Number of ones of n in base phi", Term(|n| Ok(BasePhi::encode(n)?.weight().into()))),
-    a(66628, 0, "n less the largest Fibonacci number up to n", Term(|n| Ok(n - top_term(n)?))),
+    a(66628, 0, "n less the largest Fibonacci number up to n", Partial("n-topterm(n)")),
     a(72061, 1, "Wythoff pairs, one after the other", Formula("A((n+1)//2)+(1-n%2)*(n//2)")),
-    a(72649, 1, "Number of Zeckendorf digits of n", Term(|n| Ok(largest_index(n)? - 1))),
+    a(72649, 1, "Number of Zeckendorf digits of n", Partial("fibindex(n)-1")),
     a(83412, 0, "Wythoff array, by rising antidiagonals", Array(|c, r| wythoff_array(r, c))),
-    a(87172, 1, "Largest Zeckendorf term of n", Term(top_term)),
+    a(87172, 1, "Largest Zeckendorf term of n", Partial("topterm(n)")),
     a(94202, 1, "Numbers whose Zeckendorf digits are a palindrome", Term(palindrome)),
     a(95076, 0, "Parity of the number of Zeckendorf terms", Formula("weight(n)%2")),
     a(101330, 1, "Knuth's circle product, by antidiagonals", Array(circle_product)),
@@ -89,7 +89,7 @@ pub(super) static ENTRIES: &[Entry] = &[
     a(105424, 0, "Digits of n in base phi, before the point", Term(base_phi_whole_part)),
     a(112310, 0, "Number of lazy Fibonacci terms of n", Term(|n| Ok(Lazy::encode(n)?.weight().into()))),
     a(116543, 0, "Number of greedy Lucas terms of n", Term(|n| Ok(Lucas::encode(n)?.weight().into()))),
-    a(130233, 0, "Largest k with F(k) at most n", Term(largest_index)),
+    a(130233, 0, "Largest k with F(k) at most n", Partial("fibindex(n)")),
     a(130310, 0, "Greedy Lucas digits of n", Term(|n| in_decimal(Lucas::encode(n)))),
     a(130600, 1, "Digits of n in base phi, without the point", Term(|n| in_decimal(BasePhi::encode(n)))),
     a(134859, 1, "Compound Wythoff sequence AAA", Formula("A(A(A(n)))")),
@@ -98,8 +98,8 @@ pub(super) static ENTRIES: &[Entry] = &[
     a(134862, 1, "Compound Wythoff sequence ABB", Formula("A(B(B(n)))")),
     a(134864, 1, "Compound Wythoff sequence BBB", Formula("B(B(B(n)))")),
     a(135817, 1, "Length of the shortest word in A and B that takes 1 to n", Term(wythoff_word_length)),
-    a(139764, 1, "Least Zeckendorf term of n", Term(least_term)),
-    a(179180, 0, "Partial sums of the number of Zeckendorf terms", Walk(walks::weight_sums)),
+    a(139764, 1, "Least Zeckendorf term of n", Partial("leastterm(n)")),
+    a(179180, 0, "Partial sums of the number of Zeckendorf terms", Sums(walks::weight_sums, "weight(k)")),
     a(215022, 0, "NegaFibonacci digits of n", Term(|n| in_decimal(Nega::encode(n)))),
     a(215023, 0, "NegaFibonacci digits of -n", Term(|n| in_decimal(Nega::encode(&-n)))),
 ];

@@ -42,12 +42,16 @@ pub struct Entry {
 #[derive(Clone, Copy, Debug)]
 enum Rule {
     Formula(&'static str),
+    /// A formula that means nothing before the offset.
+    Partial(&'static str),
     /// A function of the index.
     Term(fn(&Int) -> Result<Int>),
     /// A function of a row and a column from 1, read by antidiagonals with the row rising.
     Array(fn(&Int, &Int) -> Result<Int>),
     /// A function of the index that remembers its work.
     Walk(fn() -> Walker),
+    /// A walk, and the term that it adds up from n = 0, as a formula in `k`.
+    Sums(fn() -> Walker, &'static str),
     /// A walk, and its last index.
     Bounded(fn() -> Walker, u64),
 }
@@ -70,26 +74,39 @@ impl Entry {
 
     /// A formula in `n` for the terms, if they are computed by one.
     pub fn formula(&self) -> Option<&'static str> {
-        if let Rule::Formula(formula) = self.rule { Some(formula) } else { None }
+        if let Rule::Formula(formula) | Rule::Partial(formula) = self.rule { Some(formula) } else { None }
+    }
+
+    /// The parameters and the body of a function that gives its terms, if the language can say them.
+    pub(crate) fn definition(&self) -> Option<String> {
+        let offset = self.offset;
+        match self.rule {
+            Rule::Formula(formula) => Some(format!("(n) = {formula}")),
+            Rule::Partial(formula) => Some(format!(
+                "(n) = if(n < {offset}, error(\"{self} starts at n = {offset}, not \", n), {formula})"
+            )),
+            Rule::Sums(_, term) => Some(format!("(n) = sum(k = 0, n, {term})")),
+            Rule::Term(_) | Rule::Array(_) | Rule::Walk(_) | Rule::Bounded(..) => None,
+        }
     }
 
     /// What computes the terms of an entry that has no formula.
     pub(crate) fn walker(&self) -> Option<Walker> {
         let offset = self.offset;
         match self.rule {
-            Rule::Formula(_) => None,
+            Rule::Formula(_) | Rule::Partial(_) => None,
             Rule::Term(term) => Some(Box::new(term)),
             Rule::Array(cell) => Some(Box::new(move |n| {
                 let (row, column) = antidiagonal_cell(&(n - offset));
                 cell(&row, &column)
             })),
-            Rule::Walk(start) | Rule::Bounded(start, _) => Some(start()),
+            Rule::Walk(start) | Rule::Sums(start, _) | Rule::Bounded(start, _) => Some(start()),
         }
     }
 
     /// Whether each term builds on the work for those before it.
     pub(crate) fn is_best_in_order(&self) -> bool {
-        matches!(self.rule, Rule::Walk(_) | Rule::Bounded(..))
+        matches!(self.rule, Rule::Walk(_) | Rule::Sums(..) | Rule::Bounded(..))
     }
 
     /// Whether its walker passes a limit on digits only where the term itself does.
@@ -101,16 +118,20 @@ impl Entry {
     pub(crate) fn require_range(&self, first: &Int, count: u64) -> Result<()> {
         if *first < self.offset {
             let error = Error::domain(format!("{self} starts at n = {}, not {}", self.offset, first.brief()));
-            return Err(match self.formula() {
-                Some(formula) => error.with_hint(format!("its formula, '{formula}', has no offset")),
-                None => error,
-            });
+            let Rule::Formula(formula) = self.rule else { return Err(error) };
+            return Err(error.with_hint(format!("its formula, '{formula}', has no offset")));
         }
         match self.rule {
             Rule::Bounded(_, last) if first + Int::from(count) > Int::from(last + 1) => Err(Error::limit(
                 format!("{self} has no known closed form, and its table ends at n = {last}"),
             )),
-            Rule::Formula(_) | Rule::Term(_) | Rule::Array(_) | Rule::Walk(_) | Rule::Bounded(..) => Ok(()),
+            Rule::Formula(_)
+            | Rule::Partial(_)
+            | Rule::Term(_)
+            | Rule::Array(_)
+            | Rule::Walk(_)
+            | Rule::Sums(..)
+            | Rule::Bounded(..) => Ok(()),
         }
     }
 }

@@ -1,13 +1,13 @@
-//! [`Formula`], and the rules that say which of a program's functions gives its terms.
+//! [`Formula`]: a program that gives an integer for each `n`.
 
 use std::io;
 use std::str::FromStr;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::builtins::Builtin;
 use super::eval::{Machine, Route, run_setup};
-use super::tree::{FunctionId, Kind, NodeId, Tree, Variable};
-use super::{Dialect, parse};
+use super::subject::Subjects;
+use super::tree::{FunctionId, Tree};
+use super::{Goal, Notation, Value, parse};
 use crate::{Error, Int, Result, context};
 
 /// An expression in the variable `n`, or a program with a function `a(n)`, whose values are integers.
@@ -20,94 +20,71 @@ use crate::{Error, Int, Result, context};
 /// ```
 #[derive(Debug)]
 pub struct Formula {
-    tree: Arc<Tree>,
+    pub(crate) tree: Arc<Tree>,
+    pub(crate) subjects: Subjects,
     /// The machines that no call is using.
     idle: Mutex<Vec<Machine>>,
 }
 
 impl Formula {
+    /// Reads `text` in a `notation`, or else in the one that it shows.
+    ///
+    /// # Errors
+    /// If it is no program, or has two readings.
+    pub fn parse(text: &str, notation: Option<Notation>) -> Result<Self> {
+        let mut tree = parse(text, notation, Goal::Sequence)?;
+        Ok(Self { subjects: Subjects::of(&mut tree)?, tree: tree.into(), idle: Mutex::default() })
+    }
+
     /// The value at `n`. The parts that do not depend on `n` are computed once, and remembered values are kept.
     ///
     /// # Errors
     /// As [`Expr::int`](super::Expr::int).
     pub fn at(&self, n: &Int) -> Result<Int> {
-        let (tree, function) = (&*self.tree, self.term_function().ok_or_else(|| self.has_no_terms())?);
+        let (tree, function) =
+            (&*self.tree, self.subjects.terms.or(self.constant()).ok_or_else(has_no_terms)?);
         // The work may use the thread pool, whose threads may call back here, so it must not run under the lock.
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let kept = idle().pop();
         let mut machine = match kept {
             Some(machine) => machine,
-            None => Machine::for_function(tree, run_setup(tree)?, function, Route::Fastest)?,
+            None => machine_for(tree, run_setup(tree, Route::Fastest)?, function, Route::Fastest)?,
         };
-        let value = context::max_digits()
-            .check(n)
-            .and_then(|()| machine.call(tree, &[n.clone().into()], &mut io::sink()));
+        let arguments = &[n.clone().into()][..tree[function].arity()];
+        let value =
+            context::max_digits().check(n).and_then(|()| machine.call(tree, arguments, &mut io::sink()));
         idle().push(machine);
         let value = value?;
         let term = value.check().and_then(|()| value.into_real()?.into_int());
         term.map_err(|error| tree.locate(error, tree[function].body))
     }
 
-    pub(crate) fn tree(&self) -> &Arc<Tree> {
-        &self.tree
+    /// The last expression, if it has no variable and the program has no function that could be meant instead.
+    pub(crate) fn constant(&self) -> Option<FunctionId> {
+        self.subjects.last.filter(|_| self.tree.definitions.is_empty())
     }
+}
 
-    /// The user's functions that can be called with `arity` arguments, and have a value.
-    fn defined(&self, arity: usize) -> impl Iterator<Item = (&str, FunctionId)> {
-        let functions = self.tree.functions.iter().zip((0..).map(FunctionId));
-        let own = functions.filter(move |(function, _)| function.arity == arity && function.is_users);
-        own.filter(|&(_, id)| self.tree.has_value(id)).map(|(function, id)| (function.name.as_str(), id))
-    }
+/// A machine for one of a program's subjects. A last expression starts afresh for each term, as it would if it were
+/// written out with that number for `n`.
+pub(crate) fn machine_for(
+    tree: &Tree,
+    globals: Vec<Value>,
+    function: FunctionId,
+    route: Route,
+) -> Result<Machine> {
+    let machine = Machine::for_function(tree, globals, function, route)?;
+    Ok(if tree.main == Some(function) { machine.starting_afresh() } else { machine })
+}
 
-    /// The function with the first of `names` that one has, or else the only one whose name `fits`.
-    fn choose(&self, arity: usize, names: &[&str], fits: impl Fn(&str) -> bool) -> Option<FunctionId> {
-        let named = names.iter().find_map(|wanted| self.defined(arity).find(|(name, _)| name == wanted));
-        let fitting: Vec<_> = self.defined(arity).filter(|(name, _)| fits(name)).collect();
-        named.or(if let [only] = fitting[..] { Some(only) } else { None }).map(|(_, function)| function)
-    }
-
-    /// The last expression, or else `a`. Without a set or an array, the only function will do, or the only A-number.
-    pub(crate) fn term_function(&self) -> Option<FunctionId> {
-        self.tree.main.or_else(|| self.choose(1, &["a"], |_| false)).or_else(|| {
-            let is_other =
-                self.membership_function().is_some() || self.choose(2, &["T"], |_| false).is_some();
-            let by_number = self.choose(1, &[], |name| crate::catalogue::named(name).is_some());
-            by_number.or_else(|| self.choose(1, &[], |_| true)).filter(|_| !is_other)
-        })
-    }
-
-    /// `is`, `isok`, or a name such as `isA000201`.
-    pub(crate) fn membership_function(&self) -> Option<FunctionId> {
-        self.choose(1, &["is", "isok", "ok"], |name| name.starts_with("isA") || name.starts_with("is_A"))
-    }
-
-    pub(crate) fn array_function(&self) -> Option<FunctionId> {
-        self.choose(2, &["T", "a"], |_| true)
-    }
-
-    pub(crate) fn has_no_terms(&self) -> Error {
-        Error::syntax("the program has no last expression in n and no function a(n)")
-            .with_hint("a sequence is a formula in n, a function a(n), a set is(k) or an array T(n, k); `zeckon run` is for a program that prints its terms")
-    }
-
-    /// Whether it has vectors and ends in an expression that does not use `n`.
-    pub(crate) fn may_be_a_vector(&self) -> bool {
-        let uses_index = |node: NodeId| matches!(self.tree[node].kind, Kind::Variable(Variable::Local(0)));
-        self.tree.has_vector
-            && self.tree.main.is_some_and(|main| !self.tree.descendants(self.tree[main].body).any(uses_index))
-    }
-
-    /// Whether it is `weight(n)` and nothing else.
-    pub(crate) fn is_weight(&self) -> bool {
-        let kinds: Vec<&Kind> = self.tree.nodes.iter().take(3).map(|node| &node.kind).collect();
-        self.term_function().is_some()
-            && matches!(kinds[..], [Kind::Variable(Variable::Local(0)), Kind::Apply(Builtin::Weight, _)])
-    }
+pub(crate) fn has_no_terms() -> Error {
+    Error::syntax("the program has no last expression in n and no function a(n)")
+.with_hint("a sequence is a formula in n, a function a(n), a set is(k), an array T(n, k), or a loop that prints its terms")
 }
 
 impl Clone for Formula {
     fn clone(&self) -> Self {
-        Self { tree: self.tree.clone(), idle: Mutex::default() }
+        Self { tree: self.tree.clone(), subjects: self.subjects, idle: Mutex::default() }
     }
 }
 
@@ -115,6 +92,6 @@ impl FromStr for Formula {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Ok(Self { tree: Arc::new(parse(text, Dialect::Formula)?), idle: Mutex::default() })
+        Self::parse(text, None)
     }
 }

@@ -1,4 +1,4 @@
-//! Exact expressions and programs, in the syntax of PARI/GP.
+//! Exact expressions and programs, in the notation of PARI/GP or of the OEIS.
 //!
 //! - [`Expr`] is a number, such as `floor(10^20*phi)`, and [`Formula`] is an integer that depends on `n`.
 //! - [`Program`] may also print, and its value may be a vector or a string.
@@ -10,11 +10,14 @@
 
 pub(crate) mod automatic;
 mod builtins;
+pub(crate) mod effects;
 mod eval;
-mod expansion;
 mod formula;
+pub(crate) mod graph;
 mod program;
+mod recurrence;
 mod resolve;
+pub(crate) mod subject;
 mod syntax;
 pub(crate) mod tree;
 mod value;
@@ -23,33 +26,75 @@ mod words;
 use std::str::FromStr;
 
 pub(crate) use builtins::Builtin;
-pub(crate) use eval::{Evaluator, Machine, Route, Scope, run_setup, run_setup_by};
+pub(crate) use eval::{Machine, Route, Scope, run_setup, run_statements};
 pub use formula::Formula;
+pub(crate) use formula::{has_no_terms, machine_for};
 pub use program::{Interpreter, Program};
 pub use syntax::is_incomplete;
+pub(crate) use syntax::{c_name, is_spelled_in_c};
+pub(crate) use value::Closure;
 pub use value::Value;
 pub(crate) use words::{BLOCK, Columns, WordFormula};
 
 use crate::int::leading_digits;
 use crate::real::Real;
 use crate::{Error, Int, Result, context, text};
+use resolve::Resolver;
+use syntax::Syntax;
+use tree::Tree;
 
-/// Which names a text may use without giving them a value, and which spellings it may have.
+/// How a text is written. Where none is named, a text that is wholly an OEIS formula is read as one, and any other as a
+/// PARI/GP program.
+///
+/// ```
+/// # use zeckon::expr::{Notation, Program};
+/// let value = |notation| Program::parse("[7/2]", notation)?.value()?.try_to_string();
+/// assert_eq!((value(None)?, value(Some(Notation::Gp))?), ("3".into(), "[7/2]".into()));
+/// # Ok::<(), zeckon::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Dialect {
-    /// Every name has a value.
-    Closed,
-    /// `n` is free.
-    Formula,
-    /// Any name is free.
-    Statement,
-    /// Any name is free, and C's casts, suffixes, precedences and `?:` are read. Unknown functions are left to the caller.
-    C,
+#[non_exhaustive]
+pub enum Notation {
+    /// A program, which gives what PARI/GP gives at unlimited precision, or is refused.
+    Gp,
+    /// Mathematics as the OEIS spells it, with no vectors, loops or assignments. `[x]` is the floor.
+    Oeis,
 }
 
-/// Parses `text` and resolves its names. The free variables are the parameters of [`tree::Tree::main`].
-pub(crate) fn parse(text: &str, dialect: Dialect) -> Result<tree::Tree> {
-    resolve::resolve(&syntax::Syntax::parse(text, dialect)?, dialect, &resolve::Earlier::default())
+/// What a text is read for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Goal {
+    /// What it prints, and its last value.
+    Value,
+    /// The same, in a line that later lines may complete.
+    Prompt,
+    /// Its terms. `n` is free.
+    Sequence,
+    /// Its truth. Any name is free.
+    Statement,
+    /// A precision study. Any name is free, and the name of a format is a function that rounds to it.
+    Study,
+}
+
+impl Goal {
+    /// Whether `name` needs no value at the top level, and then stands for any number.
+    fn allows_free(self, name: &str) -> bool {
+        match self {
+            Self::Value | Self::Prompt => false,
+            Self::Sequence => name == "n",
+            Self::Statement | Self::Study => name != "oo",
+        }
+    }
+}
+
+/// Reads `text` and resolves its names. The free variables are the parameters of [`Tree::main`].
+pub(crate) fn parse(text: &str, notation: Option<Notation>, goal: Goal) -> Result<Tree> {
+    Resolver::tree_of(&Syntax::read(text, notation, goal)?, goal)
+}
+
+/// As [`parse`], for an expression in C that is under study.
+pub(crate) fn parse_c(text: &str) -> Result<Tree> {
+    Resolver::tree_of(&Syntax::read_c(text)?, Goal::Study)
 }
 
 /// A parsed expression, or a program whose value is a number. Parsing takes linear time and computes nothing.
@@ -64,6 +109,14 @@ pub(crate) fn parse(text: &str, dialect: Dialect) -> Result<tree::Tree> {
 pub struct Expr(Program);
 
 impl Expr {
+    /// Reads `text` in a `notation`, or else in the one that it shows.
+    ///
+    /// # Errors
+    /// If it is no expression, or has two readings.
+    pub fn parse(text: &str, notation: Option<Notation>) -> Result<Self> {
+        Program::parse(text, notation).map(Self)
+    }
+
     /// The value.
     ///
     /// # Errors
@@ -97,7 +150,7 @@ impl FromStr for Expr {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        text.parse().map(Self)
+        Self::parse(text, None)
     }
 }
 

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use super::builtins::Builtin;
 use super::eval::{Route, run_statements};
-use super::resolve::{Earlier, resolve};
+use super::resolve::{self, Resolver};
 use super::syntax::{self, Syntax};
 use super::tree::Tree;
-use super::{Dialect, Value, parse, plain_integer};
+use super::{Goal, Notation, Value, parse, plain_integer};
 use crate::{Error, Int, Result, context};
 
 /// A parsed program. It runs within the limits of the current [`Context`](crate::Context).
@@ -33,6 +33,17 @@ enum Form {
 }
 
 impl Program {
+    /// Reads `text` in a `notation`, or else in the one that it shows.
+    ///
+    /// # Errors
+    /// If it is no program, or has two readings.
+    pub fn parse(text: &str, notation: Option<Notation>) -> Result<Self> {
+        Ok(Self(match plain_integer(text) {
+            Some(value) => Form::Literal(value),
+            None => Form::Tree(Arc::new(parse(text, notation, Goal::Value)?)),
+        }))
+    }
+
     /// Runs the program, and writes what it prints to `out`. There is no value after a definition, a loop or a `print`.
     ///
     /// # Errors
@@ -70,30 +81,33 @@ impl FromStr for Program {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Ok(Self(match plain_integer(text) {
-            Some(value) => Form::Literal(value),
-            None => Form::Tree(Arc::new(parse(text, Dialect::Closed)?)),
-        }))
+        Self::parse(text, None)
     }
 }
 
 fn execute(tree: &Tree, globals: &mut Vec<Value>, out: &mut dyn Write) -> Result<Option<Value>> {
     let statements: Vec<_> = tree.setup.iter().copied().chain(tree.main).collect();
     let value = run_statements(tree, &statements, globals, Route::Fastest, out)?;
-    Ok(tree.main.is_some_and(|main| tree.has_value(main)).then_some(value))
+    Ok((value.as_function().is_none() && tree.main.is_some_and(|main| tree.has_value(main))).then_some(value))
 }
 
 /// Runs programs one after another, each with the functions and variables that the earlier ones defined.
-#[derive(Default)]
 pub struct Interpreter {
-    earlier: Earlier,
+    resolver: Resolver,
     globals: Vec<Value>,
+    notation: Option<Notation>,
 }
 
 impl Interpreter {
     /// An interpreter with nothing defined.
     pub fn new() -> Self {
-        Self::default()
+        Self { resolver: Resolver::new(Goal::Prompt), globals: Vec::new(), notation: None }
+    }
+
+    /// Reads each text in this `notation`. With none, each is read in the one that it shows.
+    #[must_use]
+    pub fn with_notation(self, notation: Option<Notation>) -> Self {
+        Self { notation, ..self }
     }
 
     /// As [`Program::run`], and with no value after a final `;`. What was assigned before an error stays assigned.
@@ -101,18 +115,16 @@ impl Interpreter {
     /// # Errors
     /// If `text` is no program, and as [`Program::run`].
     pub fn execute(&mut self, text: &str, out: &mut dyn Write) -> Result<Option<Value>> {
-        let syntax = Syntax::parse(text, Dialect::Closed)?;
-        let (tree, is_silent) = (resolve(&syntax, Dialect::Closed, &self.earlier)?, syntax.ends_in_semicolon);
-        self.earlier.definitions.extend((!syntax.definitions.is_empty()).then_some(syntax));
-        self.earlier.globals.clone_from(&tree.globals);
-        self.earlier.has_vector = tree.has_vector;
-        Ok(execute(&tree, &mut self.globals, out)?.filter(|_| !is_silent))
+        let syntax = Syntax::read(text, self.notation, Goal::Prompt)?;
+        self.resolver.add(&syntax)?;
+        Ok(execute(&self.resolver.tree, &mut self.globals, out)?.filter(|_| !syntax.ends_in_semicolon))
     }
 
     /// Gives the variable `name` a value.
     ///
     /// # Errors
-    /// If `name` is not a letter followed by letters, digits and underscores.
+    /// If `name` is not a letter followed by letters, digits and underscores, or `value` holds a function, which has
+    /// a meaning only in its own program.
     pub fn set(&mut self, name: &str, value: Value) -> Result<()> {
         if !name.starts_with(|c: char| c.is_ascii_alphabetic())
             || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
@@ -122,14 +134,12 @@ impl Interpreter {
                 crate::error::quote(name)
             )));
         }
-        let names = &mut self.earlier.globals;
-        let position = names.iter().position(|known| known == name).unwrap_or_else(|| {
-            names.push(name.to_owned());
-            names.len() - 1
-        });
-        self.earlier.has_vector |= value.as_slice().is_some();
-        self.globals.resize(names.len(), Value::UNSET);
-        self.globals[position] = value;
+        if value.has_function() {
+            return Err(Error::domain("a function cannot be taken from one program to another"));
+        }
+        let global = self.resolver.assign(name);
+        self.globals.resize(self.resolver.tree.globals.len(), Value::UNSET);
+        self.globals[global] = value;
         Ok(())
     }
 
@@ -137,12 +147,19 @@ impl Interpreter {
     pub fn help(name: &str) -> Option<String> {
         Builtin::named(name)
             .map(Builtin::help)
+            .or_else(|| resolve::help(name))
             .or_else(|| syntax::Form::named(name).map(|form| form.usage.to_owned()))
+    }
+}
+
+impl Default for Interpreter {
+    fn default() -> Self {
+        Self::new()
     }
 }
 
 impl std::fmt::Debug for Interpreter {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Interpreter").field("variables", &self.earlier.globals).finish_non_exhaustive()
+        f.debug_struct("Interpreter").field("variables", &self.resolver.tree.globals).finish_non_exhaustive()
     }
 }

@@ -1,16 +1,20 @@
-//! A program with its names resolved. Evaluation, proofs and precision studies all read this tree.
+//! A program with its names resolved. Evaluation compiles this tree, and all else reads its [`graph`](super::graph).
 
 use std::ops::{Index, Range};
 use std::sync::Arc;
 
+use indexmap::{IndexMap, IndexSet};
+
+use super::Value;
 use super::builtins::Builtin;
 use crate::catalogue::Entry;
+use crate::float::Format;
 use crate::{Error, Int, Result, parallel};
 
 /// A place in a program's text, in bytes. It is empty for code from another text, such as a catalogue formula.
 pub(crate) type Span = Range<usize>;
 
-/// The place of a [`Node`] in its [`Tree`]. A node comes after its children.
+/// The place of a [`Node`] in its [`Tree`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct NodeId(pub usize);
 
@@ -19,7 +23,7 @@ pub(crate) struct NodeId(pub usize);
 pub(crate) struct FunctionId(pub usize);
 
 /// A variable. Each declaration has a number of its own, so no name hides another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Variable {
     /// A place in [`Function::locals`].
     Local(usize),
@@ -27,43 +31,92 @@ pub(crate) enum Variable {
     Global(usize),
 }
 
-/// A whole program.
+impl Variable {
+    pub fn local(self) -> Option<usize> {
+        if let Self::Local(local) = self { Some(local) } else { None }
+    }
+}
+
+/// A whole program. As in PARI/GP, a function that the user defines is the value of a global variable.
 #[derive(Debug, Default)]
 pub(crate) struct Tree {
     pub nodes: Vec<Node>,
     pub functions: Vec<Function>,
     /// The names of the global variables.
-    pub globals: Vec<String>,
+    pub globals: IndexSet<String>,
+    /// The global variables that have a value from the start. So a function may be used before its definition.
+    pub initial: Vec<(usize, Value)>,
+    /// The last function that the top level gives each global variable.
+    pub definitions: IndexMap<usize, FunctionId>,
     /// The statements that run once, in order, before anything else. Each is a function of no arguments.
     pub setup: Vec<FunctionId>,
     /// The rest of the statements, as a function of the free variables. `None` if the program ends with no value.
     pub main: Option<FunctionId>,
-    /// Whether `[x]` was read as a vector, and not as a floor.
-    pub has_vector: bool,
+    /// The most nodes that one text has added, which bounds the depth of every node.
+    pub depth: usize,
     /// Whether the program works on binary digits.
     pub reads_bits: bool,
 }
 
-/// A user's function, a catalogue entry that has a formula, or statements of the top level.
-///
-/// A call has exactly `arity` arguments. A definition with default values is one function for each number of
-/// arguments, and the shorter ones call the longest.
 #[derive(Debug)]
 pub(crate) struct Function {
-    /// Empty for statements of the top level.
+    /// Empty for statements of the top level, and for `x -> …`.
     pub name: String,
-    pub arity: usize,
-    /// Whether a user's definition gives it, with this many arguments or with default values for more.
-    pub is_users: bool,
-    /// The names of the local variables, of which the first `arity` are the parameters.
+    pub origin: Origin,
+    /// For each parameter, whether it has a default value.
+    pub defaults: Vec<bool>,
+    /// How many variables of the code around it the function has its own copies of. They come after the parameters.
+    pub captures: usize,
+    /// The names of the local variables, of which the first are the parameters.
     pub locals: Vec<String>,
     pub body: NodeId,
+}
+
+/// What a [`Function`] is made from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// Statements of the top level.
+    Statements,
+    /// A definition in the program.
+    Program,
+    /// A definition of ours: from the prelude, from the catalogue, or for a name of C's.
+    Library,
+}
+
+impl Function {
+    pub fn arity(&self) -> usize {
+        self.defaults.len()
+    }
+
+    /// What a message calls it.
+    pub fn title(&self) -> &str {
+        if self.name.is_empty() { "this function" } else { &self.name }
+    }
+
+    /// How many local variables a call gives values.
+    pub fn inputs(&self) -> usize {
+        self.arity() + self.captures
+    }
+
+    /// Completes the `arguments` of a call. One that is missing is 0, unless the function has a default value for it.
+    pub fn complete<T>(
+        &self,
+        arguments: impl ExactSizeIterator<Item = Option<T>>,
+        mut constant: impl FnMut(Value) -> T,
+    ) -> Result<Vec<T>> {
+        super::resolve::require_count(self.title(), arguments.len(), 0, self.arity())?;
+        let given = arguments.chain(std::iter::repeat_with(|| None)).zip(&self.defaults);
+        let mut missing = |has_default| constant(if has_default { Value::OMITTED } else { Value::ZERO });
+        Ok(given.map(|(argument, &has_default)| argument.unwrap_or_else(|| missing(has_default))).collect())
+    }
 }
 
 #[derive(Debug)]
 pub(crate) struct Node {
     pub kind: Kind,
     pub span: Span,
+    /// The local variables from this number on are declared inside the node, and are not used after it.
+    pub first_own: usize,
 }
 
 /// A number as it was written: `mantissa` × 10^`exponent`. It is multiplied out only once the limit is known.
@@ -71,7 +124,7 @@ pub(crate) struct Node {
 pub(crate) struct Literal {
     pub mantissa: Int,
     pub exponent: Int,
-    /// Whether it has neither a point nor an exponent, which makes it an integer in C.
+    /// Whether it has neither a point nor an exponent, which makes it an integer in PARI/GP and in C.
     pub is_plain: bool,
     /// C's suffix in lower case, such as `f` or `ull`. It is empty outside a precision study.
     pub suffix: &'static str,
@@ -87,16 +140,21 @@ impl Literal {
 #[derive(Debug)]
 pub(crate) enum Kind {
     Number(Arc<Literal>),
-    Text(Arc<str>),
+    /// A string, a function that copies no variables, or the mark of an argument that is left out.
+    Constant(Value),
     Variable(Variable),
     /// A constant, an operator or a built-in function. All arguments are evaluated, from the left.
     Apply(Builtin, Vec<NodeId>),
+    /// A call of one of our own functions, with all its arguments.
     Call(FunctionId, Vec<NodeId>),
-    /// A term of a catalogue entry that has no formula.
-    Entry(&'static Entry, NodeId),
-    /// A name that only a precision study knows: a cast such as `(long long)`, spelled with its brackets, a constant
-    /// such as `M_PI`, or a function such as `sqrtf`, `fma` or `f32`.
-    Foreign(String, Vec<NodeId>),
+    /// A call of the function that is the value of the first node.
+    Invoke(NodeId, Vec<NodeId>),
+    /// A function as a value, with the variables that it copies.
+    Closure(FunctionId, Vec<NodeId>),
+    /// A term of a catalogue entry that is computed without a formula, and the function that defines it, if one does.
+    Entry(&'static Entry, Option<FunctionId>, NodeId),
+    /// A value that is rounded to a format, as in `f32(x)`. Only a precision study has this.
+    Round(Format, NodeId),
     /// `x = value` or `v[i][j] = value`, which has that value. `my(x = 1)`, `x += 1` and `x++` are this too.
     Assign {
         target: Variable,
@@ -108,6 +166,10 @@ pub(crate) enum Kind {
         target: Variable,
         value: NodeId,
     },
+    /// Keeps the value of a global variable, to be given back at the end of the enclosing [`Self::Restore`].
+    Save(usize),
+    /// The scope of `local`.
+    Restore(NodeId),
     /// Statements in order, with the value of the last. With none, the value is 0.
     Sequence(Vec<NodeId>),
     If {
@@ -159,11 +221,18 @@ pub(crate) enum Kind {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Connective {
     And,
     Or,
     Implies,
+}
+
+impl Connective {
+    /// The truth of the left side that settles the whole, and the truth of the whole then.
+    pub fn settled(self) -> (bool, bool) {
+        (self == Self::Or, self != Self::And)
+    }
 }
 
 /// What a loop makes of the values of its body.
@@ -174,33 +243,57 @@ pub(crate) enum Fold {
     Sum,
     Product,
     Vector,
+    /// A vector or a list, as the one that the loop runs through is.
+    Like,
     /// The first value of the variable for which the body is true.
     Least,
 }
 
 impl Kind {
-    /// The variable that this node changes.
-    pub fn target(&self) -> Option<Variable> {
-        if let Self::Assign { target, .. } | Self::Append { target, .. } = self {
-            Some(*target)
-        } else {
-            None
+    pub fn assign(target: Variable, value: NodeId) -> Self {
+        Self::Assign { target, indices: Vec::new(), value }
+    }
+
+    /// The variable that this node itself changes, and the number of indices that lead to the part that it replaces.
+    pub fn write(&self) -> Option<(Variable, usize)> {
+        match *self {
+            Self::Assign { target, ref indices, .. } => Some((target, indices.len())),
+            Self::Append { target, .. } => Some((target, 1)),
+            Self::Save(global) => Some((Variable::Global(global), 0)),
+            _ => None,
         }
+    }
+
+    pub fn is_loop(&self) -> bool {
+        matches!(
+            self,
+            Self::Count { .. }
+                | Self::Each { .. }
+                | Self::While { .. }
+                | Self::Until { .. }
+                | Self::Quantifier { .. }
+        )
     }
 
     /// The nodes directly below this one.
     pub fn children(&self) -> Vec<NodeId> {
         match self {
-            Self::Number(_) | Self::Text(_) | Self::Variable(_) | Self::Break(_) | Self::Next(_) => {
-                Vec::new()
-            }
+            Self::Number(_)
+            | Self::Constant(_)
+            | Self::Variable(_)
+            | Self::Save(_)
+            | Self::Break(_)
+            | Self::Next(_) => Vec::new(),
             Self::Apply(_, items)
             | Self::Call(_, items)
-            | Self::Foreign(_, items)
+            | Self::Closure(_, items)
             | Self::Sequence(items)
             | Self::Print { items, .. } => items.clone(),
-            Self::Entry(_, value)
+            Self::Invoke(function, arguments) => [&[*function], &arguments[..]].concat(),
+            Self::Entry(_, _, value)
+            | Self::Round(_, value)
             | Self::Append { value, .. }
+            | Self::Restore(value)
             | Self::Return(value)
             | Self::Quantifier { body: value, .. } => vec![*value],
             Self::Assign { indices, value, .. } => indices.iter().copied().chain([*value]).collect(),
@@ -224,12 +317,36 @@ impl Tree {
         std::iter::from_fn(move || waiting.pop().inspect(|&node| waiting.extend(self[node].kind.children())))
     }
 
-    /// The user's function of this name that takes `arity` arguments.
-    pub fn function_named(&self, name: &str, arity: usize) -> Option<FunctionId> {
-        self.functions
-            .iter()
-            .position(|function| function.name == name && function.arity == arity)
-            .map(FunctionId)
+    /// The global variable that `node` reads, if that is all it does.
+    pub fn global(&self, node: NodeId) -> Option<usize> {
+        if let Kind::Variable(Variable::Global(global)) = self[node].kind { Some(global) } else { None }
+    }
+
+    pub fn push(&mut self, kind: Kind, span: Span, first_own: usize) -> NodeId {
+        use Builtin::{BitAnd, BitOr, BitTest, BitXor, HammingWeight};
+        self.reads_bits |= matches!(kind, Kind::Apply(BitAnd | BitOr | BitTest | BitXor | HammingWeight, _));
+        self.nodes.push(Node { kind, span, first_own });
+        NodeId(self.nodes.len() - 1)
+    }
+
+    /// Whether `node` is no statement at all, as a branch that is left out is.
+    pub fn is_empty(&self, node: NodeId) -> bool {
+        matches!(&self[node].kind, Kind::Sequence(statements) if statements.is_empty())
+    }
+
+    /// Gives the global variables that have no value yet their first ones.
+    pub fn start(&self, globals: &mut Vec<Value>) {
+        globals.resize(self.globals.len(), Value::UNSET);
+        for (global, value) in &self.initial {
+            if !globals[*global].is_set() {
+                globals[*global] = value.clone();
+            }
+        }
+    }
+
+    /// Whether `node` stands for an argument that is left out.
+    pub fn is_omitted(&self, node: NodeId) -> bool {
+        matches!(&self[node].kind, Kind::Constant(value) if value.is_omitted())
     }
 
     /// Whether `function` can end in something other than a loop or a `print`, which have no value.
@@ -245,7 +362,7 @@ impl Tree {
 
     /// Calls `work` with enough stack to recurse once for each node.
     pub fn with_stack<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        parallel::with_stack(self.nodes.len(), work)
+        parallel::with_stack(self.depth, work)
     }
 }
 
@@ -254,8 +371,10 @@ fn has_value(tree: &Tree, node: NodeId, depth: usize) -> bool {
     let inner = |node| depth == DEEPEST || has_value(tree, node, depth + 1);
     match tree[node].kind {
         Kind::Sequence(ref statements) => statements.last().is_some_and(|&last| inner(last)),
-        Kind::If { then, otherwise, .. } => inner(then) || inner(otherwise) || is_empty(tree, then),
-        Kind::Call(function, _) => inner(tree[function].body) || returns(tree, tree[function].body),
+        Kind::If { then, otherwise, .. } => inner(then) || inner(otherwise) || tree.is_empty(then),
+        Kind::Restore(body) => inner(body),
+        Kind::Invoke(function, _) => (tree.global(function).and_then(|global| tree.definitions.get(&global)))
+            .is_none_or(|&function| inner(tree[function].body) || returns(tree, tree[function].body)),
         Kind::Count { fold: Fold::Discard, .. }
         | Kind::Each { fold: Fold::Discard, .. }
         | Kind::While { .. }
@@ -264,13 +383,8 @@ fn has_value(tree: &Tree, node: NodeId, depth: usize) -> bool {
     }
 }
 
-fn is_empty(tree: &Tree, node: NodeId) -> bool {
-    matches!(&tree[node].kind, Kind::Sequence(statements) if statements.is_empty())
-}
-
 fn returns(tree: &Tree, root: NodeId) -> bool {
-    tree.descendants(root)
-        .any(|node| matches!(tree[node].kind, Kind::Return(value) if !is_empty(tree, value)))
+    tree.descendants(root).any(|node| matches!(tree[node].kind, Kind::Return(value) if !tree.is_empty(value)))
 }
 
 impl Index<NodeId> for Tree {

@@ -92,9 +92,9 @@ impl Builder {
             let other = match factors[..] {
                 [a, b] if a == unit && b == unit => {
                     leading = Some(coefficient);
-                    &Linear::unit(unit) * &Int::from(2)
+                    &Linear::of(unit) * &Int::from(2)
                 }
-                [a, other] | [other, a] if a == unit => Linear::unit(other),
+                [a, other] | [other, a] if a == unit => Linear::of(other),
                 [a] if a == unit => Linear::from(1),
                 _ => continue,
             };
@@ -138,7 +138,7 @@ impl Builder {
 
     /// A formula that has `factor` solutions in the variables that it adds to `summed`.
     fn counted_by(&mut self, factor: Unit, summed: &mut Vec<Var>) -> Result<Formula> {
-        let value = Linear::unit(factor);
+        let value = Linear::of(factor);
         if self.most(&value).is_some_and(|most| most <= 1) {
             return self.equal(&value, &1.into());
         }

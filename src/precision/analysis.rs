@@ -41,7 +41,7 @@ impl Analysis {
     /// # Errors
     /// If the arithmetic replaces α and the subject is a formula, and as [`Study::new`].
     pub fn new(subject: &Subject, arithmetic: &Arithmetic) -> Result<Self> {
-        let Subject { computed, exact } = subject;
+        let Subject { computed, exact, .. } = subject;
         let mut truth = exact.as_ref().map(|side| &side.source);
         let source = match arithmetic {
             Arithmetic::Constant(constant) | Arithmetic::RoundedConstant(constant, _) => {

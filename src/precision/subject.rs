@@ -4,9 +4,9 @@ use std::str::FromStr;
 
 use super::Format;
 use super::formula::{self, Parsed, Source};
-use crate::expr::{Expr, Formula};
+use crate::expr::{Expr, Notation};
 use crate::real::Real;
-use crate::{Error, ErrorKind, Int, Rational, Result};
+use crate::{Error, Int, Rational, Result};
 
 /// The constants that a decimal literal is likely to be short for.
 const WELL_KNOWN: [&str; 17] = [
@@ -37,6 +37,7 @@ const WELL_KNOWN: [&str; 17] = [
 pub struct Subject {
     pub(super) computed: Side,
     pub(super) exact: Option<Side>,
+    notation: Option<Notation>,
 }
 
 #[derive(Clone, Debug)]
@@ -66,17 +67,24 @@ pub struct Lookalike {
 }
 
 impl Subject {
+    /// Reads `text` in a `notation`, or else in the one that it shows, which may be C.
+    ///
+    /// # Errors
+    /// If it is neither a number nor a formula that can be rounded, or has two readings.
+    pub fn parse(text: &str, notation: Option<Notation>) -> Result<Self> {
+        Ok(Self {
+            computed: formula::parse(text, notation, formula::Side::Computed)?.into(),
+            exact: None,
+            notation,
+        })
+    }
+
     /// Takes the true value from `text`: a formula, any program in n, or a number α for ⌊nα⌋.
     ///
     /// # Errors
     /// If `text` is none of these.
     pub fn compared_with(self, text: &str) -> Result<Self> {
-        let parsed = formula::parse(text).or_else(|error| match text.parse::<Formula>() {
-            Ok(program) if error.kind() != ErrorKind::Cancelled && text.parse::<Expr>().is_err() => {
-                Ok(Parsed::Formula(Source::opaque(program)))
-            }
-            _ => Err(error),
-        })?;
+        let parsed = formula::parse(text, self.notation, formula::Side::Exact)?;
         Ok(Self { exact: Some(parsed.into()), ..self })
     }
 
@@ -126,7 +134,7 @@ fn lookalike(value: &Rational) -> Option<Lookalike> {
 
 impl From<Real> for Subject {
     fn from(alpha: Real) -> Self {
-        Self { computed: Parsed::Number(alpha).into(), exact: None }
+        Self { computed: Parsed::Number(alpha).into(), exact: None, notation: None }
     }
 }
 
@@ -134,6 +142,6 @@ impl FromStr for Subject {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Ok(Self { computed: formula::parse(text)?.into(), exact: None })
+        Self::parse(text, None)
     }
 }

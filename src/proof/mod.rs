@@ -23,7 +23,7 @@ pub use automaton::{Automaton, DigitSystem};
 
 use crate::expr::automatic::statement::Claim;
 use crate::expr::tree::Tree;
-use crate::expr::{Dialect, parse};
+use crate::expr::{Goal, Notation, parse};
 use crate::{Error, Int, Result};
 
 /// Parses `text` as a [`Statement`], and [proves](Statement::prove) or refutes it.
@@ -42,11 +42,19 @@ impl FromStr for Statement {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        parse(text, Dialect::Statement).map(Self)
+        Self::parse(text, None)
     }
 }
 
 impl Statement {
+    /// Reads `text` in a `notation`, or else in the one that it shows.
+    ///
+    /// # Errors
+    /// If it is no program, or has two readings.
+    pub fn parse(text: &str, notation: Option<Notation>) -> Result<Self> {
+        parse(text, notation, Goal::Statement).map(Self)
+    }
+
     /// Decides whether the statement is true for all values of its free variables.
     ///
     /// The time and memory follow the number of states. That grows with the square of the coefficients, and can grow

@@ -189,6 +189,7 @@ fn hint(setting: &Setting) -> String {
         Setting::Undirected => "pass undirected=True to add the reverse of every arc",
         Setting::Offset => "pass offset=... to set the index of the first term",
         Setting::MaxTermDigits => "a smaller count ends the table before that term",
+        Setting::Notation => "put the assignment on its own if that is what is meant",
         Setting::Cap => "pass cap=... to keep only the small moves",
         Setting::ReadingOrder => "pass read=\"rows\" or read=\"antidiagonals\"",
     };

@@ -97,7 +97,7 @@ pub(super) fn real_operator(py: Python<'_>, symbol: &str, x: Exact, y: Exact) ->
         "*" => Builtin::Mul,
         "/" => Builtin::Div,
         "%" => Builtin::Mod,
-        "**" => Builtin::Pow,
+        "**" => Builtin::RealPow,
         _ => return Err(unknown(symbol).into()),
     };
     repeatable(py, || operator.apply(&[x.real()?.into(), y.real()?.into()])?.to_real())

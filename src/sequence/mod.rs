@@ -1,10 +1,11 @@
 //! Integer sequences: a catalogue entry or a program, and the ways in which its terms are computed.
 
 mod members;
+mod printed;
 mod run;
 mod source;
 mod terms;
-mod weights;
+
 mod words;
 
 use std::str::FromStr;
@@ -14,8 +15,8 @@ pub(crate) use terms::Runs;
 pub use terms::Terms;
 
 use crate::catalogue::{self, Entry};
-use crate::expr::{Formula, Route};
-use crate::{Context, Error, Int, Result, Setting, context, text};
+use crate::expr::{Formula, Notation, Route};
+use crate::{Error, Int, Result, Setting, context, text};
 
 /// An entry of the [`catalogue`](crate::oeis::catalogue), or a program.
 ///
@@ -64,6 +65,18 @@ impl Sequence {
         Self { definition, max_term_digits: None, route: Route::Fastest, order: None, offset, least: None }
     }
 
+    /// Reads an A-number, in either case and with or without its leading zeros, or else a program in a `notation`.
+    /// With none, the program is read in the one that it shows.
+    ///
+    /// # Errors
+    /// If the catalogue lacks the A-number, or the text is no program or has two readings.
+    pub fn parse(text: &str, notation: Option<Notation>) -> Result<Self> {
+        match catalogue::named(text::trim(text)) {
+            Some(entry) => entry.map(Self::from),
+            None => Formula::parse(text, notation).map(Self::from),
+        }
+    }
+
     /// Refuses a term of over `digits` digits with [`Setting::MaxTermDigits`], before computing it where its size shows.
     pub(crate) fn max_term_digits(self, digits: u64) -> Self {
         Self { max_term_digits: Some(digits), ..self }
@@ -108,7 +121,8 @@ impl Sequence {
         }
     }
 
-    /// Where a table starts unless it is told otherwise: an entry's offset, or 1.
+    /// Where a table starts unless it is told otherwise: an entry's offset, the start of a loop that prints the terms,
+    /// or 1.
     pub fn offset(&self) -> i64 {
         self.offset
     }
@@ -133,7 +147,9 @@ impl Sequence {
         *n < self.offset
             && match &self.definition {
                 Definition::Entry(_) => true,
-                Definition::Program(formula) => self.order.is_some() || formula.term_function().is_none(),
+                Definition::Program(formula) => {
+                    self.order.is_some() || formula.subjects.terms.or(formula.subjects.last).is_none()
+                }
             }
     }
 
@@ -154,12 +170,7 @@ impl Sequence {
         run: &mut Run,
     ) -> Result<()> {
         run.truncate(0);
-        let outcome = Context::current().run(|| Ok(source.fill(first, count, run)));
-        // Work that is stopped by unwinding may leave words that are not terms yet.
-        let mut outcome = outcome.unwrap_or_else(|stopped| {
-            run.truncate(0);
-            Err(stopped)
-        });
+        let mut outcome = source.fill(first, count, run);
         if let Some(end) = run.first_longer_than(context::max_digits().get()) {
             outcome = context::max_digits().check(&run.term(end));
             run.truncate(end);
@@ -198,18 +209,15 @@ impl From<&'static Entry> for Sequence {
 
 impl From<Formula> for Sequence {
     fn from(formula: Formula) -> Self {
-        Self::new(Definition::Program(formula), 1)
+        let offset = formula.subjects.terms.and(formula.subjects.start).unwrap_or(1);
+        Self::new(Definition::Program(formula), offset)
     }
 }
 
 impl FromStr for Sequence {
     type Err = Error;
 
-    /// Reads an A-number, in either case and with or without its leading zeros, or else a program.
     fn from_str(text: &str) -> Result<Self> {
-        match catalogue::named(text::trim(text)) {
-            Some(entry) => entry.map(Self::from),
-            None => text.parse::<Formula>().map(Self::from),
-        }
+        Self::parse(text, None)
     }
 }

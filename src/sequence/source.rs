@@ -4,13 +4,14 @@ use std::io;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::members::Members;
+use super::printed::Printed;
 use super::run::{Run, Source};
-use super::weights::Weights;
+
 use super::words::InWords;
 use super::{Definition, ReadingOrder, Sequence, starts_at};
 use crate::catalogue::{Entry, antidiagonal_cell};
 use crate::expr::tree::{FunctionId, Tree};
-use crate::expr::{Formula, Machine, Route, Value, run_setup_by};
+use crate::expr::{Formula, Machine, Route, Value, has_no_terms, machine_for, run_setup};
 use crate::{Error, Int, Result, Setting, context, parallel};
 
 /// A source that is chosen when its first terms are asked for, since a program's setup can take long or fail.
@@ -52,40 +53,37 @@ fn choose(sequence: &Sequence) -> Result<Box<dyn Source>> {
         Definition::Entry(entry) => entry.formula().map(str::parse::<Formula>).transpose()?,
         Definition::Program(formula) => Some(formula.clone()),
     };
-    let is_set = formula
-        .as_ref()
-        .is_some_and(|formula| formula.term_function().is_none() && formula.membership_function().is_some());
-    if sequence.least.is_some() && (!is_set || sequence.order.is_some()) {
+    let subjects = formula.as_ref().map(|formula| formula.subjects).unwrap_or_default();
+    if sequence.least.is_some()
+        && (subjects.terms.is_some() || subjects.members.is_none() || sequence.order.is_some())
+    {
         return Err(Error::domain(
             "a least member can be given only for a set, which a function is(k) defines",
         ));
     }
-    let array = match (sequence.order, formula.as_ref().and_then(Formula::array_function)) {
-        (Some(_), None) => {
-            return Err(Error::domain("a reading order needs a function of two arguments, such as T(n, k)"));
-        }
-        (order, function) => order.zip(function),
-    };
+    if sequence.order.is_some() && subjects.array.is_none() {
+        return Err(Error::domain("a reading order needs a function of two arguments, such as T(n, k)"));
+    }
     let Some(formula) = formula else {
         return Ok(Box::new(OneByOne::of_entry(
             sequence.entry().expect("a program has a formula"),
             sequence,
         )));
     };
-    if sequence.route == Route::Fastest && formula.is_weight() {
-        return Ok(Box::new(Weights::default()));
+    let (tree, offset, route) = (&formula.tree, sequence.offset, sequence.route);
+    if subjects.is_printed && sequence.order.is_none() {
+        return Ok(Box::new(Printed::new(tree.clone(), offset, route)?));
     }
-
-    let (tree, offset) = (formula.tree().clone(), sequence.offset);
-    let compiled = |function| {
-        Ok::<_, Error>(Compiled {
-            globals: run_setup_by(&tree, sequence.route)?,
-            tree: tree.clone(),
-            function,
-            route: sequence.route,
-        })
-    };
-    match (array, formula.term_function(), formula.membership_function()) {
+    let globals = run_setup(tree, route)?;
+    if let Some(last) = subjects.last.filter(|_| sequence.order.is_none()) {
+        let value =
+            Machine::for_function(tree, globals.clone(), last, route)?.call(tree, &[], &mut io::sink())?;
+        if !value.is_number() || formula.constant().is_some() {
+            return Ok(Box::new(Elements { value, offset }));
+        }
+    }
+    let compiled = |function| Compiled { globals, tree: tree.clone(), function, route };
+    match (sequence.order.zip(subjects.array), subjects.terms, subjects.members) {
         (Some((order, function)), ..) => {
             let term = move |machine: &mut Machine, tree: &Tree, n: &Value| {
                 let (row, column) = antidiagonal_cell(&(n.to_int()? - offset));
@@ -99,27 +97,18 @@ fn choose(sequence: &Sequence) -> Result<Box<dyn Source>> {
                     &mut io::sink(),
                 )
             };
-            Ok(Box::new(compiled(function)?.one_by_one(sequence.max_term_digits, term)?))
+            Ok(Box::new(compiled(function).one_by_one(sequence.max_term_digits, term)?))
         }
-        (None, Some(function), _) if formula.may_be_a_vector() => {
-            let compiled = compiled(function)?;
-            let value = Machine::for_function(&tree, compiled.globals, function, sequence.route)?.call(
-                &tree,
-                &[0.into()],
-                &mut io::sink(),
-            )?;
-            Ok(Box::new(Elements { value, offset }))
-        }
-        (None, Some(function), _) => compiled(function)?.values(sequence.max_term_digits, false),
+        (None, Some(function), _) => compiled(function).values(sequence.max_term_digits, false),
         (None, None, Some(function)) => {
-            let least = sequence.least.clone().unwrap_or_else(|| 1.into());
-            Ok(Box::new(Members::new(compiled(function)?, least, offset)?))
+            let least = sequence.least.clone().unwrap_or_else(|| subjects.start.unwrap_or(1).into());
+            Ok(Box::new(Members::new(compiled(function), least, offset)?))
         }
-        (None, None, None) if formula.array_function().is_some() => {
+        (None, None, None) if subjects.array.is_some() => {
             Err(Error::domain("a function of two arguments needs an order in which to read its values")
                 .with_setting(Setting::ReadingOrder))
         }
-        (None, None, None) => Err(formula.has_no_terms()),
+        (None, None, None) => Err(has_no_terms()),
     }
 }
 
@@ -151,7 +140,7 @@ impl Compiled {
         term: impl Fn(&mut Machine, &Tree, &Value) -> Result<Value> + Copy + Send + Sync + 'static,
     ) -> Result<OneByOne> {
         let Self { tree, globals, function, route } = self;
-        let mut original = Machine::for_function(&tree, globals, function, route)?;
+        let mut original = machine_for(&tree, globals, function, route)?;
         original.max_value_digits = max_term_digits;
         let (is_shared, original) = (!original.is_stateful(), Mutex::new(original));
         let start = move || -> Worker {
@@ -251,7 +240,7 @@ impl Source for OneByOne {
     }
 }
 
-/// The elements of a vector, or a number again and again.
+/// The elements of a vector, or one number again and again.
 struct Elements {
     value: Value,
     offset: i64,

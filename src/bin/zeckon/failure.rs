@@ -251,6 +251,7 @@ fn flag_for(setting: Setting) -> Option<String> {
         Setting::Undirected => "--undirected reads each edge as an arc both ways",
         Setting::Offset => "--offset sets the index of the first term",
         Setting::MaxTermDigits => "--max-term-digits sets the limit",
+        Setting::Notation => "--notation gp or --notation oeis says which is meant",
         Setting::Cap => "--cap keeps only the small moves",
         Setting::ReadingOrder => "pass --read rows or --read antidiagonals",
         _ => return None,

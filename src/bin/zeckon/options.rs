@@ -43,10 +43,28 @@ pub struct Options {
     /// Read files and stdin in this encoding, such as latin1 [default: UTF-8 or UTF-16]
     #[arg(long, global = true, value_name = "NAME")]
     pub encoding: Option<String>,
+    /// Read each program in this notation, gp or oeis [default: the one that it shows]
+    #[arg(long, global = true, value_name = "NAME", ignore_case = true, hide_possible_values = true)]
+    pub notation: Option<Notation>,
     /// Never shorten a long number on a terminal
     #[arg(long, global = true)]
     pub full: bool,
     /// Show no progress
     #[arg(long, global = true)]
     pub quiet: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Notation {
+    Gp,
+    Oeis,
+}
+
+impl From<Notation> for zeckon::expr::Notation {
+    fn from(notation: Notation) -> Self {
+        match notation {
+            Notation::Gp => Self::Gp,
+            Notation::Oeis => Self::Oeis,
+        }
+    }
 }

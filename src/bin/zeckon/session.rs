@@ -118,6 +118,10 @@ impl Session {
         self.shared.verify
     }
 
+    pub fn notation(&self) -> Option<zeckon::expr::Notation> {
+        self.shared.reader.notation
+    }
+
     pub fn skips_header(&self) -> bool {
         self.shared.reader.header
     }

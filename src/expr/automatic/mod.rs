@@ -1,4 +1,4 @@
-//! Reads a tree as first-order formulas, so that automata can answer for all integers at once.
+//! Reads a program as first-order formulas, so that automata can answer for all integers at once.
 //!
 //! The evaluator asks [`Automata`] for long sums, long searches and quantifiers, and tables ask [`Set`] for the
 //! members of a set. [`statement`] serves the public module `proof`.
@@ -6,21 +6,21 @@
 mod digits;
 mod functions;
 mod loops;
-mod lower;
 mod plain;
 mod plan;
-mod reads;
 pub(crate) mod statement;
 mod term;
+mod translate;
 
 use rustc_hash::FxHashMap;
 
-use lower::Lowering;
 use plain::{Frame, Nesting, Plain};
 use plan::{Input, Plan, Question};
-use reads::{find, has_effect};
+use translate::Translator;
 
-use super::tree::{Kind, NodeId};
+use super::effects::Effects;
+use super::graph::Op;
+use super::tree::{Kind, NodeId, Tree};
 use super::{Scope, Value};
 use crate::logic::{Builder, Compiler, Formula, Linear, Members};
 use crate::{Context, Error, ErrorKind, Int, Result, Setting};
@@ -54,25 +54,49 @@ fn optional<T>(outcome: Result<T>) -> Result<Option<T>> {
     }
 }
 
-fn refuse_effects(scope: Scope, root: NodeId) -> Result<()> {
-    match find(scope.tree, root, has_effect) {
-        Some(node) => {
-            Err(scope.tree.locate(term::refusal("no automaton prints or changes a global variable"), node))
-        }
-        None => Ok(()),
-    }
+/// The effects of `root`, unless it prints or changes a global variable.
+fn effects_of_quiet<'a>(tree: &'a Tree, globals: &[Value], root: NodeId) -> Result<Effects<'a>> {
+    let effects = Effects::of(tree, globals, root);
+    let Some(node) = effects.first_outside_change() else { return Ok(effects) };
+    Err(tree.locate(term::refusal("no automaton prints or changes a global variable"), node))
 }
 
-/// Refuses effects, and calls that lead back to the scope's function. Constant parts are evaluated while a formula is
-/// built, and such a call would nest that without bound.
-fn refuse_unfit(scope: Scope, root: NodeId) -> Result<()> {
-    match find(
-        scope.tree,
-        root,
-        |kind| matches!(kind, Kind::Call(function, _) if *function == scope.function),
-    ) {
-        Some(call) => Err(scope.tree.locate(term::refusal("this call is recursive"), call)),
-        None => refuse_effects(scope, root),
+/// As [`effects_of_quiet`], and refuses calls that lead back to the scope's function. Constant parts are evaluated
+/// while a formula is built, and such a call would nest that without bound.
+fn effects_of_fit(scope: Scope<'_>, root: NodeId) -> Result<Effects<'_>> {
+    let effects = effects_of_quiet(scope.tree, scope.globals, root)?;
+    if effects.called().any(|function| function == scope.function) {
+        return Err(scope
+            .tree
+            .locate(term::refusal(format!("{} is recursive", scope.tree[scope.function].title())), root));
+    }
+    Ok(effects)
+}
+
+/// What a sum or a quantifier does, whatever the values around it are.
+#[derive(Debug)]
+struct Outline {
+    /// The local variables from outside that it uses.
+    locals: Vec<usize>,
+    /// Whether each variable of a quantifier has a bound, or each term of a sum takes a bounded number of steps.
+    is_bounded: bool,
+    jumps: bool,
+}
+
+impl Outline {
+    fn of(scope: Scope, node: NodeId) -> Self {
+        let effects = Effects::of(scope.tree, scope.globals, node);
+        let (summary, own, is_bounded) = match scope.tree[node].kind {
+            Kind::Count { variable, body, .. } => {
+                (effects.summary(body), Some(variable), !effects.summary(body).is_unbounded)
+            }
+            _ => (effects.summary(node), None, plain::is_bounded(scope.tree, &effects, node)),
+        };
+        Self {
+            locals: summary.locals().into_iter().filter(|&local| Some(local) != own).collect(),
+            is_bounded,
+            jumps: summary.jumps(),
+        }
     }
 }
 
@@ -97,47 +121,49 @@ struct Failure {
 pub(crate) struct Automata {
     /// The plans that serve all values of a node's inputs. `None` if the inputs have to be constants.
     plans: FxHashMap<(NodeId, Vec<Input>), Option<Plan>>,
-    outer_locals: FxHashMap<NodeId, Vec<usize>>,
+    outlines: FxHashMap<NodeId, Outline>,
     failures: FxHashMap<NodeId, Failure>,
 }
 
 impl Automata {
-    /// The truth of a quantifier.
+    fn outline(&mut self, scope: Scope, node: NodeId) -> Result<&Outline> {
+        if !self.outlines.contains_key(&node) {
+            self.outlines.insert(node, scope.tree.with_stack(|| Ok(Outline::of(scope, node)))?);
+        }
+        Ok(&self.outlines[&node])
+    }
+
+    /// The truth of a quantifier, and the values of the local variables after it if it may have changed them.
     ///
     /// If it fits no automaton, its values are tried in turn: all of them if it has a bound, and else a few.
-    pub fn holds(&mut self, scope: Scope, node: NodeId) -> Result<bool> {
-        let Kind::Quantifier { universal, variables, body } = &scope.tree[node].kind else {
-            return scope.evaluate(node)?.is_true();
-        };
-        let is_bounded = plain::is_bounded(scope.tree, variables, *body, !universal);
+    pub fn holds(&mut self, scope: Scope, node: NodeId) -> Result<(bool, Vec<Value>)> {
+        let is_bounded = self.outline(scope, node)?.is_bounded;
         let memory = if is_bounded { TRIAL_MEMORY } else { u64::MAX };
         let error = match self.answer(scope, node, &[], memory, is_bounded) {
-            Ok(value) => return value.is_true(),
+            Ok(value) => return Ok((value.is_true()?, Vec::new())),
             Err(error) if is_final(&error) => return Err(error),
             Err(error) => error,
         };
-        refuse_effects(scope, node)?;
-        let mut plain =
-            Plain::new(scope.tree, scope.globals, if is_bounded { u64::MAX } else { SHORT_SEARCH });
-        plain.allows_automata = true;
-        let mut frame = Frame::new(scope.tree, scope.function, scope.locals.to_vec());
-        let _nesting = Nesting::enter().map_err(|error| scope.tree.locate(error, node))?;
-        let found = plain.has_witness(&mut frame, variables, *body, !universal)?;
-        found.map(|found| found != *universal).ok_or(error)
+        let depth = Nesting::depth();
+        scope.tree.with_stack(|| {
+            let _nesting = Nesting::below(depth).map_err(|error| scope.tree.locate(error, node))?;
+            let effects = effects_of_quiet(scope.tree, scope.globals, node)?;
+            let mut plain =
+                Plain::new(scope.tree, &effects, if is_bounded { u64::MAX } else { SHORT_SEARCH });
+            plain.allows_automata = true;
+            let mut frame = Frame::new(scope.tree, scope.function, scope.locals.to_vec());
+            Ok((plain.quantifier(&mut frame, node)?.ok_or(error)?, frame.locals))
+        })
     }
 
     /// The value of a sum from `from` to `to`, or `None` if it is better added up term by term.
     pub fn sum(&mut self, scope: Scope, node: NodeId, from: &Int, to: &Int) -> Result<Option<Value>> {
-        let Kind::Count { step: None, body, .. } = scope.tree[node].kind else { return Ok(None) };
-        let terms = (to - from + 1).approx();
-        let is_loop =
-            |kind: &Kind| matches!(kind, Kind::Count { .. } | Kind::Quantifier { .. } | Kind::Entry(..));
-        let steps = if find(scope.tree, body, is_loop).is_some() { terms * terms } else { terms };
+        let (&Outline { is_bounded, jumps, .. }, terms) =
+            (self.outline(scope, node)?, (to - from + 1).approx());
+        let steps = if is_bounded { terms } else { terms * terms };
         // Filling two bytes with states takes about as long as one step of the loop.
         let memory = (2.0 * steps).max(f64::from(1 << 20)) as u64;
-        let may_jump = |kind: &Kind| matches!(kind, Kind::Break(_) | Kind::Next(_) | Kind::Return(_));
-        let can_loop = terms <= LONGEST_LOOP
-            || scope.tree.descendants(body).any(|node| may_jump(&scope.tree[node].kind));
+        let can_loop = terms <= LONGEST_LOOP || jumps;
         match self.answer(scope, node, &[from, to], memory, can_loop) {
             Err(error) if !can_loop && !is_final(&error) => Err(too_long(&error)),
             outcome => optional(outcome),
@@ -148,11 +174,15 @@ impl Automata {
     pub fn least(&mut self, scope: Scope, node: NodeId, from: &Int) -> Result<Option<Int>> {
         let Kind::Count { variable: local, body, .. } = scope.tree[node].kind else { return Ok(None) };
         let search = || {
-            refuse_unfit(scope, body)?;
-            let mut lowering = Lowering::new(scope, Builder::new());
-            let (variable, _, has_begun) = lowering.bind_from(local, &from.clone().into(), body)?;
-            let parts = [has_begun, lowering.formula(body)?];
-            let Lowering { mut builder, faults, .. } = lowering;
+            let (mut translator, search) =
+                Translator::new(scope, &effects_of_fit(scope, body)?, Builder::new(), |lowering| {
+                    let from = lowering.graph.constant(from.clone());
+                    lowering.over(Op::Least, local, &[from], body)
+                })?;
+            let (_, variable, _, has_begun) = translator.bind_from(search)?;
+            let parts =
+                [has_begun, translator.with_stack(|this| this.formula(this.graph[search].operands[2]))?];
+            let Translator { mut builder, faults, .. } = translator;
             // The search stops at a fault too, and the loop then reports it.
             let any_fault = builder.or(faults.iter().map(|fault| fault.condition));
             let (found, faulty) = (builder.and(parts), builder.and([has_begun, any_fault]));
@@ -185,12 +215,11 @@ impl Automata {
         {
             return Err(failure.error.clone());
         }
-        let question = Question { scope, node, ends };
+        let question = Question { scope, node, ends, locals: &self.outlines[&node].locals };
         let build = |inputs: Option<&[Input]>| {
             scope.tree.with_stack(|| with_memory(memory, || question.plan(inputs)))
         };
-        let locals = self.outer_locals.entry(node).or_insert_with(|| question.outer_locals());
-        if let Some((inputs, values)) = question.inputs(locals) {
+        if let Some((inputs, values)) = question.inputs() {
             let key = (node, inputs);
             if !self.plans.contains_key(&key) {
                 let plan = optional(build(Some(&key.1)))?;
@@ -222,20 +251,24 @@ impl Set {
     pub fn new(scope: Scope, least: &Int) -> Result<Option<Self>> {
         let body = scope.tree[scope.function].body;
         let build = || {
-            refuse_unfit(scope, body)?;
-            let mut lowering = Lowering::new(scope, Builder::new());
-            let (variable, offset) = (lowering.builder.variable(), least.min(&Int::ZERO).clone());
+            let (mut translator, (k, test)) =
+                Translator::new(scope, &effects_of_fit(scope, body)?, Builder::new(), |lowering| {
+                    Ok((lowering.bind(0), lowering.result(body)?))
+                })?;
+            let (variable, offset) = (translator.builder.variable(), least.min(&Int::ZERO).clone());
             let value = Linear::variable(variable) + offset.clone();
-            lowering.locals[0] = Some(value.clone().into());
-            let term = lowering.body(&[body])?;
-            let parts = [lowering.builder.at_most(&least.clone().into(), &value)?, lowering.truth(&term)?];
-            let Lowering { mut builder, faults, .. } = lowering;
+            translator.set(k, value.clone());
+            let parts = [
+                translator.builder.at_most(&least.clone().into(), &value)?,
+                translator.with_stack(|this| this.formula(test))?,
+            ];
+            let Translator { mut builder, faults, .. } = translator;
             let mut compiler = Compiler::new(&mut builder)?;
             for fault in faults {
                 let condition = builder.and([parts[0], fault.condition]);
                 if condition != Formula::FALSE && !compiler.relation(&builder, condition, &[])?.dfa.is_empty()
                 {
-                    return Err(fault.error);
+                    return Err(Error::clone(&fault.error));
                 }
             }
             let member = builder.and(parts);

@@ -6,9 +6,10 @@ use std::cell::Cell;
 
 use rustc_hash::FxHashMap;
 
-use super::reads::{find, read_locals, targets};
+use crate::expr::effects::Effects;
+use crate::expr::eval::Evaluator;
 use crate::expr::tree::{Connective, FunctionId, Kind, NodeId, Tree, Variable};
-use crate::expr::{Builtin, Evaluator, Scope, Value};
+use crate::expr::{Builtin, Closure, Scope, Value};
 use crate::{Error, Int, Result, context};
 
 /// How many values of a variable with no bound are tried.
@@ -26,32 +27,36 @@ thread_local! {
 }
 
 /// One level of the native stack that a call through a quantifier takes, for as long as it lives.
-pub(super) struct Nesting(());
+pub(super) struct Nesting(usize);
 
 impl Nesting {
-    pub fn enter() -> Result<Self> {
-        if NESTING.get() == MAX_DEPTH {
+    pub fn depth() -> usize {
+        NESTING.get()
+    }
+
+    /// The level after `depth`, which may be that of the thread that waits for this one.
+    pub fn below(depth: usize) -> Result<Self> {
+        if depth == MAX_DEPTH {
             return Err(Error::limit(format!(
                 "calls through quantifiers are nested more than {MAX_DEPTH} deep"
             )));
         }
-        NESTING.set(NESTING.get() + 1);
-        Ok(Self(()))
+        Ok(Self(NESTING.replace(depth + 1)))
     }
 }
 
 impl Drop for Nesting {
     fn drop(&mut self) {
-        NESTING.set(NESTING.get() - 1);
+        NESTING.set(self.0);
     }
 }
 
 /// Evaluates formulas. An answer is `None` if the values that were tried do not settle it.
 pub(super) struct Plain<'a> {
     tree: &'a Tree,
-    globals: &'a [Value],
-    /// The compiled nodes, with the local variables that each reads. `None` for a node that has a quantifier.
-    leaves: FxHashMap<NodeId, Option<(Evaluator<'a>, Vec<usize>)>>,
+    effects: &'a Effects<'a>,
+    /// The compiled nodes. `None` for a node that has a quantifier.
+    leaves: FxHashMap<NodeId, Option<Evaluator<'a>>>,
     /// The bound of each quantified variable, by the quantifier's body.
     bounds: FxHashMap<(NodeId, usize), Option<NodeId>>,
     /// How many more evaluations are allowed.
@@ -74,10 +79,10 @@ impl Frame {
 }
 
 impl<'a> Plain<'a> {
-    pub fn new(tree: &'a Tree, globals: &'a [Value], budget: u64) -> Self {
+    pub fn new(tree: &'a Tree, effects: &'a Effects<'a>, budget: u64) -> Self {
         Self {
             tree,
-            globals,
+            effects,
             leaves: FxHashMap::default(),
             bounds: FxHashMap::default(),
             budget,
@@ -85,90 +90,111 @@ impl<'a> Plain<'a> {
         }
     }
 
+    /// The compiled form of a node that has no quantifier.
+    fn leaf(&mut self, function: FunctionId, node: NodeId) -> Result<Option<&mut Evaluator<'a>>> {
+        if !self.leaves.contains_key(&node) {
+            let summary = self.effects.summary(node);
+            let scope = Scope { tree: self.tree, globals: self.effects.globals(), function, locals: &[] };
+            let written = || summary.written().filter_map(Variable::local).collect();
+            let leaf =
+                (self.allows_automata || !summary.quantifies).then(|| Evaluator::new(scope, node, written()));
+            self.leaves.insert(node, leaf.transpose()?);
+        }
+        Ok(self.leaves.get_mut(&node).and_then(Option::as_mut))
+    }
+
     /// The value of a node that has no quantifier.
-    fn value(&mut self, frame: &Frame, node: NodeId) -> Result<Option<Value>> {
-        if !self.is_leaf(frame.function, node)? || self.budget == 0 {
-            return Ok(None);
-        }
-        self.budget -= 1;
-        let Some(Some((evaluator, locals))) = self.leaves.get_mut(&node) else { return Ok(None) };
-        let values: smallvec::SmallVec<[Value; 4]> =
-            locals.iter().map(|&local| frame.locals[local].clone()).collect();
-        evaluator.call(&values).map(Some)
+    fn value(&mut self, frame: &mut Frame, node: NodeId) -> Result<Option<Value>> {
+        let Some(budget) = self.budget.checked_sub(1) else { return Ok(None) };
+        self.budget = budget;
+        self.leaf(frame.function, node)?.map(|leaf| leaf.run(&mut frame.locals)).transpose()
     }
 
-    fn is_leaf(&mut self, function: FunctionId, node: NodeId) -> Result<bool> {
-        if let Some(known) = self.leaves.get(&node) {
-            return Ok(known.is_some());
-        }
-        let mut leaf = None;
-        if self.allows_automata
-            || find(self.tree, node, |kind| matches!(kind, Kind::Quantifier { .. })).is_none()
-        {
-            let locals = Vec::from_iter(read_locals(self.tree, function, node));
-            let scope = Scope { tree: self.tree, globals: self.globals, function, locals: &[] };
-            leaf = Some((Evaluator::new(scope, node, &locals)?, locals));
-        }
-        Ok(self.leaves.entry(node).or_insert(leaf).is_some())
+    /// Whether the evaluation can go on past `node` even if that is not settled.
+    fn is_quiet(&self, node: NodeId) -> bool {
+        self.effects.summary(node).is_quiet()
     }
 
+    /// The truth of a node after which its function has nothing more to do.
     pub fn truth(&mut self, frame: &mut Frame, node: NodeId) -> Result<Option<bool>> {
-        if self.is_leaf(frame.function, node)? {
+        if self.leaf(frame.function, node)?.is_some() {
             return self.value(frame, node)?.map(|value| value.is_true()).transpose();
         }
         let tree = self.tree;
+        if tree[node]
+            .kind
+            .children()
+            .iter()
+            .rev()
+            .skip(1 + usize::from(matches!(tree[node].kind, Kind::If { .. })))
+            .any(|&child| self.effects.summary(child).jumps())
+        {
+            return Ok(None);
+        }
         Ok(match &tree[node].kind {
-            Kind::Connective(connective, left, right) => {
-                let (deciding_left, result) = match connective {
-                    Connective::And => (false, false),
-                    Connective::Or => (true, true),
-                    Connective::Implies => (false, true),
-                };
-                match self.truth(frame, *left)? {
-                    Some(left) if left == deciding_left => Some(result),
-                    Some(_) => self.truth(frame, *right)?,
-                    None => self.truth(frame, *right)?.filter(|&right| right == result),
+            &Kind::Connective(connective, left, right) => {
+                match (self.truth(frame, left)?, connective.settled()) {
+                    (Some(left), (settling, outcome)) if left == settling => Some(outcome),
+                    (Some(_), _) => self.truth(frame, right)?,
+                    (None, (_, outcome)) if self.is_quiet(node) => {
+                        self.truth(frame, right)?.filter(|&right| right == outcome)
+                    }
+                    (None, _) => None,
                 }
             }
-            Kind::Apply(Builtin::Not, operand) => self.truth(frame, operand[0])?.map(|value| !value),
-            Kind::Apply(Builtin::Equivalent, sides) => self
-                .truth(frame, sides[0])?
-                .zip(self.truth(frame, sides[1])?)
-                .map(|(left, right)| left == right),
-            Kind::If { condition, then, otherwise } => match self.truth(frame, *condition)? {
-                Some(condition) => self.truth(frame, if condition { *then } else { *otherwise })?,
+            &Kind::If { condition, then, otherwise } => match self.truth(frame, condition)? {
+                Some(condition) => self.truth(frame, if condition { then } else { otherwise })?,
                 None => None,
             },
             Kind::Sequence(statements) => {
                 let Some((&last, others)) = statements.split_last() else { return Ok(Some(false)) };
                 for &statement in others {
-                    let Kind::Assign { target: Variable::Local(local), indices, value } =
-                        &tree[statement].kind
-                    else {
+                    if self.value(frame, statement)?.is_none() {
                         return Ok(None);
-                    };
-                    let Some(value) = self.value(frame, *value)?.filter(|_| indices.is_empty()) else {
-                        return Ok(None);
-                    };
-                    frame.locals[*local] = value;
+                    }
                 }
                 self.truth(frame, last)?
             }
-            Kind::Call(function, arguments) => {
-                let values = arguments.iter().map(|&argument| self.value(frame, argument));
-                let Some(values) = values.collect::<Result<Option<Vec<_>>>>()? else { return Ok(None) };
-                let _nesting = Nesting::enter()?;
-                self.truth(&mut Frame::new(tree, *function, values), tree[*function].body)?
-            }
-            Kind::Quantifier { universal, variables, body } => {
-                self.has_witness(frame, variables, *body, !universal)?.map(|found| found != *universal)
-            }
+            &Kind::Return(value) => self.truth(frame, value)?,
+            _ if self.effects.summary(node).jumps() => None,
+            Kind::Apply(Builtin::Not, operand) => self.truth(frame, operand[0])?.map(|value| !value),
+            Kind::Apply(Builtin::Equivalent, sides) => match self.truth(frame, sides[0])? {
+                Some(left) => self.truth(frame, sides[1])?.map(|right| left == right),
+                None => None,
+            },
+            Kind::Call(function, arguments) => self.call(frame, &(*function).into(), arguments)?,
+            Kind::Invoke(callee, arguments) => match self.effects.callee(*callee) {
+                Some(closure) => self.call(frame, closure, arguments)?,
+                None => None,
+            },
+            Kind::Quantifier { .. } => self.quantifier(frame, node)?,
             _ => None,
         })
     }
 
+    fn call(&mut self, frame: &mut Frame, closure: &Closure, arguments: &[NodeId]) -> Result<Option<bool>> {
+        let values = arguments.iter().map(|&argument| self.value(frame, argument));
+        let Some(values) = values.collect::<Result<Option<Vec<_>>>>()? else { return Ok(None) };
+        let (function, _nesting) = (&self.tree[closure.function], Nesting::below(Nesting::depth())?);
+        let mut inputs = function
+            .complete(values.into_iter().map(|value| (!value.is_omitted()).then_some(value)), |value| {
+                value
+            })?;
+        inputs.extend_from_slice(closure.captures());
+        self.truth(&mut Frame::new(self.tree, closure.function, inputs), function.body)
+    }
+
+    pub fn quantifier(&mut self, frame: &mut Frame, node: NodeId) -> Result<Option<bool>> {
+        match self.tree[node].kind {
+            Kind::Quantifier { universal, ref variables, body } if !self.effects.summary(body).jumps() => {
+                Ok(self.has_witness(frame, variables, body, !universal)?.map(|found| found != universal))
+            }
+            _ => Ok(None),
+        }
+    }
+
     /// Whether some values of `variables` give `body` the truth value `wanted`.
-    pub fn has_witness(
+    fn has_witness(
         &mut self,
         frame: &mut Frame,
         variables: &[usize],
@@ -178,11 +204,11 @@ impl<'a> Plain<'a> {
         let Some((&variable, inner)) = variables.split_first() else {
             return Ok(self.truth(frame, body)?.map(|value| value == wanted));
         };
-        let tree = self.tree;
+        let (tree, effects) = (self.tree, self.effects);
         let limit = *self
             .bounds
             .entry((body, variable))
-            .or_insert_with(|| upper_bound(tree, variables, body, wanted));
+            .or_insert_with(|| upper_bound(tree, effects, variables, body, wanted));
         let end = match limit {
             Some(limit) => self.value(frame, limit)?.map(|limit| limit.to_real()?.floor()).transpose()?,
             None => None,
@@ -200,7 +226,8 @@ impl<'a> Plain<'a> {
             match self.has_witness(frame, inner, body, wanted)? {
                 Some(true) => return Ok(Some(true)),
                 Some(false) => {}
-                None => is_settled = false,
+                None if self.is_quiet(body) => is_settled = false,
+                None => return Ok(None),
             }
         }
         Ok(is_settled.then_some(false))
@@ -208,25 +235,41 @@ impl<'a> Plain<'a> {
 }
 
 /// Whether each variable of the quantifier has a bound that [`Plain`] sees.
-pub(super) fn is_bounded(tree: &Tree, variables: &[usize], body: NodeId, wanted: bool) -> bool {
-    (0..variables.len()).all(|first| upper_bound(tree, &variables[first..], body, wanted).is_some())
+pub(super) fn is_bounded(tree: &Tree, effects: &Effects, node: NodeId) -> bool {
+    let Kind::Quantifier { universal, ref variables, body } = tree[node].kind else { return false };
+    (0..variables.len())
+        .all(|first| upper_bound(tree, effects, &variables[first..], body, !universal).is_some())
 }
 
-/// As [`bound`], unless the body changes a variable, which the bound might read.
-fn upper_bound(tree: &Tree, variables: &[usize], body: NodeId, wanted: bool) -> Option<NodeId> {
-    bound(tree, variables, body, wanted).filter(|_| targets(tree, body).is_empty())
+/// As [`bound`], if that is the same in every round.
+fn upper_bound(
+    tree: &Tree,
+    effects: &Effects,
+    variables: &[usize],
+    body: NodeId,
+    wanted: bool,
+) -> Option<NodeId> {
+    let (limit, changes) = (bound(tree, effects, variables, body, wanted)?, effects.summary(body));
+    let (reads, is_own) = (effects.summary(limit), |variable: Variable| {
+        variable.local().is_some_and(|local| variables.contains(&local))
+    });
+    (reads.is_quiet()
+        && !changes.written().any(|variable| is_own(variable) || reads.reads.contains(&variable)))
+    .then_some(limit)
 }
 
 /// A term in none of `variables` that the first of them cannot exceed if `node` is to have the truth value `wanted`.
-fn bound(tree: &Tree, variables: &[usize], node: NodeId, wanted: bool) -> Option<NodeId> {
-    let within = |node, wanted| bound(tree, variables, node, wanted);
+fn bound(tree: &Tree, effects: &Effects, variables: &[usize], node: NodeId, wanted: bool) -> Option<NodeId> {
+    let within = |node, wanted| bound(tree, effects, variables, node, wanted);
+    // Past a bound on the right, the left side would still run.
+    let after = |left, right, wanted| within(right, wanted).filter(|_| effects.summary(left).is_quiet());
     match (&tree[node].kind, wanted) {
         (&Kind::Connective(Connective::And, left, right), true)
         | (&Kind::Connective(Connective::Or, left, right), false) => {
-            within(left, wanted).or_else(|| within(right, wanted))
+            within(left, wanted).or_else(|| after(left, right, wanted))
         }
         (&Kind::Connective(Connective::Implies, left, right), false) => {
-            within(left, true).or_else(|| within(right, false))
+            within(left, true).or_else(|| after(left, right, false))
         }
         (Kind::Apply(Builtin::Not, operand), _) => within(operand[0], !wanted),
         (Kind::Apply(comparison, sides), _) => {

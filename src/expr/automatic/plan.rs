@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::lower::Lowering;
-use super::reads::read_locals;
-use super::refuse_unfit;
+use super::effects_of_fit;
 use super::term::{Term, surd_value};
+use super::translate::Translator;
+use crate::expr::graph::{Id, Op};
 use crate::expr::tree::{Kind, NodeId, Variable};
 use crate::expr::{Builtin, Scope, Value};
 use crate::logic::{Builder, Compiler, Linear, Relation, Var, Weights};
@@ -28,6 +28,8 @@ pub(super) struct Question<'a> {
     pub scope: Scope<'a>,
     pub node: NodeId,
     pub ends: &'a [&'a Int],
+    /// The local variables from outside that the body uses.
+    pub locals: &'a [usize],
 }
 
 #[derive(Debug)]
@@ -50,22 +52,12 @@ pub(super) struct Plan {
 }
 
 impl Question<'_> {
-    /// The local variables from outside that the body uses.
-    pub fn outer_locals(&self) -> Vec<usize> {
-        let Scope { tree, function, .. } = self.scope;
-        match tree[self.node].kind {
-            Kind::Count { variable, body, .. } => {
-                read_locals(tree, function, body).into_iter().filter(|&local| local != variable).collect()
-            }
-            _ => read_locals(tree, function, self.node).into_iter().collect(),
-        }
-    }
-
-    /// The kinds and values of the ends and of `locals`. `None` unless all are integers.
-    pub fn inputs(&self, locals: &[usize]) -> Option<(Vec<Input>, Vec<Int>)> {
-        let outer = locals
+    /// The kinds and values of the ends and of the local variables. `None` unless all are integers.
+    pub fn inputs(&self) -> Option<(Vec<Input>, Vec<Int>)> {
+        let outer = self
+            .locals
             .iter()
-            .map(|&local| self.scope.get(Variable::Local(local))?.to_real().ok()?.as_int().cloned());
+            .map(|&local| self.scope.get(Variable::Local(local)).filter(|value| !value.is_float())?.as_int());
         let values =
             self.ends.iter().map(|&end| Some(end.clone())).chain(outer).collect::<Option<Vec<_>>>()?;
         let kind = |(index, value): (usize, &Int)| match value.to_i64() {
@@ -78,35 +70,39 @@ impl Question<'_> {
 
     /// A plan for all values of `inputs`, or else for the present values alone.
     pub fn plan(&self, inputs: Option<&[Input]>) -> Result<Plan> {
-        refuse_unfit(self.scope, self.node)?;
-        let mut lowering = Lowering::new(self.scope, Builder::with_parameters());
+        let (Self { scope, node, .. }, effects) = (*self, effects_of_fit(self.scope, self.node)?);
+        let (mut translator, (root, given)) =
+            Translator::new(scope, &effects, Builder::with_parameters(), |lowering| {
+                let mut given: Vec<Id> = self.ends.iter().map(|_| lowering.graph.variable()).collect();
+                given.extend(inputs.iter().flat_map(|_| self.locals).map(|&local| lowering.bind(local)));
+                let root = match scope.tree[node].kind {
+                    Kind::Count { variable, body, .. } => {
+                        lowering.over(Op::Sum, variable, &given[..2], body)?
+                    }
+                    _ => lowering.result(node)?,
+                };
+                Ok((root, given))
+            })?;
         let tracks: Vec<Var> =
-            inputs.unwrap_or_default().iter().map(|_| lowering.builder.variable()).collect();
-        let mut ends: Vec<Linear> = self.ends.iter().map(|&end| end.clone().into()).collect();
-        if let Some(inputs) = inputs {
-            let mut forms = inputs.iter().zip(&tracks).map(|(input, &track)| match *input {
-                Input::Natural => Linear::variable(track),
-                Input::Negative => -&Linear::variable(track),
-                Input::Fixed(value) => value.into(),
-            });
-            ends = forms.by_ref().take(self.ends.len()).collect();
-            for (local, form) in self.outer_locals().into_iter().zip(forms) {
-                lowering.locals[local] = Some(form.into());
-            }
+            inputs.unwrap_or_default().iter().map(|_| translator.builder.variable()).collect();
+        for (position, id) in given.into_iter().enumerate() {
+            translator.set(
+                id,
+                match inputs.map(|inputs| inputs[position]) {
+                    Some(Input::Natural) => Linear::variable(tracks[position]),
+                    Some(Input::Negative) => -&Linear::variable(tracks[position]),
+                    Some(Input::Fixed(value)) => value.into(),
+                    None => self.ends[position].clone().into(),
+                },
+            );
         }
-        let term = match (&self.scope.tree[self.node].kind, &ends[..]) {
-            (&Kind::Count { variable, body, .. }, [from, to]) => {
-                lowering.sum(self.node, variable, from, to, body)
-            }
-            _ => lowering.term(self.node),
-        };
-        let term = term.map_err(|error| self.scope.tree.locate(error, self.node))?;
-        let (counts, truth) = match term {
-            Term::Polynomial(polynomial, _) => (lowering.builder.counts(polynomial)?, None),
-            _ => (Vec::new(), Some(lowering.truth(&term)?)),
+        let term = translator.with_stack(|translator| translator.term(root));
+        let (counts, truth) = match term.map_err(|error| scope.tree.locate(error, node))? {
+            Term::Polynomial(polynomial, _) => (translator.builder.counts(polynomial)?, None),
+            term => (Vec::new(), Some(translator.truth(&term)?)),
         };
 
-        let Lowering { mut builder, faults, .. } = lowering;
+        let Translator { mut builder, faults, .. } = translator;
         let (mut compiler, numeration) = (Compiler::new(&mut builder)?, builder.numeration()?);
         let constants =
             builder.parameters().iter().map(|(track, value)| Ok((*track, numeration.encode(value)?)));
@@ -117,7 +113,7 @@ impl Question<'_> {
                 !tracks.contains(variable) && constants.iter().all(|(track, _)| track != variable)
             });
             let occurs = builder.exists(&inner, fault.condition);
-            Ok((compiler.relation(&builder, occurs, &[])?, fault.error))
+            Ok((compiler.relation(&builder, occurs, &[])?, Arc::unwrap_or_clone(fault.error)))
         });
         let faults = faults.collect::<Result<_>>()?;
         let answer = match truth {

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use super::lower::Lowering;
 use super::plain::{Frame, Plain};
-use super::reads::find;
-use super::{TRIAL_MEMORY, is_final, refuse_effects, with_memory};
+use super::translate::{Fault, Translator};
+use super::{TRIAL_MEMORY, effects_of_quiet, is_final, with_memory};
+use crate::expr::effects::Effects;
 use crate::expr::tree::{FunctionId, Kind, NodeId, Tree};
-use crate::expr::{Builtin, Scope, Value, run_setup};
+use crate::expr::{Builtin, Route, Scope, Value, run_setup};
 use crate::logic::{Builder, Compiler, Formula, Relation, System, Var};
 use crate::{Context, Error, ErrorKind, Int, Result, context};
 
@@ -27,7 +27,7 @@ const LONG: Effort = Effort(1 << 21, Duration::from_secs(10));
 /// A statement of the form "for all `locals`, `body` has the truth value `expected`".
 pub(crate) struct Claim<'a> {
     tree: &'a Tree,
-    globals: Vec<Value>,
+    effects: Effects<'a>,
     main: FunctionId,
     locals: Vec<usize>,
     body: NodeId,
@@ -55,7 +55,7 @@ struct Lowered {
     variables: Vec<Var>,
     /// True where the claim is.
     formula: Formula,
-    faults: Vec<super::lower::Fault>,
+    faults: Vec<Fault>,
 }
 
 impl<'a> Claim<'a> {
@@ -65,9 +65,9 @@ impl<'a> Claim<'a> {
             Error::syntax("this text only defines something, and states nothing")
                 .with_hint("an equation is written with ==")
         })?;
-        let (locals, body) = ((0..tree[main].arity).collect(), tree[main].body);
-        let claim = Self { tree, globals: run_setup(tree)?, main, locals, body, expected: true };
-        refuse_effects(claim.scope(), body).map(|()| claim)
+        let (locals, body) = ((0..tree[main].arity()).collect(), tree[main].body);
+        let effects = effects_of_quiet(tree, &run_setup(tree, Route::Fastest)?, body)?;
+        Ok(Self { tree, effects, main, locals, body, expected: true })
     }
 
     /// The same claim, about the variables of its leading `forall`s too.
@@ -99,17 +99,22 @@ impl<'a> Claim<'a> {
     }
 
     fn scope(&self) -> Scope<'_> {
-        Scope { tree: self.tree, globals: &self.globals, function: self.main, locals: &[] }
+        Scope { tree: self.tree, globals: self.effects.globals(), function: self.main, locals: &[] }
     }
 
     fn lower(&self, system: Option<System>) -> Result<Lowered> {
-        let mut lowering = Lowering::new(self.scope(), Builder::new());
-        system.map(|system| lowering.builder.require(system)).transpose()?;
-        lowering.is_logical = true;
-        let variables = self.locals.iter().map(|&local| lowering.bind(local)).collect();
-        let term = lowering.body(&[self.body])?;
-        let formula = lowering.truth(&term).map_err(|error| self.tree.locate(error, self.body))?;
-        let Lowering { mut builder, faults, .. } = lowering;
+        let (mut translator, (free, root)) =
+            Translator::new(self.scope(), &self.effects, Builder::new(), |lowering| {
+                let free: Vec<_> = self.locals.iter().map(|&local| lowering.bind(local)).collect();
+                Ok((free, lowering.result(self.body)?))
+            })?;
+        system.map(|system| translator.builder.require(system)).transpose()?;
+        translator.is_logical = true;
+        let variables = free.into_iter().map(|variable| translator.bind(variable)).collect();
+        let formula = translator
+            .with_stack(|this| this.formula(root))
+            .map_err(|error| self.tree.locate(error, self.body))?;
+        let Translator { mut builder, faults, .. } = translator;
         let compiler = Compiler::new(&mut builder)?;
         Ok(Lowered {
             builder,
@@ -130,7 +135,7 @@ impl<'a> Claim<'a> {
                     .into_iter()
                     .zip(values)
                     .map(|(name, value)| format!("{name} = {}", value.brief()));
-                let (place, error) = (pairs.collect::<Vec<_>>().join(", "), fault.error.clone());
+                let (place, error) = (pairs.collect::<Vec<_>>().join(", "), Error::clone(&fault.error));
                 return Err(if place.is_empty() {
                     error
                 } else {
@@ -196,7 +201,7 @@ impl<'a> Claim<'a> {
         effort: Effort,
         work: impl FnOnce(&mut Plain) -> Result<T>,
     ) -> Result<Option<T>> {
-        let mut plain = Plain::new(self.tree, &self.globals, effort.0);
+        let mut plain = Plain::new(self.tree, &self.effects, effort.0);
         let outcome = Context::current().with_timeout(effort.1).run(|| work(&mut plain));
         context::check()?;
         Ok(outcome.ok())
@@ -221,8 +226,7 @@ impl<'a> Claim<'a> {
 
     /// Tries tuples in order of their largest value, and then lexicographically, until one is not settled.
     fn search(&self, effort: Effort, allows_automata: bool) -> Result<Search> {
-        let has_quantifiers =
-            find(self.tree, self.body, |kind| matches!(kind, Kind::Quantifier { .. })).is_some();
+        let has_quantifiers = self.effects.summary(self.body).quantifies;
         let (outer, mut passed) = (Context::current(), 0);
         let found = self.with_evaluator(effort, |plain| {
             plain.allows_automata = allows_automata;

@@ -1,7 +1,7 @@
-//! What a node of the tree stands for in a formula, and arithmetic on such terms.
+//! What a node of the graph stands for in a formula, and arithmetic on such terms.
 
-use super::lower::Lowering;
-use crate::expr::tree::NodeId;
+use super::translate::Translator;
+use crate::expr::graph::Id;
 use crate::expr::{Builtin, Value};
 use crate::logic::{Formula, Linear, Polynomial, Quadratic};
 use crate::real::Real;
@@ -18,7 +18,7 @@ pub(super) enum Term {
     Truth(Formula),
     Number(Quadratic),
     /// It can only be summed. The node is the product or sum that made it so.
-    Polynomial(Polynomial, NodeId),
+    Polynomial(Polynomial, Id),
 }
 
 impl From<Linear> for Term {
@@ -56,7 +56,7 @@ pub(super) fn surd_value([a, b, d, c]: [Int; 4]) -> Result<Value> {
     Ok(Real::from(d).sqrt()?.try_mul(&b.into())?.try_add(&a.into())?.try_div(&c.into())?.into())
 }
 
-impl Lowering<'_> {
+impl Translator<'_> {
     pub fn number(&mut self, term: &Term) -> Result<Quadratic> {
         match term {
             Term::Known(value) => {
@@ -67,27 +67,29 @@ impl Lowering<'_> {
             }
             Term::Truth(formula) => Ok(self.builder.indicator(*formula)?.into()),
             Term::Number(number) => Ok(number.clone()),
-            Term::Polynomial(_, origin) => Err(self.tree.locate(refusal("this term is not linear"), *origin)),
+            Term::Polynomial(_, origin) => {
+                Err(self.graph.locate(refusal("this term is not linear"), *origin))
+            }
         }
     }
 
     /// The value of a term that has to be an integer.
-    pub fn integer(&mut self, term: &Term, node: NodeId) -> Result<Linear> {
+    pub fn integer(&mut self, term: &Term, id: Id) -> Result<Linear> {
         let number = self.number(term)?;
         if let Some(form) = number.as_integer() {
             return Ok(form.clone());
         }
         let floor = self.builder.floor(&number)?;
         let is_whole = self.builder.is_zero(&number.minus(&floor.clone().into()))?;
-        self.assume(is_whole, node, "an argument that must be an integer is not always one");
+        self.assume(is_whole, id, "an argument that must be an integer is not always one");
         Ok(floor)
     }
 
     /// The value of a term that has to be an integer of at least `least`.
-    pub fn integer_from(&mut self, least: i64, term: &Term, node: NodeId) -> Result<Linear> {
-        let form = self.integer(term, node)?;
+    pub fn integer_from(&mut self, least: i64, term: &Term, id: Id) -> Result<Linear> {
+        let form = self.integer(term, id)?;
         let is_large_enough = self.builder.at_most(&least.into(), &form)?;
-        self.assume(is_large_enough, node, format!("an argument that must be at least {least} can be less"));
+        self.assume(is_large_enough, id, format!("an argument that must be at least {least} can be less"));
         Ok(form)
     }
 
@@ -125,19 +127,19 @@ impl Lowering<'_> {
         })
     }
 
-    pub fn subtract(&mut self, left: &Term, right: &Term, node: NodeId) -> Result<Term> {
-        let negated = self.multiply(&Term::from(-1), right, node)?;
+    pub fn subtract(&mut self, left: &Term, right: &Term, id: Id) -> Result<Term> {
+        let negated = self.multiply(&Term::from(-1), right, id)?;
         self.add(left, &negated)
     }
 
-    pub fn multiply(&mut self, left: &Term, right: &Term, node: NodeId) -> Result<Term> {
+    pub fn multiply(&mut self, left: &Term, right: &Term, id: Id) -> Result<Term> {
         let origin = match (left, right) {
             (Term::Known(left), Term::Known(right)) => {
                 return Builtin::Mul.apply(&[left.clone(), right.clone()]).map(Term::Known);
             }
             (Term::Truth(left), Term::Truth(right)) => return Ok(self.builder.and([*left, *right]).into()),
             (Term::Truth(formula), other) | (other, Term::Truth(formula)) => {
-                return self.choose(*formula, other, &0.into(), node);
+                return self.choose(*formula, other, &0.into(), id);
             }
             (Term::Polynomial(_, origin), _) | (_, Term::Polynomial(_, origin)) => *origin,
             _ => {
@@ -148,13 +150,13 @@ impl Lowering<'_> {
                     ));
                 }
                 for (factor, other) in [(left, right), (right, left)] {
-                    if let Some(product) =
-                        self.by_cases(factor, node, |this, value| this.multiply(&value, other, node))?
+                    if let Some(product) = self
+                        .by_cases(factor, id, |this, value| this.multiply(&Term::Known(value), other, id))?
                     {
                         return Ok(product);
                     }
                 }
-                node
+                id
             }
         };
         let (left, right) = (self.polynomial(left)?, self.polynomial(right)?);
@@ -162,13 +164,7 @@ impl Lowering<'_> {
     }
 
     /// `then` where `condition` holds, and `otherwise` elsewhere.
-    pub fn choose(
-        &mut self,
-        condition: Formula,
-        then: &Term,
-        otherwise: &Term,
-        node: NodeId,
-    ) -> Result<Term> {
+    pub fn choose(&mut self, condition: Formula, then: &Term, otherwise: &Term, id: Id) -> Result<Term> {
         let as_truth = |term: &Term| match term {
             Term::Truth(formula) => Some(*formula),
             Term::Known(value) => {
@@ -194,7 +190,7 @@ impl Lowering<'_> {
                         &numbers[1],
                     )?));
                 }
-                node
+                id
             }
         };
         let (then, otherwise) = (self.polynomial(then)?, self.polynomial(otherwise)?);
@@ -206,8 +202,8 @@ impl Lowering<'_> {
     pub fn by_cases(
         &mut self,
         term: &Term,
-        node: NodeId,
-        mut function: impl FnMut(&mut Self, Term) -> Result<Term>,
+        id: Id,
+        mut function: impl FnMut(&mut Self, Value) -> Result<Term>,
     ) -> Result<Option<Term>> {
         if matches!(term, Term::Polynomial(..)) {
             return Ok(None);
@@ -221,16 +217,17 @@ impl Lowering<'_> {
         let mut result = None;
         for value in (0..=last).map(|offset| &least + Int::from(offset)) {
             let condition = self.builder.equal(form, &value.clone().into())?;
-            match (function(self, Term::Known(value.into())), &result) {
-                (Ok(case), Some(others)) => result = Some(self.choose(condition, &case, others, node)?),
-                (Ok(case), None) => result = Some(case),
-                // The bounds may be loose, so a value outside the function's domain need not occur.
-                (Err(error), _) if error.kind() == crate::ErrorKind::Domain => {
-                    self.assume(!condition, node, error.message());
-                }
-                (Err(error), _) => return Err(error),
+            let (first, case) = (self.faults.len(), function(self, value.into())?);
+            let has_value = self.has_value(first);
+            self.restrict_faults(first, condition);
+            // The bounds may be loose, so a value outside the function's domain need not occur.
+            if has_value {
+                result = Some(match result {
+                    Some(others) => self.choose(condition, &case, &others, id)?,
+                    None => case,
+                });
             }
         }
-        Ok(result)
+        Ok(result.or(Some(0.into())))
     }
 }

@@ -40,6 +40,10 @@ pub(super) fn weight(n: &Int) -> Result<Int> {
     Ok(encode(n)?.weight().into())
 }
 
+pub(super) fn partitions(n: &Int) -> Result<Int> {
+    Ok(encode(n)?.representations())
+}
+
 pub(super) fn index(n: &Int) -> Result<Int> {
     Ok(fibonacci::inverse(n)?.index.into())
 }

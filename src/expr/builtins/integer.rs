@@ -7,6 +7,7 @@ use num_integer::Integer;
 use super::magnitude::log10_factorial;
 use super::real::{product, rational};
 use crate::expr::Value;
+use crate::expr::value::Shape;
 use crate::limits::MaxDigits;
 use crate::real::Real;
 use crate::{Error, Int, Rational, Result, context, parallel};
@@ -167,6 +168,7 @@ pub(super) fn valuation_word(x: i64, base: i64) -> Option<i64> {
 
 pub(super) fn hamming_weight(arguments: &[Value]) -> Result<Value> {
     match arguments[0].as_slice() {
+        Some([_]) if arguments[0].shape() == Shape::Vector => arguments[0].is_true().map(Value::from),
         Some(values) => {
             values.iter().map(|value| value.is_true().map(i64::from)).sum::<Result<i64>>().map(Value::from)
         }

@@ -6,8 +6,10 @@ mod golden;
 mod integer;
 mod magnitude;
 pub(super) mod morphism;
+mod operators;
 mod prime;
 mod real;
+mod sets;
 mod table;
 mod vector;
 
@@ -17,9 +19,10 @@ pub(super) use magnitude::Magnitude;
 pub(crate) use table::Builtin;
 
 use super::Value;
+use super::tree::Literal;
 use crate::ball::FloatBall;
 use crate::real::Real;
-use crate::{Error, Int, Result, context};
+use crate::{Error, ErrorKind, Int, Result, context};
 
 /// One entry of the table.
 struct Spec {
@@ -31,15 +34,33 @@ struct Spec {
     quick: Option<Quick>,
     /// The size of the value from the sizes of the first and the last argument.
     magnitude: Option<fn(Magnitude, Magnitude) -> Option<Magnitude>>,
-    /// Whether a program that uses it has a vector.
-    has_vector: bool,
+    /// Whether it is there for vectors or strings, which an OEIS formula does not have.
+    is_for_vectors: bool,
+    floats: Floats,
+    /// Whether an argument after the first may be left out, as in `vecsort(v, , 4)`.
+    may_omit: bool,
     /// Whether the quick implementation shares no code or table with the exact one.
     is_independent: bool,
+}
+
+/// What a built-in makes of the numbers that PARI/GP would hold as floats.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Floats {
+    /// Its value is an integer, whatever its arguments are.
+    Integer,
+    /// Its value is a float only if an argument is one.
+    Kept,
+    /// Its value is always a float.
+    Made,
+    /// PARI/GP gives a float another answer than the equal fraction, and nobody means that one.
+    Refused,
 }
 
 /// An implementation on all values. What could be far longer than its arguments checks the limit first.
 enum Exact {
     Constant(fn() -> Real),
+    /// An operator of arithmetic, on two numbers. [`operators::dispatch`] extends it to the other kinds.
+    Operator(fn(&Value, &Value) -> Result<Value>),
     /// It applies to each element of a vector too.
     OfReal(fn(&Real) -> Result<Real>),
     OfReals(fn(&Real, &Real) -> Result<Real>),
@@ -59,7 +80,18 @@ pub(super) enum Quick {
 
 impl Spec {
     const fn new(names: &'static [&'static str], help: &'static str, exact: Exact) -> Self {
-        Self { names, help, exact, quick: None, magnitude: None, has_vector: false, is_independent: false }
+        let (is_for_vectors, may_omit, is_independent) = (false, false, false);
+        Self {
+            names,
+            help,
+            exact,
+            quick: None,
+            magnitude: None,
+            is_for_vectors,
+            floats: Floats::Integer,
+            may_omit,
+            is_independent,
+        }
     }
 
     const fn word(self, quick: fn(i64) -> Option<i64>) -> Self {
@@ -83,7 +115,15 @@ impl Spec {
     }
 
     const fn vector(self) -> Self {
-        Self { has_vector: true, ..self }
+        Self { is_for_vectors: true, floats: Floats::Kept, ..self }
+    }
+
+    const fn floats(self, floats: Floats) -> Self {
+        Self { floats, ..self }
+    }
+
+    const fn may_omit(self) -> Self {
+        Self { may_omit: true, ..self }
     }
 }
 
@@ -113,13 +153,29 @@ impl Builtin {
         match self.spec().exact {
             Exact::Constant(_) => 0..=0,
             Exact::OfReal(_) | Exact::OfInt(_) => 1..=1,
-            Exact::OfReals(_) | Exact::OfInts(_) => 2..=2,
+            Exact::Operator(_) | Exact::OfReals(_) | Exact::OfInts(_) => 2..=2,
             Exact::OfValues(least, most, _) => least..=most,
         }
     }
 
-    pub(super) fn has_vector(self) -> bool {
-        self.spec().has_vector
+    /// Whether an OEIS formula may have it.
+    pub fn is_mathematics(self) -> bool {
+        !self.spec().is_for_vectors
+    }
+
+    pub fn is_comparison(self) -> bool {
+        matches!(
+            self,
+            Self::Less | Self::LessEqual | Self::Greater | Self::GreaterEqual | Self::Equal | Self::NotEqual
+        )
+    }
+
+    pub(super) fn floats(self) -> Floats {
+        self.spec().floats
+    }
+
+    pub(super) fn may_omit(self) -> bool {
+        self.spec().may_omit
     }
 
     pub(super) fn is_independent(self) -> bool {
@@ -139,14 +195,22 @@ impl Builtin {
     /// Its value, within the current limit on digits.
     pub fn apply(self, arguments: &[Value]) -> Result<Value> {
         debug_assert!(self.arity().contains(&arguments.len()));
-        if let Some(value) = self.on_elements(arguments) {
-            return value;
+        let Spec { exact, floats, .. } = self.spec();
+        let has_float = || arguments.iter().any(Value::is_float);
+        let number =
+            |real| Value::number(real, *floats == Floats::Made || (*floats == Floats::Kept && has_float()));
+        if *floats == Floats::Refused {
+            self.refuse_floats(arguments)?;
         }
-        let value = match self.spec().exact {
-            Exact::Constant(constant) => constant().into(),
-            Exact::OfReal(f) => f(&*arguments[0].real()?)?.into(),
-            Exact::OfReals(f) => f(&*arguments[0].real()?, &*arguments[1].real()?)?.into(),
-            Exact::OfInt(f) => f(&*arguments[0].int()?)?.into(),
+        let value = match *exact {
+            Exact::Constant(constant) => number(constant()),
+            Exact::Operator(f) => operators::dispatch(self, f, &arguments[0], &arguments[1])?,
+            Exact::OfReal(_) if arguments[0].as_slice().is_some() => {
+                operators::on_elements(&arguments[0], |x| self.apply(std::slice::from_ref(x)))?
+            }
+            Exact::OfReal(f) => number(f(&*arguments[0].real()?)?),
+            Exact::OfReals(f) => number(f(&*arguments[0].real()?, &*arguments[1].real()?)?),
+            Exact::OfInt(f) => number(f(&*arguments[0].int()?)?.into()),
             Exact::OfInts(f) => f(&*arguments[0].int()?, &*arguments[1].int()?)?.into(),
             Exact::OfValues(_, _, f) => f(arguments)?,
         };
@@ -164,28 +228,44 @@ impl Builtin {
         quick.map_or_else(|| self.apply(arguments), |word| Ok(word.into()))
     }
 
-    /// Arithmetic on vectors, element by element. `None` for any other arguments.
-    fn on_elements(self, arguments: &[Value]) -> Option<Result<Value>> {
-        let pair = |x: &Value, y: &Value| self.apply(&[x.clone(), y.clone()]);
-        let vectors = (arguments.first()?.as_slice(), arguments.last()?.as_slice());
-        Some(match (self, vectors) {
-            (_, (None, None)) => return None,
-            (_, (Some(xs), _)) if matches!(self.spec().exact, Exact::OfReal(_)) => {
-                Value::try_vector(xs.iter().map(|x| self.apply(std::slice::from_ref(x))))
-            }
-            (Self::Add | Self::Sub, (Some(xs), Some(ys))) if xs.len() != ys.len() => {
-                Err(Error::domain(format!("the vectors have {} and {} elements", xs.len(), ys.len())))
-            }
-            (Self::Add | Self::Sub, (Some(xs), Some(ys))) => {
-                Value::try_vector(xs.iter().zip(ys).map(|(x, y)| pair(x, y)))
-            }
-            (Self::Mul | Self::Div | Self::Quotient | Self::Mod, (Some(xs), None)) => {
-                Value::try_vector(xs.iter().map(|x| pair(x, &arguments[1])))
-            }
-            (Self::Mul, (None, Some(ys))) => Value::try_vector(ys.iter().map(|y| pair(&arguments[0], y))),
-            _ => return None,
-        })
+    /// The one way in which a value is computed ahead of its use. `None` if that would not be cheap.
+    pub(super) fn fold(self, arguments: &[Value]) -> Option<Result<Value>> {
+        /// An operation on a longer value is left until it is needed.
+        const CHEAP_BYTES: u64 = 1 << 16;
+        let is_cheap = arguments.iter().all(|argument| argument.bytes() <= CHEAP_BYTES);
+        is_cheap
+            .then(|| cheaply(|| self.apply(arguments)))
+            .filter(|outcome| !outcome.as_ref().is_err_and(is_past_a_limit))
     }
+
+    fn refuse_floats(self, arguments: &[Value]) -> Result<()> {
+        let mut numbers =
+            arguments.iter().flat_map(|value| value.as_slice().unwrap_or(std::slice::from_ref(value)));
+        if numbers.any(Value::is_float) {
+            let cause = format!(
+                "{} of a float means one thing in PARI/GP, and another for the equal fraction",
+                self.name()
+            );
+            return Err(Error::domain(cause).with_hint(
+                "write a decimal as a fraction, as in 3/2 or 10^6, and take the floor of a root",
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// Calls `work` within a limit under which a value costs next to nothing.
+pub(super) fn cheaply<T>(work: impl FnOnce() -> T) -> T {
+    context::with_max_digits(context::max_digits().at_most(5000), work)
+}
+
+fn is_past_a_limit(error: &Error) -> bool {
+    matches!(error.kind(), ErrorKind::Limit | ErrorKind::Cancelled)
+}
+
+/// As [`Builtin::fold`], for a number as it is written.
+pub(super) fn fold_literal(literal: &Literal) -> Option<Value> {
+    cheaply(|| Value::literal(literal)).ok()
 }
 
 /// The error for a function's name that stands alone.

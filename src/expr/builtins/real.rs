@@ -1,10 +1,8 @@
 //! The operators and functions on real numbers that are more than one call of [`Real`].
 
-use std::f64::consts::LOG10_2;
-
 use crate::continued_fraction::ContinuedFraction;
 use crate::expr::Value;
-use crate::expr::expansion::Expansion;
+use crate::expr::value::Expansion;
 use crate::real::Real;
 use crate::{Error, Int, Rational, Result, context};
 
@@ -41,25 +39,15 @@ pub(super) fn remainder(x: &Real, y: &Real) -> Result<Real> {
     }
 }
 
-/// A long power is made in decimal, ready to be printed. One of 2 that is computed on with is quicker as a shift.
-pub(super) fn binary_power(x: &Real, y: &Real) -> Result<Real> {
-    let is_shift = x.as_int().is_some_and(|x| *x == 2) && y.as_int().is_some_and(|y| !y.is_negative());
-    if is_shift { shift(&1.into(), y) } else { x.pow_real(y) }
+pub(super) fn complex_root() -> Error {
+    Error::domain("to PARI/GP this root of a negative number is complex, and zeckon has no complex numbers")
+        .with_hint("root(x, k) is the real root")
 }
 
-pub(super) fn shift(x: &Real, bits: &Real) -> Result<Real> {
-    let bits = bits.clone().into_int()?;
-    match x.as_int() {
-        Some(x) if x.is_zero() || bits.approx() < -x.log10() / LOG10_2 - 2.0 => Ok(Int::ZERO.into()),
-        Some(x) if bits.is_negative() => {
-            Ok(((x.abs() >> u64::try_from(&-bits)?) * i64::from(x.signum())).into())
-        }
-        Some(x) => {
-            context::max_digits().check_estimate(x.log10() + bits.approx() * LOG10_2)?;
-            Ok((x << u64::try_from(&bits)?).into())
-        }
-        None => x.try_mul(&Real::from(2).pow(&bits)?),
-    }
+/// PARI/GP's `sqrtn`.
+pub(super) fn principal_root(x: &Real, degree: &Real) -> Result<Real> {
+    let degree = degree.clone().into_int()?;
+    if degree != 1 && x.sign()?.is_lt() { Err(complex_root()) } else { x.root(&degree) }
 }
 
 pub(super) fn quadgen(discriminant: &Real) -> Result<Real> {
@@ -76,22 +64,38 @@ pub(super) fn quadgen(discriminant: &Real) -> Result<Real> {
 
 /// The least positive integer that makes a rational, or all those in a vector, whole.
 pub(super) fn denominator(arguments: &[Value]) -> Result<Value> {
-    let mut parts = super::vector::elements_or_self(&arguments[0]).iter();
-    Ok(parts
-        .try_fold(Int::from(1), |all, x| Ok::<_, Error>(all.lcm(rational(&*x.real()?)?.denominator())))?
-        .into())
+    let mut parts = super::vector::elements_or_self(&arguments[0])?.iter();
+    let step = |all: Int, x: &Value| Ok::<_, Error>(all.lcm(rational(&*x.real()?)?.denominator()));
+    Ok(parts.try_fold(Int::from(1), step)?.into())
 }
 
-/// PARI/GP takes the number of terms as the second argument or as the third.
+pub(super) fn numerator(arguments: &[Value]) -> Result<Value> {
+    match arguments[0].as_slice() {
+        Some(_) => super::Builtin::Mul.apply(&[arguments[0].clone(), denominator(arguments)?]),
+        None => Ok(rational(&*arguments[0].real()?)?.into_parts().0.into()),
+    }
+}
+
+/// PARI/GP takes the number of terms from the second argument, or else from the third. With 0, it gives all.
 pub(super) fn contfrac(arguments: &[Value]) -> Result<Value> {
     let x = arguments[0].real()?.simplified()?;
-    let counts =
-        arguments[1..].iter().map(|count| count.size("the number of terms")).collect::<Result<Vec<_>>>()?;
-    match counts.into_iter().rfind(|&count| count > 0) {
-        Some(count) => Expansion::first(&x, count),
-        None if x.is_ratio() => {
+    match arguments[1..]
+        .iter()
+        .find(|count| !count.is_omitted())
+        .map_or(Ok(0), |count| count.size("the number of terms"))?
+    {
+        0 if x.is_ratio() => {
             Value::vector(ContinuedFraction::of(&x)?.into_parts().0.into_iter().map(Value::from))
         }
-        None => Expansion::of(x),
+        0 => Expansion::of(x),
+        count => {
+            let terms = Expansion::first(&x, count)?;
+            // The terms are those of a fraction, whose continued fraction never ends in 1.
+            let [first @ .., before, last] = terms.elements()? else { return Ok(terms) };
+            if last.word() != Some(1) {
+                return Ok(terms);
+            }
+            Value::vector(first.iter().cloned().chain([(before.to_int()? + 1).into()]))
+        }
     }
 }

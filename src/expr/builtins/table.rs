@@ -1,7 +1,9 @@
 //! The table of built-ins: each one's names, help line and implementations.
 
-use super::Exact::{Constant, OfInt, OfInts, OfReal, OfReals, OfValues};
-use super::{Magnitude, Spec, golden, integer, morphism, prime, real, vector};
+use super::Exact::{Constant, OfInt, OfInts, OfReal, OfReals, OfValues, Operator};
+use super::Floats::{Kept, Made, Refused};
+use super::operators::{self, of_either, of_multiple};
+use super::{Magnitude, Spec, golden, integer, morphism, prime, real, sets, vector};
 use crate::ball::FloatBall;
 use crate::golden::{floor_times_phi, least_term, top_term};
 use crate::real::Real;
@@ -28,85 +30,92 @@ macro_rules! builtins {
 }
 
 builtins! {
-    Phi ["phi"] ": the golden ratio" => Constant(Real::phi);
-    Pi ["pi"] ": 3.14159..." => Constant(Real::pi);
-    E ["e", "E"] ": the base of the natural logarithm" => Constant(Real::e);
-    Euler ["Euler"] ": Euler's constant, 0.57721..." => Constant(Real::euler_gamma);
+    Phi ["phi"] ": the golden ratio" => Constant(Real::phi), floats(Made);
+    Pi ["pi"] ": 3.14159..." => Constant(Real::pi), floats(Made);
+    E ["e", "E"] ": the base of the natural logarithm" => Constant(Real::e), floats(Made);
+    Euler ["Euler"] ": Euler's constant, 0.57721..." => Constant(Real::euler_gamma), floats(Made);
 
-    Add ["+"] ": a sum" => OfReals(|x, y| x.try_add(y)), words(i64::checked_add), size(Magnitude::sum);
-    Sub ["-"] ": a difference" => OfReals(|x, y| x.try_sub(y)), words(i64::checked_sub), size(|x, y| x.sum(y.negated()));
-    Mul ["*"] ": a product" => OfReals(real::product), words(i64::checked_mul), size(|x, y| Some(x.product(y)));
-    Div ["/"] ": an exact quotient" => OfReals(|x, y| x.try_div(y)),
-        words(|x, y| (x.checked_rem(y)? == 0).then(|| x / y)), size(|x, y| Some(x.quotient(y)));
-    FloorDiv ["//"] ": a quotient, rounded down" => OfReals(real::floor_div),
+    Add ["+"] ": a sum" => Operator(|x, y| of_either(x, y, Real::try_add)), words(i64::checked_add), size(Magnitude::sum), floats(Kept);
+    Sub ["-"] ": a difference" => Operator(|x, y| of_either(x, y, Real::try_sub)), words(i64::checked_sub),
+        size(|x, y| x.sum(y.negated())), floats(Kept);
+    Mul ["*"] ": a product" => Operator(operators::product), words(i64::checked_mul), size(|x, y| Some(x.product(y))), floats(Kept);
+    Div ["/"] ": an exact quotient" => Operator(|x, y| of_multiple(x, y, Real::try_div)),
+        words(|x, y| (x.checked_rem(y)? == 0).then(|| x / y)), size(|x, y| Some(x.quotient(y))), floats(Kept);
+    FloorDiv ["//"] ": a quotient, rounded down" => Operator(|x, y| Ok(real::floor_div(&*x.real()?, &*y.real()?)?.into())),
         words(|x, y| (y > 0).then(|| x.div_euclid(y))), size(|x, y| x.quotient(y).rounded()), independent();
-    Quotient ["\\"] ": the quotient that leaves a remainder of at least 0" => OfReals(real::quotient),
+    Quotient ["\\"] ": the quotient that leaves a remainder of at least 0" => Operator(|x, y| Ok(real::quotient(&*x.real()?, &*y.real()?)?.into())),
         words(i64::checked_div_euclid), size(|x, y| x.quotient(y).rounded()), independent();
-    RoundDiv ["\\/"] ": a quotient, rounded to nearest" => OfReals(|x, y| Ok(x.try_div(y)?.round()?.into()));
-    Mod ["%"] ": a remainder with the sign of the divisor" => OfReals(real::remainder),
-        words(|x, y| (y > 0).then(|| x.rem_euclid(y))), independent();
-    Pow ["^"] ": a power" => OfReals(Real::pow_real), words(|x, y| x.checked_pow(y.try_into().ok()?)), size(Magnitude::power);
-    BinaryPow ["(^)"] ": a power, held in binary if its base is 2" => OfReals(real::binary_power),
-        words(|x, y| x.checked_pow(y.try_into().ok()?));
-    Neg ["(-)"] ": a negative" => OfReal(|x| Ok(-x)), word(i64::checked_neg), size(|x, _| Some(x.negated()));
-    ShiftLeft ["shift", "<<"] "(x, k): x*2^k, cut toward zero if x is an integer" => OfReals(real::shift),
-        words(integer::shift_word), size(Magnitude::shifted), independent();
-    ShiftRight [">>"] ": shift(x, -k)" => OfReals(|x, k| real::shift(x, &-k)),
-        words(|x, k| integer::shift_word(x, k.checked_neg()?)), independent();
+    RoundDiv ["\\/"] ": a quotient, rounded to nearest" => Operator(|x, y| Ok(x.real()?.try_div(&*y.real()?)?.round()?.into()));
+    Remainder ["%"] ": a remainder of at least 0" => Operator(operators::remainder), words(i64::checked_rem_euclid), independent(), floats(Kept);
+    Mod ["(mod)"] ": a remainder with the sign of the divisor" => Operator(|x, y| of_multiple(x, y, real::remainder)),
+        words(|x, y| (y > 0).then(|| x.rem_euclid(y))), independent(), floats(Kept);
+    Pow ["^"] ": a power" => Operator(operators::power), words(|x, y| x.checked_pow(y.try_into().ok()?)), size(Magnitude::power), floats(Kept);
+    RealPow ["(real ^)"] ": a power, with the real root of a negative number" => Operator(operators::real_power), size(Magnitude::power), floats(Kept);
+    BinaryPow ["(^)"] ": a power, held in binary if its base is 2" => OfValues(2, 2, |v| operators::binary_power(&v[0], &v[1])),
+        words(|x, y| x.checked_pow(y.try_into().ok()?)), floats(Kept);
+    Neg ["(-)"] ": a negative" => OfReal(|x| Ok(-x)), word(i64::checked_neg), size(|x, _| Some(x.negated())), floats(Kept);
+    ShiftLeft ["shift", "<<"] "(x, k): x*2^k, cut toward zero if x is an integer" => Operator(|x, k| operators::shift(x, &*k.int()?)),
+        words(integer::shift_word), size(Magnitude::shifted), independent(), floats(Kept);
+    ShiftRight [">>"] ": shift(x, -k)" => Operator(|x, k| operators::shift(x, &-&*k.int()?)),
+        words(|x, k| integer::shift_word(x, k.checked_neg()?)), independent(), floats(Kept);
     Less ["<"] ": a comparison" => OfValues(2, 2, |v| Ok(v[0].compare(&v[1])?.is_lt().into())), words(|x, y| Some((x < y).into()));
     LessEqual ["<="] ": a comparison" => OfValues(2, 2, |v| Ok(v[0].compare(&v[1])?.is_le().into())), words(|x, y| Some((x <= y).into()));
     Greater [">"] ": a comparison" => OfValues(2, 2, |v| Ok(v[0].compare(&v[1])?.is_gt().into())), words(|x, y| Some((x > y).into()));
     GreaterEqual [">="] ": a comparison" => OfValues(2, 2, |v| Ok(v[0].compare(&v[1])?.is_ge().into())), words(|x, y| Some((x >= y).into()));
-    Equal ["=="] ": a comparison" => OfValues(2, 2, |v| Ok(vector::equal(&v[0], &v[1])?.into())), words(|x, y| Some((x == y).into()));
-    NotEqual ["!="] ": a comparison" => OfValues(2, 2, |v| Ok((!vector::equal(&v[0], &v[1])?).into())), words(|x, y| Some((x != y).into()));
+    Equal ["=="] ": a comparison" => OfValues(2, 2, |v| Ok(v[0].equals(&v[1])?.into())), words(|x, y| Some((x == y).into()));
+    NotEqual ["!="] ": a comparison" => OfValues(2, 2, |v| Ok((!v[0].equals(&v[1])?).into())), words(|x, y| Some((x != y).into()));
     Not ["!"] ": negation" => OfValues(1, 1, |v| Ok((!v[0].is_true()?).into())), word(|x| Some((x == 0).into()));
     Equivalent ["<=>"] ": both true or both false" => OfValues(2, 2, |v| Ok((v[0].is_true()? == v[1].is_true()?).into())),
         words(|x, y| Some(((x == 0) == (y == 0)).into())), independent();
 
     Floor ["floor"] "(x): the greatest integer that is at most x" => OfReal(|x| Ok(x.floor()?.into())), word(Some), size(|x, _| x.rounded());
+    Bracket ["[x]"] ": the floor of a number" => OfValues(1, 1, |v| Ok(v[0].real()?.floor()?.into())), word(Some), size(|x, _| x.rounded());
+    Whole ["(integer)"] ": a number that has to be an integer" => OfInt(|n| Ok(n.clone())), word(Some);
     Ceil ["ceil", "ceiling"] "(x): the least integer that is at least x" => OfReal(|x| Ok(x.ceil()?.into())), word(Some), size(|x, _| x.rounded());
     Round ["round"] "(x): floor(x + 1/2)" => OfReal(|x| Ok(x.round()?.into())), word(Some), size(|x, _| x.rounded());
     Truncate ["truncate"] "(x): x cut toward zero" => OfReal(|x| Ok(x.truncate()?.into())), word(Some), size(|x, _| x.rounded()), independent();
-    Frac ["frac"] "(x): x - floor(x)" => OfReal(Real::frac), word(|_| Some(0));
+    Frac ["frac"] "(x): x - floor(x)" => OfReal(Real::frac), word(|_| Some(0)), floats(Kept);
     Sign ["sign"] "(x): -1, 0 or 1" => OfReal(|x| Ok(x.signum()?.into())), word(|x| Some(x.signum())), independent();
-    Abs ["abs"] "(x): the absolute value" => OfReal(Real::abs), word(i64::checked_abs), size(|x, _| Some(x.abs())), independent();
-    Min ["min"] "(x, y, ...): the least" => OfValues(2, ANY, |v| vector::least(v)), words(|x, y| Some(x.min(y))), independent();
-    Max ["max"] "(x, y, ...): the greatest" => OfValues(2, ANY, |v| vector::greatest(v)), words(|x, y| Some(x.max(y))), independent();
+    Abs ["abs"] "(x): the absolute value" => OfReal(Real::abs), word(i64::checked_abs), size(|x, _| Some(x.abs())), independent(), floats(Kept);
+    Min ["min"] "(x, y, ...): the least" => OfValues(2, ANY, |v| vector::least(v)), words(|x, y| Some(x.min(y))), independent(), floats(Kept);
+    Max ["max"] "(x, y, ...): the greatest" => OfValues(2, ANY, |v| vector::greatest(v)), words(|x, y| Some(x.max(y))), independent(), floats(Kept);
     Sqr ["sqr"] "(x): x^2" => OfValues(1, 1, |v| Builtin::Mul.apply(&[v[0].clone(), v[0].clone()])),
-        word(|x| x.checked_mul(x)), size(|x, _| Some(x.product(x)));
-    Sqrt ["sqrt"] "(x): the square root" => OfReal(Real::sqrt), ball(FloatBall::sqrt), size(|x, _| Some(x.square_root()));
-    Root ["root", "sqrtn"] "(x, k): the real k-th root" => OfReals(|x, k| x.root(&k.clone().into_int()?)), size(Magnitude::root);
-    Log ["log", "ln"] "(x): the natural logarithm" => OfReal(Real::ln), ball(FloatBall::ln);
-    Log2 ["log2", "log_2"] "(x): the logarithm to base 2" => OfReal(Real::log2), ball(FloatBall::log2);
-    Log10 ["log10", "log_10"] "(x): the logarithm to base 10" => OfReal(Real::log10), ball(FloatBall::log10);
-    Exp ["exp"] "(x): e^x" => OfReal(Real::exp), ball(FloatBall::exp), size(|x, _| x.exponential());
-    Sin ["sin"] "(x): the sine" => OfReal(Real::sin), ball(FloatBall::sin);
-    Cos ["cos"] "(x): the cosine" => OfReal(Real::cos), ball(FloatBall::cos);
-    Tan ["tan"] "(x): the tangent" => OfReal(Real::tan), ball(FloatBall::tan);
-    Asin ["asin", "arcsin"] "(x): the inverse sine" => OfReal(Real::asin), ball(FloatBall::asin);
-    Acos ["acos", "arccos"] "(x): the inverse cosine" => OfReal(Real::acos), ball(FloatBall::acos);
-    Atan ["atan", "arctan"] "(x): the inverse tangent" => OfReal(Real::atan), ball(FloatBall::atan);
-    Sinh ["sinh"] "(x): the hyperbolic sine" => OfReal(Real::sinh), ball(FloatBall::sinh);
-    Cosh ["cosh"] "(x): the hyperbolic cosine" => OfReal(Real::cosh), ball(FloatBall::cosh);
-    Tanh ["tanh"] "(x): the hyperbolic tangent" => OfReal(Real::tanh), ball(FloatBall::tanh);
-    Asinh ["asinh", "arcsinh"] "(x): the inverse hyperbolic sine" => OfReal(Real::asinh);
-    Acosh ["acosh", "arccosh"] "(x): the inverse hyperbolic cosine" => OfReal(Real::acosh);
-    Atanh ["atanh", "arctanh"] "(x): the inverse hyperbolic tangent" => OfReal(Real::atanh);
-    Quadgen ["quadgen"] "(D): (1 + sqrt(D))/2 for an odd discriminant, and sqrt(D)/2 for an even one" => OfReal(real::quadgen);
-    Numerator ["numerator"] "(x): the numerator of a rational" => OfReal(|x| Ok(real::rational(x)?.into_parts().0.into())), word(Some);
-    Denominator ["denominator"] "(x): the denominator of a rational" => OfValues(1, 1, real::denominator), word(|_| Some(1));
-    Contfrac ["contfrac"] "(x, n): the first n terms of the continued fraction, or all of them" => OfValues(1, 3, real::contfrac), vector();
+        word(|x| x.checked_mul(x)), size(|x, _| Some(x.product(x))), floats(Kept);
+    Sqrt ["sqrt"] "(x): the square root" => OfReal(Real::sqrt), ball(FloatBall::sqrt), size(|x, _| Some(x.square_root())), floats(Made);
+    Root ["root"] "(x, k): the real k-th root" => OfReals(|x, k| x.root(&k.clone().into_int()?)), size(Magnitude::root), floats(Made);
+    Sqrtn ["sqrtn"] "(x, k): the k-th root of x >= 0" => OfReals(real::principal_root), size(Magnitude::root), floats(Made);
+    Log ["log", "ln"] "(x): the natural logarithm" => OfReal(Real::ln), ball(FloatBall::ln), floats(Made);
+    Log2 ["log2", "log_2"] "(x): the logarithm to base 2" => OfReal(Real::log2), ball(FloatBall::log2), floats(Made);
+    Log10 ["log10", "log_10"] "(x): the logarithm to base 10" => OfReal(Real::log10), ball(FloatBall::log10), floats(Made);
+    Exp ["exp"] "(x): e^x" => OfReal(Real::exp), ball(FloatBall::exp), size(|x, _| x.exponential()), floats(Made);
+    Sin ["sin"] "(x): the sine" => OfReal(Real::sin), ball(FloatBall::sin), floats(Made);
+    Cos ["cos"] "(x): the cosine" => OfReal(Real::cos), ball(FloatBall::cos), floats(Made);
+    Tan ["tan"] "(x): the tangent" => OfReal(Real::tan), ball(FloatBall::tan), floats(Made);
+    Asin ["asin", "arcsin"] "(x): the inverse sine" => OfReal(Real::asin), ball(FloatBall::asin), floats(Made);
+    Acos ["acos", "arccos"] "(x): the inverse cosine" => OfReal(Real::acos), ball(FloatBall::acos), floats(Made);
+    Atan ["atan", "arctan"] "(x): the inverse tangent" => OfReal(Real::atan), ball(FloatBall::atan), floats(Made);
+    Sinh ["sinh"] "(x): the hyperbolic sine" => OfReal(Real::sinh), ball(FloatBall::sinh), floats(Made);
+    Cosh ["cosh"] "(x): the hyperbolic cosine" => OfReal(Real::cosh), ball(FloatBall::cosh), floats(Made);
+    Tanh ["tanh"] "(x): the hyperbolic tangent" => OfReal(Real::tanh), ball(FloatBall::tanh), floats(Made);
+    Asinh ["asinh", "arcsinh"] "(x): the inverse hyperbolic sine" => OfReal(Real::asinh), floats(Made);
+    Acosh ["acosh", "arccosh"] "(x): the inverse hyperbolic cosine" => OfReal(Real::acosh), floats(Made);
+    Atanh ["atanh", "arctanh"] "(x): the inverse hyperbolic tangent" => OfReal(Real::atanh), floats(Made);
+    Quadgen ["quadgen"] "(D): (1 + sqrt(D))/2 for an odd discriminant, and sqrt(D)/2 for an even one" => OfReal(real::quadgen), floats(Kept);
+    Numerator ["numerator"] "(x): the numerator of a rational" => OfValues(1, 1, real::numerator), word(Some), floats(Refused);
+    Denominator ["denominator"] "(x): the denominator of a rational" => OfValues(1, 1, real::denominator), word(|_| Some(1)), floats(Refused);
+    Contfrac ["contfrac"] "(x, n): the first n terms of the continued fraction, or all of them" => OfValues(1, 3, real::contfrac), vector(), may_omit();
 
     Isqrt ["isqrt", "sqrtint"] "(x): floor(sqrt(x))" => OfReal(|x| Ok(integer::natural_floor(x)?.isqrt()?.into())),
         word(integer::isqrt_word), size(|x, _| x.square_root().rounded()), independent();
     Sqrtnint ["sqrtnint"] "(x, k): floor(root(x, k))" => OfReals(integer::floor_root);
     Logint ["logint"] "(x, b): the greatest k with b^k <= x" => OfReals(integer::floor_log), words(|x, b| x.checked_ilog(b).map(i64::from)), independent();
-    Factorial ["factorial"] "(n): n!" => OfInt(integer::factorial), size(|n, _| n.factorial());
-    Binomial ["binomial"] "(x, k): the binomial coefficient" => OfReals(integer::binomial), words(integer::binomial_word), independent();
-    Gcd ["gcd"] "(x, y): the greatest common divisor, also of a vector" => OfValues(1, 2, integer::gcd), words(integer::gcd_word);
-    Lcm ["lcm"] "(x, y): the least common multiple, also of a vector" => OfValues(1, 2, integer::lcm);
+    Factorial ["(!)"] ": a factorial" => OfInt(integer::factorial), size(|n, _| n.factorial());
+    FloatFactorial ["factorial"] "(n): n!" => OfInt(integer::factorial), size(|n, _| n.factorial()), floats(Made);
+    Binomial ["binomial"] "(x, k): the binomial coefficient" => OfReals(integer::binomial), words(integer::binomial_word), independent(), floats(Kept);
+    Gcd ["gcd"] "(x, y): the greatest common divisor, also of a vector" => OfValues(1, 2, integer::gcd), words(integer::gcd_word), floats(Refused);
+    Lcm ["lcm"] "(x, y): the least common multiple, also of a vector" => OfValues(1, 2, integer::lcm), floats(Refused);
     IsSquare ["issquare"] "(x): whether a rational is the square of one" => OfReal(integer::is_square),
-        word(|x| Some(integer::isqrt_word(x).is_some_and(|root| root * root == x).into())), independent();
+        word(|x| Some(integer::isqrt_word(x).is_some_and(|root| root * root == x).into())), independent(), floats(Refused);
     IsPrime ["isprime"] "(n): whether n is proved prime" => OfInt(|n| Ok(u8::from(prime::is_prime(n)?).into())), word(prime::is_prime_word);
     IsPseudoprime ["ispseudoprime"] "(n): whether n passes the Baillie-PSW test" => OfInt(|n| Ok(u8::from(prime::is_probable_prime(n)?).into())),
         word(prime::is_prime_word);
@@ -119,7 +128,7 @@ builtins! {
     BitTest ["bittest"] "(x, k): the binary digit of weight 2^k" => OfInts(integer::bit_test), words(|x, k| (k >= 0).then(|| x >> k.min(63) & 1)), independent();
     SumDigits ["sumdigits"] "(n, b = 10): the sum of the digits in base b" => OfValues(1, 2, |v| vector::sum(&[integer::digits(v)?]));
     Digits ["digits"] "(n, b = 10): the digits in base b, most significant first" => OfValues(1, 2, integer::digits), vector();
-    Binary ["binary"] "(n): digits(n, 2)" => OfValues(1, 1, |v| integer::digits(&[v[0].clone(), 2.into()])), vector();
+    Binary ["binary"] "(n): digits(n, 2)" => OfValues(1, 1, |v| integer::digits(&[v[0].clone(), 2.into()])), vector(), floats(Refused);
     FromDigits ["fromdigits"] "(v, b = 10): the number with these digits in base b" => OfValues(1, 2, integer::from_digits), vector();
 
     Fibonacci ["F", "fib", "fibonacci"] "(n): the Fibonacci number, with F(1) = F(2) = 1" => OfInt(golden::fibonacci),
@@ -134,10 +143,11 @@ builtins! {
     FibIndex ["fibindex"] "(n): the greatest k with F(k) <= n" => OfInt(golden::index), word(golden::index_word);
     ZeckDigit ["zeckdigit"] "(n, k): 1 if F(k) is a Zeckendorf term of n, and else 0" => OfInts(golden::digit), words(golden::digit_word);
     ZeckDigits ["zeckdigits"] "(n): the Zeckendorf digits, most significant first" => OfValues(1, 1, golden::digits), vector();
-    Word ["word"] "(RULES, n, S): letter n of the limit of a morphism such as \"0->01, 1->0\" that begins with S" => OfValues(2, 3, morphism::letter);
+    FibPartitions ["fibpartitions"] "(n): the number of ways to write n as a sum of distinct Fibonacci numbers" => OfInt(golden::partitions);
+    Word ["word"] "(RULES, n, S): letter n of the limit of a morphism such as \"0->01, 1->0\" that begins with S" => OfValues(2, 3, morphism::letter), floats(Kept);
     Mex ["mex"] "(v): the least integer from 0 that is not in v" => OfValues(1, 1, vector::mex), vector();
 
-    Vector ["[,]"] ": a vector" => OfValues(0, ANY, vector::of_values);
+    Vector ["[,]"] ": a vector" => OfValues(0, ANY, vector::of_values), vector();
     Interval ["[..]"] ": the numbers from one to another" => OfValues(2, 2, vector::interval), vector();
     Index ["v[]"] ": an element, counted from 1" => OfValues(2, 2, vector::element), vector();
     Slice ["v[..]"] ": consecutive elements" => OfValues(3, 3, vector::slice), vector();
@@ -145,17 +155,21 @@ builtins! {
     Concat ["concat"] "(x, y): vectors or strings joined; with one argument, all its elements" => OfValues(1, 2, vector::concat), vector();
     VecSum ["vecsum"] "(v): the sum of the elements" => OfValues(1, 1, vector::sum), vector();
     VecProd ["vecprod"] "(v): the product of the elements" => OfValues(1, 1, vector::product), vector();
-    VecMin ["vecmin"] "(v): the least element" => OfValues(1, 1, |v| vector::least(vector::elements_or_self(&v[0]))), vector();
-    VecMax ["vecmax"] "(v): the greatest element" => OfValues(1, 1, |v| vector::greatest(vector::elements_or_self(&v[0]))), vector();
-    VecSort ["vecsort"] "(v, , flags): v sorted; add 1 for positions, 4 to reverse, 8 to drop repeats" => OfValues(1, 3, vector::sort), vector();
+    VecMin ["vecmin"] "(v): the least element" => OfValues(1, 1, |v| vector::least(vector::elements_or_self(&v[0])?)), vector();
+    VecMax ["vecmax"] "(v): the greatest element" => OfValues(1, 1, |v| vector::greatest(vector::elements_or_self(&v[0])?)), vector();
+    VecSort ["vecsort"] "(v, key, flags): v sorted; add 1 for positions, 4 to reverse, 8 to drop repeats" => OfValues(1, 3, sets::sort), vector(), may_omit();
     Vec ["Vec"] "(x, n): x as a vector, cut or filled with zeros to length n" => OfValues(1, 2, vector::to_vector), vector();
     Vecrev ["Vecrev"] "(x, n): x as a vector, reversed" => OfValues(1, 2, vector::reversed), vector();
     List ["List"] "(v): a list, to which listput appends" => OfValues(0, 1, vector::to_list), vector();
-    Set ["Set"] "(v): v sorted, without repeats" => OfValues(0, 1, vector::to_set), vector();
-    SetSearch ["setsearch", "vecsearch"] "(S, x, flag): the position of x in a set, or 0; with a flag, where it would go" => OfValues(2, 3, vector::search), vector();
-    SetUnion ["setunion"] "(S, T): the union of sets" => OfValues(2, 2, |v| vector::to_set(&[vector::concat(v)?])), vector();
-    SetIntersect ["setintersect"] "(S, T): the intersection of sets" => OfValues(2, 2, |v| vector::filter_by_set(v, true)), vector();
-    SetMinus ["setminus"] "(S, T): the difference of sets" => OfValues(2, 2, |v| vector::filter_by_set(v, false)), vector();
-    Str ["Str"] "(x, ...): the text that print would write" => OfValues(0, ANY, vector::to_text);
-    Error ["error"] "(x, ...): stops the program with this message" => OfValues(0, ANY, vector::error);
+    Vecsmall ["Vecsmall"] "(v): v as the kind of vector that holds positions" => OfValues(1, 1, vector::to_positions), vector();
+    Set ["Set"] "(v): v sorted, without repeats" => OfValues(0, 1, sets::to_set), vector();
+    SetSearch ["setsearch"] "(S, x, flag): the position of x in a set, or 0; with a flag, where it would go" => OfValues(2, 3, sets::set_search), vector();
+    VecSearch ["vecsearch"] "(v, x, key): the position of x in a sorted vector, or 0" => OfValues(2, 3, sets::vector_search), vector(), may_omit();
+    SetUnion ["setunion"] "(S, T): the union of sets" => OfValues(2, 2, |v| sets::merge(v, [true, true, true])), vector();
+    SetIntersect ["setintersect"] "(S, T): the intersection of sets" => OfValues(2, 2, |v| sets::merge(v, [false, true, false])), vector();
+    SetMinus ["setminus"] "(S, T): the difference of sets" => OfValues(2, 2, |v| sets::merge(v, [true, false, false])), vector();
+    IsOmitted ["(is omitted)"] ": whether an argument is left out" => OfValues(1, 1, |v| Ok(v[0].is_omitted().into())), word(|_| Some(0));
+    IsFunction ["(is a function)"] ": whether a value is a function" => OfValues(1, 1, |v| Ok(v[0].as_function().is_some().into())), word(|_| Some(0));
+    Str ["Str"] "(x, ...): the text that print would write" => OfValues(0, ANY, vector::to_text), vector();
+    Error ["error"] "(x, ...): stops the program with this message" => OfValues(0, ANY, vector::error), vector();
 }

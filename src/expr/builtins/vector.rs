@@ -1,30 +1,30 @@
-//! Functions of vectors, lists, sets and strings.
+//! Functions of vectors, lists and strings.
 
 use std::cmp::Ordering;
 
 use super::Builtin;
 use crate::error::quote;
 use crate::expr::Value;
-use crate::expr::value::{Elements, position};
+use crate::expr::value::{Elements, Shape, View, position};
 use crate::int::balanced_fold;
 use crate::{Error, Int, Result, context};
 
 /// The elements of a vector, or any other value as the only element.
-pub(super) fn elements_or_self(value: &Value) -> &[Value] {
-    value.as_slice().unwrap_or(std::slice::from_ref(value))
-}
-
-pub(super) fn equal(x: &Value, y: &Value) -> Result<bool> {
-    match (x.as_slice(), y.as_slice()) {
-        // In PARI/GP a vector equals 0 if all its elements do.
-        (Some(_), None) if y.word() == Some(0) => Ok(!x.is_true()?),
-        (None, Some(_)) => equal(y, x),
-        _ => Ok(x.order(y)?.is_eq()),
+pub(super) fn elements_or_self(value: &Value) -> Result<&[Value]> {
+    match value.view()? {
+        View::Vector(_) | View::Expansion(_) => value.elements(),
+        View::Number | View::Text(_) | View::Function => Ok(std::slice::from_ref(value)),
     }
 }
 
+fn shaped<'a>(shape: Shape, values: impl IntoIterator<Item = &'a Value>) -> Result<Value> {
+    Elements::of(shape, values.into_iter().cloned().map(Ok)).map(Value::from)
+}
+
 pub(super) fn of_values(values: &[Value]) -> Result<Value> {
-    Value::vector(values.iter().cloned())
+    let mut elements = Elements::of(Shape::Vector, values.iter().cloned().map(Ok))?;
+    elements.may_be_floor = values.len() == 1;
+    Ok(elements.into())
 }
 
 pub(super) fn interval(ends: &[Value]) -> Result<Value> {
@@ -41,12 +41,22 @@ pub(super) fn element(arguments: &[Value]) -> Result<Value> {
     arguments[0].with_elements(index, |elements| Ok(elements[position(index, elements.len())?].clone()))
 }
 
+/// `v[i..j]`, where a negative position counts from the end.
 pub(super) fn slice(arguments: &[Value]) -> Result<Value> {
-    let (first, last) = (&arguments[1], &arguments[2]);
-    arguments[0].with_elements(last, |elements| match first.compare(last)? {
-        Ordering::Greater => Value::vector([]),
-        _ => Value::vector(
-            elements[position(first, elements.len())?..=position(last, elements.len())?].iter().cloned(),
+    let vector = &arguments[0];
+    let place = |index: &Value| match index.to_int()? {
+        index if index.is_negative() => {
+            let place = index + vector.elements()?.len() as i64 + 1;
+            place.require_non_negative("a position").map(|()| Value::from(place))
+        }
+        _ => Ok(index.clone()),
+    };
+    let (first, last) = (place(&arguments[1])?, place(&arguments[2])?);
+    vector.with_elements(&last, |elements| match first.compare(&last)? {
+        Ordering::Greater => shaped(vector.shape(), []),
+        Ordering::Less | Ordering::Equal => shaped(
+            vector.shape(),
+            &elements[position(&first, elements.len())?..=position(&last, elements.len())?],
         ),
     })
 }
@@ -57,28 +67,32 @@ pub(super) fn length(arguments: &[Value]) -> Result<Value> {
     Ok((length? as i64).into())
 }
 
+/// The `parts` joined from the left.
 pub(super) fn concat(arguments: &[Value]) -> Result<Value> {
     let parts = if let [all] = arguments { all.elements()? } else { arguments };
-    if let [only] = parts {
-        return Ok(only.clone());
+    let Some((first, mut rest)) = parts.split_first() else { return Value::vector([]) };
+    let mut all = first.clone();
+    while let Some(next) = rest.first() {
+        if all.as_text().is_some() || next.as_text().is_some() {
+            return to_text(&[&[all], rest].concat());
+        }
+        let shape = if next.shape() == Shape::List { Shape::List } else { all.shape() };
+        // To a list, a vector is one element.
+        let spread = |part| match Value::shape(part) {
+            own if own == shape => elements_or_self(part),
+            _ if shape == Shape::List => Ok(std::slice::from_ref(part)),
+            _ => Err(Error::domain("positions can be joined only to positions")
+                .with_hint("Vec makes a vector of them")),
+        };
+        let count =
+            1 + rest[1..].iter().take_while(|part| part.shape() == shape && part.as_text().is_none()).count();
+        let pieces = [&all].into_iter().chain(&rest[..count]).map(spread).collect::<Result<Vec<_>>>()?;
+        let mut elements = Elements::new(shape);
+        elements.reserve(pieces.iter().map(|piece| piece.len() as u64).sum())?;
+        pieces.into_iter().flatten().try_for_each(|value| elements.push(value.clone()))?;
+        (all, rest) = (elements.into(), &rest[count..]);
     }
-    if parts.iter().any(|part| part.as_text().is_some()) && parts.iter().all(|part| part.as_slice().is_none())
-    {
-        return to_text(parts);
-    }
-    if let [list, value] = parts
-        && list.is_list()
-        && !value.is_list()
-    {
-        // A list takes a vector as one element.
-        let mut list = list.clone();
-        return list.elements_mut()?.push(value.clone()).map(|()| list);
-    }
-    let mut elements = Elements::default();
-    elements.is_list = parts.iter().any(Value::is_list);
-    elements.reserve(parts.iter().map(|part| elements_or_self(part).len() as u64).sum())?;
-    parts.iter().flat_map(elements_or_self).try_for_each(|value| elements.push(value.clone()))?;
-    Ok(elements.into())
+    Ok(all)
 }
 
 fn fold(values: &[Value], operator: Builtin, empty: i64) -> Result<Value> {
@@ -121,91 +135,16 @@ pub(super) fn mex(arguments: &[Value]) -> Result<Value> {
     Ok((seen.iter().take_while(|&&seen| seen).count() as i64).into())
 }
 
-/// The positions of `values` in rising order, by a stable merge sort. The standard sort cannot stop at an error.
-fn sorted_positions(values: &[Value], positions: std::ops::Range<usize>) -> Result<Vec<usize>> {
-    if positions.len() <= 1 {
-        return Ok(positions.collect());
-    }
-    if positions.len() > 1000 {
-        context::check()?;
-    }
-    let middle = positions.start.midpoint(positions.end);
-    let (left, right) = (
-        sorted_positions(values, positions.start..middle)?,
-        sorted_positions(values, middle..positions.end)?,
-    );
-    let (mut merged, mut left, mut right) = (Vec::with_capacity(positions.len()), &left[..], &right[..]);
-    while let ([x, ..], [y, ..]) = (left, right) {
-        let side = if values[*y].order(&values[*x])?.is_lt() { &mut right } else { &mut left };
-        merged.extend(side.split_off_first());
-    }
-    merged.extend(left.iter().chain(right));
-    Ok(merged)
-}
-
-const POSITIONS: usize = 1;
-const REVERSED: usize = 4;
-const DISTINCT: usize = 8;
-
-fn sorted(values: &[Value], flags: usize) -> Result<Value> {
-    let mut positions = Vec::new();
-    for position in sorted_positions(values, 0..values.len())? {
-        match positions.last() {
-            Some(&last) if flags & DISTINCT != 0 && values[position].order(&values[last])?.is_eq() => {}
-            _ => positions.push(position),
+/// The elements of `value`, or its characters. Of a continued fraction with no end, it has the first `length`.
+fn spread(value: &Value, length: Option<&Value>) -> Result<Vec<Value>> {
+    let length = length.filter(|length| length.word().is_some_and(|length| length > 0));
+    match (value.view()?, length) {
+        (View::Text(text), _) => Ok(text.chars().map(|letter| Value::text(letter.into())).collect()),
+        (View::Expansion(_), Some(length)) => value.with_elements(length, |elements| Ok(elements.to_vec())),
+        (View::Number | View::Vector(_) | View::Expansion(_), _) => {
+            elements_or_self(value).map(<[_]>::to_vec)
         }
-    }
-    if flags & REVERSED != 0 {
-        positions.reverse();
-    }
-    let entry = |at: usize| if flags & POSITIONS != 0 { (at as i64 + 1).into() } else { values[at].clone() };
-    Value::vector(positions.into_iter().map(entry))
-}
-
-pub(super) fn sort(arguments: &[Value]) -> Result<Value> {
-    if arguments.get(1).is_some_and(|key| key.word() != Some(0)) {
-        return Err(Error::domain("vecsort takes no key")
-            .with_hint("vectors are sorted by their elements, from the first"));
-    }
-    sorted(arguments[0].elements()?, arguments.get(2).map_or(Ok(0), |flags| flags.size("the flags"))?)
-}
-
-pub(super) fn to_set(arguments: &[Value]) -> Result<Value> {
-    sorted(arguments.first().map_or(&[], elements_or_self), DISTINCT)
-}
-
-/// The position of `value` in a sorted `set`, or where it would go, and whether it is there.
-fn locate(set: &[Value], value: &Value) -> Result<(usize, bool)> {
-    let (mut low, mut high) = (0, set.len());
-    while low < high {
-        let middle = low.midpoint(high);
-        match set[middle].order(value)? {
-            Ordering::Less => low = middle + 1,
-            Ordering::Equal => return Ok((middle, true)),
-            Ordering::Greater => high = middle,
-        }
-    }
-    Ok((low, false))
-}
-
-pub(super) fn search(arguments: &[Value]) -> Result<Value> {
-    let (position, found) = locate(arguments[0].elements()?, &arguments[1])?;
-    let wants_gap = arguments.get(2).map_or(Ok(false), Value::is_true)?;
-    Ok(if found == wants_gap { 0 } else { position as i64 + 1 }.into())
-}
-
-pub(super) fn filter_by_set(sets: &[Value], inside: bool) -> Result<Value> {
-    let other = sets[1].elements()?;
-    let kept = |value: &Value| {
-        locate(other, value).map(|(_, found)| (found == inside).then(|| value.clone())).transpose()
-    };
-    Value::try_vector(sets[0].elements()?.iter().filter_map(kept))
-}
-
-fn spread(value: &Value) -> Vec<Value> {
-    match value.as_text() {
-        Some(text) => text.chars().map(|letter| Value::text(letter.into())).collect(),
-        None => elements_or_self(value).to_vec(),
+        (View::Function, _) => Err(value.expected("a vector")),
     }
 }
 
@@ -224,19 +163,27 @@ fn resized(values: Vec<Value>, length: Option<&Value>) -> Result<Value> {
 }
 
 pub(super) fn to_vector(arguments: &[Value]) -> Result<Value> {
-    resized(spread(&arguments[0]), arguments.get(1))
+    if let [endless] = arguments
+        && let View::Expansion(_) = endless.view()?
+    {
+        return Ok(endless.clone());
+    }
+    resized(spread(&arguments[0], arguments.get(1))?, arguments.get(1))
 }
 
 pub(super) fn reversed(arguments: &[Value]) -> Result<Value> {
     let length =
         arguments.get(1).map(|length| length.int().map(|length| Value::from(-&*length))).transpose()?;
-    Value::vector(resized(spread(&arguments[0]), length.as_ref())?.elements()?.iter().rev().cloned())
+    Value::vector(resized(spread(&arguments[0], None)?, length.as_ref())?.elements()?.iter().rev().cloned())
 }
 
 pub(super) fn to_list(arguments: &[Value]) -> Result<Value> {
-    let mut list = Value::vector(arguments.iter().flat_map(elements_or_self).cloned())?;
-    list.elements_mut()?.is_list = true;
-    Ok(list)
+    shaped(Shape::List, arguments.first().map_or(Ok(&[][..]), elements_or_self)?)
+}
+
+pub(super) fn to_positions(arguments: &[Value]) -> Result<Value> {
+    let word = |value: &Value| value.word().map(Value::from).ok_or_else(|| value.expected("a short integer"));
+    Elements::of(Shape::Vecsmall, elements_or_self(&arguments[0])?.iter().map(word)).map(Value::from)
 }
 
 pub(super) fn to_text(arguments: &[Value]) -> Result<Value> {

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use super::recurrence::Recurrence;
+use rustc_hash::FxHashMap;
+
 use crate::Error;
 use crate::catalogue::Entry;
 use crate::expr::builtins::Builtin;
+use crate::expr::recurrence::Recurrence;
 use crate::expr::tree::{FunctionId, NodeId};
 use crate::expr::words::WordFormula;
 
@@ -162,6 +164,12 @@ pub(super) enum Instruction {
         to: Register,
         arguments: List,
     },
+    /// A call of the function that a register holds.
+    Invoke {
+        function: Register,
+        to: Register,
+        arguments: List,
+    },
     Return(Register),
     Exact(Exact),
 }
@@ -183,10 +191,26 @@ pub(super) enum Exact {
         to: Register,
         index: Register,
     },
-    /// An empty vector, with room for as many elements as `length` says.
+    Closure {
+        function: FunctionId,
+        to: Register,
+        captures: List,
+    },
+    /// An empty vector, with room for as many elements as `length` says. It is a list if `like` is one.
     NewVector {
         to: Register,
         length: Register,
+        like: Register,
+    },
+    /// Pushes the value of a register onto the stack of saved values.
+    Save(Register),
+    /// The height of that stack.
+    Height {
+        to: Register,
+    },
+    /// Gives back the values that were saved above this height.
+    Restore {
+        height: Register,
     },
     SetElement {
         vector: Register,
@@ -250,6 +274,7 @@ pub(super) struct Code {
     pub instructions: Vec<Instruction>,
     pub sources: Vec<Source>,
     pub routines: Vec<Routine>,
+    pub routine_of: FxHashMap<FunctionId, u32>,
     pub lists: Vec<Register>,
     /// The position of each label among the instructions.
     pub labels: Vec<usize>,
@@ -258,6 +283,6 @@ pub(super) struct Code {
     pub fixed: usize,
     /// The global variables that the code may change.
     pub changed_globals: Vec<usize>,
-    /// Whether a call leaves anything behind that a later one uses, such as remembered values.
-    pub is_stateful: bool,
+    /// Whether a call leaves work behind that a later one uses, such as remembered values.
+    pub keeps_work: bool,
 }

@@ -1,14 +1,15 @@
-//! Compiles functions and expressions to instructions. Loops and conditions are in [`control`](super::control).
+//! Compiles functions and expressions to instructions. Loops and conditions are in [`control`](super::control), and
+//! assignments in [`variables`](super::variables).
 
 use rustc_hash::FxHashMap;
 
 use super::Route;
 use super::code::{Code, Exact, Instruction, Label, List, Register, Routine, Source};
 use super::constant::{Constant, Constants};
-use super::effects::Effects;
-use super::recurrence::Recurrence;
 use crate::expr::Value;
 use crate::expr::builtins::{Builtin, Quick};
+use crate::expr::effects::Effects;
+use crate::expr::recurrence::Recurrence;
 use crate::expr::tree::{FunctionId, Kind, NodeId, Tree, Variable};
 use crate::expr::words::WordFormula;
 use crate::{Context, Error, Result};
@@ -19,14 +20,14 @@ pub(super) const MOST_INPUTS: usize = 8;
 
 pub(super) struct Compiler<'a> {
     pub tree: &'a Tree,
-    pub effects: Effects<'a>,
+    pub effects: &'a Effects<'a>,
     pub constants: Constants<'a>,
     pub code: Code,
     /// The first values of the registers before the frames.
     fixed: Vec<Value>,
     /// Whether instructions on words are used. They check no limit on digits.
     pub in_words: bool,
-    routines: FxHashMap<FunctionId, u32>,
+
     /// How many places change each local variable of the current function.
     pub changes: FxHashMap<usize, usize>,
     /// The registers of the frame that are in use, and the most that have been.
@@ -34,95 +35,103 @@ pub(super) struct Compiler<'a> {
     frame: usize,
     /// Where `next` and `break` go in each enclosing loop, innermost last.
     pub loops: Vec<(Label, Label)>,
+    /// For each enclosing scope of `local`, the height of the stack of saved values and the number of loops around it.
+    pub scopes: Vec<(Register, usize)>,
+    /// How often each global vector has been replaced as a whole, if its elements are changed too.
+    pub replacements: FxHashMap<usize, Register>,
     /// Whether the current code may run more than once.
     pub is_repeated: bool,
     /// The nodes whose values are in registers already.
     evaluated: FxHashMap<NodeId, Register>,
     /// Whether the current code is the exact form of a formula in words.
     in_fallback: bool,
-    assigns: FxHashMap<NodeId, bool>,
+
     expression: Option<NodeId>,
 }
 
 /// Compiles `root`, which is in `function`, and returns the first values of the fixed registers too.
+///
+/// With `results`, it is only a part of the function, and those local variables end up after the global ones.
 pub(super) fn compile(
     tree: &Tree,
     globals: Vec<Value>,
     function: FunctionId,
     root: NodeId,
-    is_whole: bool,
+    results: Option<&[usize]>,
     route: Route,
 ) -> Result<(Code, Vec<Value>)> {
     if tree.nodes.len() >= Register::COUNT / 8 {
         return Err(Error::limit("the program is too long"));
     }
-    let own = is_whole.then_some(function);
-    let effects = Effects::of(tree, root, own);
-    let unchanged = |(global, value): (usize, &Value)| {
-        if effects.changed.contains_key(&global) { Value::UNSET } else { value.clone() }
-    };
-    let constants = Constants::new(tree, globals.iter().enumerate().map(unchanged).collect(), route);
-    let others: Vec<FunctionId> =
-        effects.called.iter().copied().filter(|&called| Some(called) != own).collect();
-    let routines = own.map(|own| (own, 0)).into_iter().chain(others.iter().copied().zip(1..)).collect();
-    let code = Code {
-        changed_globals: effects.changed.keys().copied().collect(),
-        is_stateful: !effects.changed.is_empty(),
-        ..Code::default()
-    };
     let context = Context::current();
     let in_words = route == Route::Fastest && context.max_digits().holds_words();
-    let (changes, loops, evaluated, assigns) = Default::default();
-    let mut compiler = Compiler {
-        tree,
-        effects,
-        constants,
-        code,
-        fixed: globals,
-        in_words,
-        routines,
-        changes,
-        in_use: 0,
-        frame: 0,
-        loops,
-        is_repeated: false,
-        evaluated,
-        in_fallback: false,
-        assigns,
-        expression: None,
+    let compile = || {
+        let effects = &Effects::of(tree, &globals, root);
+        let own = results.is_none().then_some(function);
+        let others = || effects.called().filter(|&called| Some(called) != own);
+        let code = Code {
+            changed_globals: effects.changed.keys().copied().collect(),
+            routine_of: own.map(|own| (own, 0)).into_iter().chain(others().zip(1..)).collect(),
+            ..Code::default()
+        };
+        let (changes, loops, scopes, replacements, evaluated) = Default::default();
+        let mut compiler = Compiler {
+            tree,
+            effects,
+            constants: Constants::new(tree, effects),
+            code,
+            fixed: globals,
+            in_words,
+            changes,
+            in_use: 0,
+            frame: 0,
+            loops,
+            scopes,
+            replacements,
+            is_repeated: tree[function].inputs() > 0 || own.is_none(),
+            evaluated,
+            in_fallback: false,
+            expression: None,
+        };
+        let results =
+            results.map(|results| results.iter().map(|&local| (compiler.fixed(0), local)).collect());
+        compiler.count_replacements(root);
+        compiler.routine(function, root, results);
+        compiler.is_repeated = true;
+        others().for_each(|other| compiler.routine(other, tree[other].body, None));
+        compiler.code.fixed = compiler.fixed.len();
+        Ok((compiler.code, compiler.fixed))
     };
     // A long vector is not computed ahead either.
     let memory = context.max_memory().min(1 << 16);
-    context.with_max_memory(memory).enter(|| {
-        tree.with_stack(|| {
-            compiler.is_repeated = tree[function].arity > 0 || !is_whole;
-            compiler.routine(function, root, is_whole);
-            compiler.is_repeated = true;
-            others.into_iter().for_each(|other| compiler.routine(other, tree[other].body, true));
-            Ok(())
-        })
-    })?;
-    compiler.code.fixed = compiler.fixed.len();
-    Ok((compiler.code, compiler.fixed))
+    context.with_max_memory(memory).enter(|| tree.with_stack(compile))
 }
 
 impl Compiler<'_> {
-    fn routine(&mut self, function: FunctionId, root: NodeId, is_whole: bool) {
+    fn routine(&mut self, function: FunctionId, root: NodeId, results: Option<Vec<(Register, usize)>>) {
         self.changes.clear();
+
         self.constants.variables.clear();
         for node in self.tree.descendants(root) {
-            if let Some(Variable::Local(local)) = self.tree[node].kind.target() {
+            if let Some((Variable::Local(local), _)) = self.tree[node].kind.write() {
                 *self.changes.entry(local).or_default() += 1;
             }
         }
         (self.in_use, self.frame) = (self.tree[function].locals.len(), self.tree[function].locals.len());
         let start = self.code.instructions.len();
-        self.returning(root);
-        let is_memoised = is_whole && self.effects.is_worth_remembering(function);
+        match results.as_deref() {
+            Some(results @ [_, ..]) => {
+                let value = self.copied(root);
+                results.iter().for_each(|&(to, local)| self.copy(to, Register::in_frame(local), root));
+                self.emit(Instruction::Return(value), root);
+            }
+            _ => self.returning(root),
+        }
+        let is_memoised = results.is_none() && self.effects.is_worth_remembering(function);
         let recurrence = (is_memoised && self.in_words)
-            .then(|| Recurrence::of(self.tree, function, &mut self.constants))
+            .then(|| Recurrence::of(self.tree, self.effects, function))
             .flatten();
-        self.code.is_stateful |= is_memoised;
+        self.code.keeps_work |= is_memoised;
         self.code.routines.push(Routine { function, start, frame: self.frame, is_memoised, recurrence });
     }
 
@@ -182,16 +191,8 @@ impl Compiler<'_> {
     }
 
     /// Whether evaluating `node` may change a variable.
-    fn assigns(&mut self, node: NodeId) -> bool {
-        if let Some(&known) = self.assigns.get(&node) {
-            return known;
-        }
-        let kind = &self.tree[node].kind;
-        let assigns = kind.target().is_some()
-            || matches!(*kind, Kind::Call(function, _) if self.effects.may_assign(function))
-            || kind.children().into_iter().any(|child| self.assigns(child));
-        self.assigns.insert(node, assigns);
-        assigns
+    fn assigns(&self, node: NodeId) -> bool {
+        !self.effects.summary(node).writes.is_empty()
     }
 
     /// A register that holds the value of `node` until the next assignment.
@@ -283,47 +284,50 @@ impl Compiler<'_> {
         let tree = self.tree;
         match tree[node].kind {
             Kind::Number(_) => self.with_result(to, node, |this, to| this.exact(Exact::Literal { to }, node)),
-            Kind::Text(_) | Kind::Variable(_) => self.move_value(node, to),
+            Kind::Constant(_) | Kind::Variable(_) => self.move_value(node, to),
             Kind::Apply(builtin, ref arguments) => self.with_result(to, node, |this, to| {
                 if !this.in_words_first(node, to) {
-                    let arguments = this.values(arguments);
+                    let arguments = match builtin {
+                        Builtin::Index | Builtin::Slice => this.vector_and_indices(arguments),
+                        _ if builtin.is_comparison() => this.sides(arguments),
+                        _ => this.values(arguments),
+                    };
                     this.apply(builtin, &arguments, to, node);
                 }
             }),
             Kind::Call(function, ref arguments) => self.with_result(to, node, |this, to| {
                 let arguments = this.values(arguments);
-                let arguments = this.list(&arguments);
-                this.emit(Instruction::Call { routine: this.routines[&function], to, arguments }, node);
+                this.call(function, &arguments, to, node);
             }),
-            Kind::Entry(entry, index) => self.with_result(to, node, |this, to| {
+            Kind::Invoke(callee, ref arguments) => {
+                self.with_result(to, node, |this, to| this.invoke(callee, arguments, to, node))
+            }
+            Kind::Closure(function, ref captures) => self.with_result(to, node, |this, to| {
+                let captures = this.values(captures);
+                let captures = this.list(&captures);
+                this.exact(Exact::Closure { function, to, captures }, node);
+            }),
+            Kind::Entry(entry, _, index) => self.with_result(to, node, |this, to| {
                 let index = this.value(index);
-                this.code.is_stateful |= entry.is_best_in_order();
+                this.code.keeps_work |= entry.is_best_in_order();
                 this.exact(Exact::Entry { entry, to, index }, node);
             }),
-            Kind::Foreign(ref name, _) => {
-                let error = Error::syntax(format!("{name} has a meaning only in a precision study"));
-                self.exact(Exact::Fail(error), node);
-            }
+            Kind::Round(format, _) => self.exact(
+                Exact::Fail(Error::syntax(format!("{format} has a meaning only in a precision study"))),
+                node,
+            ),
             Kind::Assign { target, ref indices, value } if indices.is_empty() => {
                 self.assign(target, value, to, node)
             }
-            Kind::Assign { target, ref indices, value } => {
-                let mut path = self.values(&[&indices[..], &[value]].concat());
-                let value = path.pop().expect("the value is there");
-                let path = self.list(&path);
-                self.changing(value, to, node, |value| Exact::SetElement {
-                    vector: Self::register(target),
-                    path,
-                    value,
-                });
-            }
+            Kind::Assign { target, ref indices, value } => self.set_element(target, indices, value, to, node),
             Kind::Append { target, value } => {
                 let value = self.value(value);
-                self.changing(value, to, node, |value| Exact::Append {
-                    vector: Self::register(target),
-                    value,
+                self.emit_vector_write(value, to, node, |this, value| {
+                    this.exact(Exact::Append { vector: Self::register(target), value }, node)
                 });
             }
+            Kind::Save(global) => self.save(global, node),
+            Kind::Restore(body) => self.restoring(body, to, node),
             Kind::Sequence(ref statements) => {
                 for (position, &statement) in statements.iter().enumerate() {
                     self.compile(statement, to.filter(|_| position + 1 == statements.len()));
@@ -336,7 +340,7 @@ impl Compiler<'_> {
                 self.zero(to, node);
             }
             Kind::Quantifier { .. } => self.with_result(to, node, |this, to| {
-                this.code.is_stateful = true;
+                this.code.keeps_work = true;
                 this.exact(Exact::Decide { to }, node);
             }),
             Kind::If { condition, then, otherwise } => {
@@ -356,38 +360,45 @@ impl Compiler<'_> {
         }
     }
 
-    fn assign(&mut self, target: Variable, value: NodeId, to: Option<Register>, node: NodeId) {
-        self.store(value, Self::register(target));
-        let changes = match target {
-            Variable::Local(local) => self.changes[&local],
-            Variable::Global(global) => self.effects.changed[&global],
+    fn call(&mut self, function: FunctionId, inputs: &[Register], to: Register, node: NodeId) {
+        let arguments = self.list(inputs);
+        self.emit(Instruction::Call { routine: self.code.routine_of[&function], to, arguments }, node);
+    }
+
+    fn invoke(&mut self, callee: NodeId, arguments: &[NodeId], to: Register, node: NodeId) {
+        let (tree, Some(closure)) = (self.tree, self.effects.callee(callee)) else {
+            let registers = self.values(&[&[callee], arguments].concat());
+            let (function, arguments) = (registers[0], self.list(&registers[1..]));
+            return self.emit(Instruction::Invoke { function, to, arguments }, node);
         };
-        if let Some(value) = self.constants.known(value).filter(|_| changes == 1) {
-            self.constants.variables.push((target, value));
-        }
-        if let Some(to) = to {
-            self.copy(to, Self::register(target), node);
+        let given = self
+            .values(arguments)
+            .into_iter()
+            .zip(arguments)
+            .map(|(register, &argument)| (!tree.is_omitted(argument)).then_some(register));
+        match tree[closure.function].complete(given, |value| self.fixed(value)) {
+            Ok(mut inputs) => {
+                inputs.extend(closure.captures().iter().map(|value| self.fixed(value.clone())));
+                self.call(closure.function, &inputs, to, node);
+            }
+            Err(error) => self.exact(Exact::Fail(error), node),
         }
     }
 
-    /// Emits an instruction that puts `value` into a vector, and that has it as its own value too.
-    fn changing(
-        &mut self,
-        value: Register,
-        to: Option<Register>,
-        node: NodeId,
-        instruction: impl FnOnce(Register) -> Exact,
-    ) {
-        let Some(to) = to else { return self.exact(instruction(value), node) };
-        let saved = self.temporary();
-        self.copy(saved, value, node);
-        self.exact(instruction(saved), node);
-        self.copy(to, saved.last_use(), node);
+    /// As [`Self::values`], for a comparison. A constant such as `1e6` is compared as a word.
+    pub fn sides(&mut self, nodes: &[NodeId]) -> Vec<Register> {
+        let registers = self.values(nodes);
+        let as_word = |(&node, register)| match self.constants.known(node).filter(Value::is_float) {
+            Some(value) => self.fixed(value.without_float()),
+            None => register,
+        };
+        nodes.iter().zip(registers).map(as_word).collect()
     }
 
     pub fn apply(&mut self, builtin: Builtin, arguments: &[Register], to: Register, node: NodeId) {
         let is_binary =
             builtin == Builtin::Pow && self.in_words && (self.tree.reads_bits || !self.loops.is_empty());
+
         let builtin = if is_binary { Builtin::BinaryPow } else { builtin };
         let instruction = match (builtin, arguments, builtin.quick(arguments.len())) {
             (Builtin::Index, &[x, y], _) => Instruction::Index { to, x, y },
@@ -407,10 +418,10 @@ impl Compiler<'_> {
 
     /// The operators at `root` as a formula in words, with the nodes that are its inputs.
     pub fn word_formula(&mut self, root: NodeId) -> Option<(WordFormula, Vec<NodeId>)> {
-        use Builtin::{Ceil, Floor, FloorDiv, Quotient, Round, Sign, Truncate};
-        let makes_integer = |builtin| {
-            matches!(builtin, Floor | Ceil | Round | Truncate | Sign | FloorDiv | Quotient)
-                || super::code::Orders::of(builtin).is_some()
+        use Builtin::{Bracket, Ceil, Floor, FloorDiv, Quotient, Round, Sign, Truncate};
+        let makes_integer = |builtin: Builtin| {
+            matches!(builtin, Floor | Bracket | Ceil | Round | Truncate | Sign | FloorDiv | Quotient)
+                || builtin.is_comparison()
         };
         let is_wanted = self.in_words && self.is_repeated && !self.in_fallback;
         if !is_wanted || !matches!(self.tree[root].kind, Kind::Apply(builtin, _) if makes_integer(builtin)) {
@@ -421,7 +432,7 @@ impl Compiler<'_> {
             match (self.constants.of(node), &self.tree[node].kind) {
                 (Constant::Known(value), _) => leaves.push((node, Some(value))),
                 (Constant::Varies, Kind::Apply(builtin, arguments))
-                    if !builtin.has_vector() && operators < MOST_OPERATORS =>
+                    if builtin.is_mathematics() && operators < MOST_OPERATORS =>
                 {
                     operators += 1;
                     waiting.extend(arguments.iter().rev());
@@ -432,8 +443,8 @@ impl Compiler<'_> {
         }
         let inputs: Vec<NodeId> =
             leaves.iter().filter(|(_, value)| value.is_none()).map(|&(node, _)| node).collect();
-        let formula =
-            (inputs.len() <= MOST_INPUTS).then(|| WordFormula::of_operators(self.tree, root, &leaves));
+        let formula = (inputs.len() <= MOST_INPUTS)
+            .then(|| WordFormula::of_operators(self.tree, self.effects, root, &leaves));
         Some((formula??, inputs))
     }
 
@@ -444,10 +455,11 @@ impl Compiler<'_> {
         let (inputs, done) = (self.list(&registers), self.label());
         self.emit(Instruction::Words { formula: self.code.formulas.len() as u32, to, inputs, done }, node);
         self.code.formulas.push(formula);
-        self.evaluated.extend(nodes.into_iter().zip(registers));
+        self.evaluated.extend(nodes.iter().copied().zip(registers));
         self.in_fallback = true;
         self.store(node, to);
         self.in_fallback = false;
+        nodes.iter().for_each(|node| _ = self.evaluated.remove(node));
         self.place(done);
         true
     }

@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Route, cheaply};
+use crate::Error;
 use crate::expr::Value;
+use crate::expr::builtins::fold_literal;
+use crate::expr::effects::Effects;
 use crate::expr::tree::{Kind, NodeId, Tree, Variable};
-use crate::{Error, ErrorKind, Result};
 
 /// What is known of a node's value.
 #[derive(Clone)]
@@ -20,24 +21,23 @@ pub(super) enum Constant {
 
 pub(super) struct Constants<'a> {
     tree: &'a Tree,
-    route: Route,
+    effects: &'a Effects<'a>,
     /// The variables whose values are known where the compiler now is, innermost last.
     pub variables: Vec<(Variable, Value)>,
-    /// The global variables that do not change. The others are unset.
-    globals: Vec<Value>,
+
     nodes: FxHashMap<NodeId, Constant>,
 }
 
 impl<'a> Constants<'a> {
-    pub fn new(tree: &'a Tree, globals: Vec<Value>, route: Route) -> Self {
-        Self { tree, route, variables: Vec::new(), globals, nodes: FxHashMap::default() }
+    pub fn new(tree: &'a Tree, effects: &'a Effects<'a>) -> Self {
+        Self { tree, effects, variables: Vec::new(), nodes: FxHashMap::default() }
     }
 
     pub fn variable(&self, variable: Variable) -> Option<&Value> {
-        let global = if let Variable::Global(global) = variable { self.globals.get(global) } else { None };
+        let global = if let Variable::Global(global) = variable { self.effects.global(global) } else { None };
         let assigned =
             || self.variables.iter().rfind(|(known, _)| *known == variable).map(|(_, value)| value);
-        global.filter(|value| value.is_set()).or_else(assigned)
+        global.or_else(assigned)
     }
 
     pub fn known(&mut self, node: NodeId) -> Option<Value> {
@@ -48,46 +48,41 @@ impl<'a> Constants<'a> {
         if let Some(known) = self.nodes.get(&node) {
             return known.clone();
         }
-        let constant = match self.find(node) {
-            Ok(constant) => constant,
-            Err(error) if error.kind() == ErrorKind::Limit => Constant::Long,
-            Err(error) => Constant::Fails(self.tree.locate(error, node)),
-        };
+        let constant = self.find(node);
         self.nodes.insert(node, constant.clone());
         constant
     }
 
-    fn find(&mut self, node: NodeId) -> Result<Constant> {
-        /// An operation on a longer value is left until it is needed.
-        const CHEAP_BYTES: u64 = 1 << 16;
-        Ok(match &self.tree[node].kind {
-            Kind::Number(literal) => Constant::Known(cheaply(|| Value::literal(literal))?),
-            Kind::Text(text) => Constant::Known(Value::text(text.to_string())),
+    fn find(&mut self, node: NodeId) -> Constant {
+        match &self.tree[node].kind {
+            Kind::Number(literal) => fold_literal(literal).map_or(Constant::Long, Constant::Known),
+            Kind::Constant(value) => Constant::Known(value.clone()),
             Kind::Variable(variable) => {
                 self.variable(*variable).cloned().map_or(Constant::Varies, Constant::Known)
             }
             Kind::Sequence(statements) if statements.is_empty() => Constant::Known(Value::ZERO),
             Kind::Apply(builtin, arguments) => {
-                let (mut values, mut is_long) = (Vec::with_capacity(arguments.len()), false);
+                let mut values = Some(Vec::with_capacity(arguments.len()));
                 for &argument in arguments {
                     match self.of(argument) {
-                        Constant::Known(value) if value.bytes() <= CHEAP_BYTES => values.push(value),
-                        Constant::Known(_) | Constant::Long => is_long = true,
-                        other @ (Constant::Fails(_) | Constant::Varies) => return Ok(other),
+                        Constant::Known(value) => {
+                            values.iter_mut().for_each(|values| values.push(value.clone()))
+                        }
+                        Constant::Long => values = None,
+                        other @ (Constant::Fails(_) | Constant::Varies) => return other,
                     }
                 }
-                let value = match self.route {
-                    _ if is_long => return Ok(Constant::Long),
-                    Route::Fastest => cheaply(|| builtin.apply_quickly(&values))?,
-                    Route::Plain => cheaply(|| builtin.apply(&values))?,
-                };
-                // Nothing asks for the arguments again, and a long sum would otherwise keep all its partial sums.
-                for argument in arguments {
-                    self.nodes.remove(argument);
+                match values.and_then(|values| builtin.fold(&values)) {
+                    Some(Ok(value)) => {
+                        // Nothing asks for the arguments again, and a long sum would otherwise keep all its partial sums.
+                        arguments.iter().for_each(|argument| drop(self.nodes.remove(argument)));
+                        Constant::Known(value)
+                    }
+                    Some(Err(error)) => Constant::Fails(self.tree.locate(error, node)),
+                    None => Constant::Long,
                 }
-                Constant::Known(value)
             }
             _ => Constant::Varies,
-        })
+        }
     }
 }

@@ -3,8 +3,9 @@
 use super::code::{Exact, Instruction, Label, Orders, Register};
 use super::compile::Compiler;
 use super::constant::Constant;
+use crate::expr::Value;
 use crate::expr::builtins::Builtin;
-use crate::expr::tree::{Connective, Fold, Kind, NodeId, Variable};
+use crate::expr::tree::{Fold, Kind, NodeId, Variable};
 
 /// A sum of more terms than this is offered to an automaton. One whose terms have loops is offered sooner.
 const LONG_SUM: u32 = 200_000;
@@ -44,8 +45,7 @@ impl Compiler<'_> {
         self.with_temporaries(|this| match tree[node].kind {
             Kind::Apply(Builtin::Not, ref arguments) if varies => this.branch(arguments[0], !wanted, target),
             Kind::Connective(connective, left, right) => {
-                // The truth of the left side that settles the whole, and the whole's truth then.
-                let (settling, outcome) = (connective == Connective::Or, connective != Connective::And);
+                let (settling, outcome) = connective.settled();
                 let after = this.label();
                 this.branch(left, settling, if outcome == wanted { target } else { after });
                 this.conditionally(|this| this.branch(right, wanted, target));
@@ -54,7 +54,7 @@ impl Compiler<'_> {
             Kind::Apply(builtin, ref sides)
                 if varies && Orders::of(builtin).is_some() && this.word_formula(node).is_none() =>
             {
-                let (sides, orders) = (this.values(sides), Orders::of(builtin).expect("it is a comparison"));
+                let (sides, orders) = (this.sides(sides), Orders::of(builtin).expect("it is a comparison"));
                 this.jump_if(sides[0], accepted(orders), sides[1], target, node);
             }
             _ => {
@@ -91,7 +91,8 @@ impl Compiler<'_> {
                 self.choice(condition, [then, otherwise], Self::returning)
             }
             _ => self.with_temporaries(|this| {
-                let value = this.value(node);
+                let value = if this.scopes.is_empty() { this.value(node) } else { this.copied(node) };
+                this.leave_scopes(0, node);
                 this.emit(Instruction::Return(value), node);
             }),
         }
@@ -116,6 +117,7 @@ impl Compiler<'_> {
         // Only part of a function may be compiled, and then the loop may be missing.
         match self.loops.iter().rev().nth(levels - 1) {
             Some(&(next, exit)) => {
+                self.leave_scopes(self.loops.len() + 1 - levels, node);
                 self.jump(if matches!(self.tree[node].kind, Kind::Next(_)) { next } else { exit }, node)
             }
             None => self.exact(Exact::Fail(crate::Error::syntax("there is no loop to leave")), node),
@@ -144,12 +146,19 @@ impl Compiler<'_> {
     }
 
     /// A register for what a loop makes, with its first value. A vector gets room for `length` elements.
-    fn start_fold(&mut self, fold: Fold, length: Option<Register>, node: NodeId) -> Register {
+    fn start_fold(
+        &mut self,
+        fold: Fold,
+        length: Option<Register>,
+        source: Option<Register>,
+        node: NodeId,
+    ) -> Register {
         let total = self.temporary();
         match fold {
-            Fold::Vector => {
-                let length = length.unwrap_or_else(|| self.fixed(0));
-                self.exact(Exact::NewVector { to: total, length }, node);
+            Fold::Vector | Fold::Like => {
+                let [length, like] = [length, source.filter(|_| fold == Fold::Like)]
+                    .map(|given| given.unwrap_or_else(|| self.fixed(0)));
+                self.exact(Exact::NewVector { to: total, length, like }, node);
             }
             Fold::Discard | Fold::Sum | Fold::Product | Fold::Least => {
                 let first = self.fixed(fold == Fold::Product);
@@ -172,7 +181,7 @@ impl Compiler<'_> {
                     node,
                 );
             }
-            Fold::Vector => {
+            Fold::Vector | Fold::Like => {
                 let value = self.value(body);
                 self.exact(Exact::Append { vector: total, value }, node);
             }
@@ -191,6 +200,16 @@ impl Compiler<'_> {
         to: Option<Register>,
     ) {
         let [from, end, step] = range.map(|part| part.map(|part| self.copied(part)));
+        // Only the floor of the end counts while the variable is an integer, and then it is compared as a word.
+        let is_whole = |value: Value| value.word().is_some();
+        if let Some(end) = end.filter(|_| {
+            fold != Fold::Vector
+                && step.is_none()
+                && !self.changes.contains_key(&variable)
+                && range[0].and_then(|from| self.constants.known(from)).is_some_and(is_whole)
+        }) {
+            self.apply(Builtin::Bracket, &[end], end, node);
+        }
         let (from, named) = (from.expect("a count has a start"), Register::in_frame(variable));
         // As in PARI/GP, only `for` and `forstep` go on from a value that their body assigns.
         let counter = if fold != Fold::Discard && self.changes.contains_key(&variable) {
@@ -198,7 +217,7 @@ impl Compiler<'_> {
         } else {
             named
         };
-        let total = self.start_fold(fold, end, node);
+        let total = self.start_fold(fold, end, None, node);
         let [top, next, exit, done] = [(); 4].map(|()| self.label());
         self.copy(counter, from, node);
 
@@ -206,7 +225,7 @@ impl Compiler<'_> {
             .filter(|_| self.is_resumable(fold, variable, body))
             .map(|end| self.resume(fold, [from, end, counter, total], node));
         if let Some(end) = end.filter(|_| fold == Fold::Sum) {
-            let terms = if self.effects.is_bounded(body) { LONG_SUM } else { LONG_NESTED_SUM };
+            let terms = if self.effects.summary(body).is_unbounded { LONG_NESTED_SUM } else { LONG_SUM };
             self.exact(Exact::LongSum { counter, end, total, terms, done }, node);
         }
         if let (Some(end), None) = (end, step) {
@@ -271,14 +290,13 @@ impl Compiler<'_> {
 
     /// Whether a sum or a product depends on its two ends alone.
     fn is_resumable(&self, fold: Fold, variable: usize, body: NodeId) -> bool {
-        // The variables that are declared inside the loop have higher numbers than its own.
-        let is_outer = |outer| matches!(outer, Variable::Local(local) if local < variable);
-        let is_closed = |node: NodeId| match self.tree[node].kind {
-            Kind::Variable(read) => !is_outer(read) || self.constants.variable(read).is_some(),
-            ref other => !matches!(other, Kind::Return(_)) && !other.target().is_some_and(is_outer),
-        };
+        let (summary, own) = (self.effects.summary(body), Variable::Local(variable));
+        let is_fixed = |&read: &Variable| read == own || self.constants.variable(read).is_some();
         let is_wanted = self.in_words && self.is_repeated && matches!(fold, Fold::Sum | Fold::Product);
-        is_wanted && self.tree.descendants(body).all(is_closed) && self.effects.is_pure(body)
+        is_wanted
+            && summary.is_quiet()
+            && self.effects.is_pure(&summary)
+            && summary.reads.iter().all(is_fixed)
     }
 
     /// Goes on from the last evaluation of this sum, if that had the same start and did not pass this end. So a table
@@ -297,7 +315,7 @@ impl Compiler<'_> {
         self.copy(counter, saved[1], node);
         self.copy(total, saved[2], node);
         self.place(afresh);
-        self.code.is_stateful = true;
+        self.code.keeps_work = true;
         saved
     }
 
@@ -311,11 +329,16 @@ impl Compiler<'_> {
         body: NodeId,
         to: Option<Register>,
     ) {
-        let (source, end, counter, one) =
-            (self.copied(source), self.temporary(), self.temporary(), self.fixed(1));
+        let in_place = self.source(source, &[filter.unwrap_or(body), body]);
+        let (source, end, counter, one) = (
+            in_place.unwrap_or_else(|| self.copied(source)),
+            self.temporary(),
+            self.temporary(),
+            self.fixed(1),
+        );
         let [top, next, exit] = [(); 3].map(|()| self.label());
         self.apply(Builtin::Length, &[source], end, node);
-        let total = self.start_fold(fold, filter.is_none().then_some(end), node);
+        let total = self.start_fold(fold, filter.is_none().then_some(end), Some(source), node);
         self.copy(counter, one, node);
         self.jump_if(counter, Orders::GREATER, end, exit, node);
         self.place(top);
@@ -328,7 +351,7 @@ impl Compiler<'_> {
         self.emit(Instruction::Step { counter, end, target: top }, node);
         self.place(exit);
         // A second owner of the vector would make the next change of an element copy all of them.
-        self.zero(Some(source), node);
+        self.zero(in_place.is_none().then_some(source), node);
         self.finish(total, to, node);
     }
 

@@ -4,17 +4,17 @@ use std::io::Write;
 
 use smallvec::SmallVec;
 
+use super::Scope;
 use super::code::{Code, Exact, Label, List, Orders, Register};
 use super::machine::{Machine, Position};
 use super::survey::survey;
-use super::{Scope, cheaply};
 use crate::expr::Value;
 use crate::expr::automatic::Automata;
-use crate::expr::builtins::{Builtin, Magnitude};
+use crate::expr::builtins::{Builtin, Magnitude, cheaply};
 use crate::expr::tree::{Kind, NodeId, Tree};
 use crate::expr::value::{Elements, unset};
 use crate::limits::MaxDigits;
-use crate::{Error, ErrorKind, Result, context};
+use crate::{Error, ErrorKind, Int, Result, context};
 
 /// A number that takes more memory than this is past the cheap limit.
 const CHEAP_BYTES: u64 = 3000;
@@ -30,7 +30,12 @@ impl Machine {
         }
     }
 
-    fn read_all(&mut self, registers: &[Register], base: usize) -> Result<Values> {
+    /// The value of a counter, if it is an integer and no float.
+    fn integer(&mut self, counter: Register, base: usize) -> Result<Option<Int>> {
+        Ok(Some(self.read(counter, base)?).filter(|value| !value.is_float()).and_then(|value| value.as_int()))
+    }
+
+    pub(super) fn read_all(&mut self, registers: &[Register], base: usize) -> Result<Values> {
         registers.iter().map(|&register| self.read(register, base)).collect()
     }
 
@@ -71,19 +76,22 @@ impl Machine {
         }
         let arguments = self.read_all(operands, at.base)?;
         if self.max_value_digits.is_some()
-            && matches!(builtin, Builtin::Pow | Builtin::Fibonacci | Builtin::Lucas | Builtin::Factorial)
+            && matches!(
+                builtin,
+                Builtin::Pow | Builtin::RealPow | Builtin::Fibonacci | Builtin::Lucas | Builtin::Factorial
+            )
         {
             // The operands may be values of calls, which a survey knows nothing of.
             let sizes: Vec<_> = arguments.iter().map(|value| Magnitude::of(&*value.real().ok()?)).collect();
             self.refuse_long_value(tree, self.code.sources[at.next - 1].node, builtin.magnitude(&sizes))?;
         }
-        let value = self.cautiously(tree, at, || builtin.apply(&arguments))?;
+        let value = self.with_size_check(tree, at, || builtin.apply(&arguments))?;
         drop(arguments);
         self.store(to, at.base, value)
     }
 
     /// Calls `compute` within the cheap limit, and within the real one only after a survey of the whole expression.
-    fn cautiously(
+    fn with_size_check(
         &mut self,
         tree: &Tree,
         at: Position,
@@ -174,7 +182,7 @@ impl Machine {
                 let Kind::Number(literal) = &tree[code.sources[at.next - 1].node].kind else {
                     unreachable!("it is a number")
                 };
-                self.registers[to.at(base)] = self.cautiously(tree, at, || Value::literal(literal))?;
+                self.registers[to.at(base)] = self.with_size_check(tree, at, || Value::literal(literal))?;
             }
             Exact::Entry { entry, to, index } => {
                 let index = self.read(index, base)?.to_int()?;
@@ -188,9 +196,20 @@ impl Machine {
                 context::max_digits().check(&term)?;
                 self.store(to, base, term.into())?;
             }
-            Exact::NewVector { to, length } => {
-                let (mut elements, length) =
-                    (Elements::default(), self.read(length, base)?.size("the length of a vector")?);
+            Exact::Closure { function, to, captures } => {
+                let closure = Value::closure(function, &self.read_all(list(captures), base)?)?;
+                self.store(to, base, closure)?;
+            }
+            Exact::Save(register) => {
+                self.saved.push((register.at(base), self.registers[register.at(base)].clone()))
+            }
+            Exact::Height { to } => self.set_word(to.at(base), self.saved.len() as i64),
+            Exact::Restore { height } => self.restore(self.word(height, base).unwrap_or_default() as usize),
+            Exact::NewVector { to, length, like } => {
+                let (mut elements, length) = (
+                    Elements::new(self.registers[like.at(base)].shape()),
+                    self.read(length, base)?.size("the length of a vector")?,
+                );
                 elements.reserve(length as u64)?;
                 self.store(to, base, elements.into())?;
                 self.allocated += length as u64 * Value::BYTES;
@@ -216,15 +235,17 @@ impl Machine {
             }
             Exact::Decide { to } => {
                 context::check()?;
-                self.registers[to.at(base)] = self.ask(tree, at, Automata::holds)?.into();
+                let (truth, locals) = self.ask(tree, at, Automata::holds)?;
+                (base..).zip(locals).for_each(|(place, value)| self.registers[place] = value);
+                self.registers[to.at(base)] = truth.into();
             }
             Exact::LongSum { counter, end, total, terms, done } => {
                 let words = self.word(counter, base).zip(self.word(end, base));
                 if words.is_some_and(|(from, to)| to.saturating_sub(from) < i64::from(terms)) {
                     return Ok(None);
                 }
-                let (from, to) =
-                    (self.read(counter, base)?.to_int()?, self.read(end, base)?.real()?.floor()?);
+                let Some(from) = self.integer(counter, base)? else { return Ok(None) };
+                let to = self.read(end, base)?.real()?.floor()?;
                 if &to - &from >= i64::from(terms)
                     && let Some(rest) =
                         self.ask(tree, at, |automata, scope, node| automata.sum(scope, node, &from, &to))?
@@ -234,7 +255,7 @@ impl Machine {
                 }
             }
             Exact::LongSearch { counter, done } => {
-                let from = self.read(counter, base)?.to_int()?;
+                let Some(from) = self.integer(counter, base)? else { return Ok(None) };
                 if let Some(found) =
                     self.ask(tree, at, |automata, scope, node| automata.least(scope, node, &from))?
                 {
@@ -258,6 +279,7 @@ fn is_result(tree: &Tree, body: NodeId, node: NodeId) -> bool {
             _ if result == node => return true,
             Kind::If { then, otherwise, .. } => waiting.extend([then, otherwise]),
             Kind::Sequence(ref statements) => waiting.extend(statements.last()),
+            Kind::Restore(body) => waiting.push(body),
             _ => {}
         }
     }

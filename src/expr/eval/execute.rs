@@ -63,6 +63,18 @@ impl Machine {
                 at.next = $next;
             }};
         }
+        macro_rules! enter {
+            ($routine:expr, $to:expr, $inner:expr, $count:expr) => {{
+                let frame = Frame { routine: $routine, resume: at.next as u32, to: $to };
+                match attempt!(self.enter(tree, code, frame, $inner, $count)) {
+                    Some(value) => self.registers[$to.at(at.base)] = value,
+                    None => {
+                        go_to!(code.routines[$routine as usize].start);
+                        at.base = $inner;
+                    }
+                }
+            }};
+        }
         loop {
             let (instruction, base) = (&code.instructions[at.next], at.base);
             at.next += 1;
@@ -151,14 +163,13 @@ impl Machine {
                             None => self.registers[place] = attempt!(self.read(argument, base)),
                         }
                     }
-                    let frame = Frame { routine, resume: at.next as u32, to };
-                    match attempt!(self.enter(tree, code, frame, inner, arguments.len())) {
-                        Some(value) => self.registers[to.at(base)] = value,
-                        None => {
-                            go_to!(callee.start);
-                            at.base = inner;
-                        }
-                    }
+                    enter!(routine, to, inner, arguments.len());
+                }
+                Instruction::Invoke { function, to, arguments } => {
+                    let inner =
+                        base + code.routines[self.frames[self.frames.len() - 1].routine as usize].frame;
+                    let (routine, count) = attempt!(self.pass(tree, code, function, arguments, base, inner));
+                    enter!(routine, to, inner, count);
                 }
                 Instruction::Return(from) => {
                     let value = match self.word(from, base) {
@@ -186,6 +197,29 @@ impl Machine {
                 }
             }
         }
+    }
+
+    /// Puts the inputs of the `function` in a register at `inner`. Returns its routine, and how many they are.
+    #[inline(never)]
+    fn pass(
+        &mut self,
+        tree: &Tree,
+        code: &Code,
+        function: Register,
+        arguments: List,
+        base: usize,
+        inner: usize,
+    ) -> Result<(u32, usize)> {
+        let function = self.registers[function.at(base)].clone();
+        let (closure, given) = (function.callee()?, self.read_all(&code.lists[arguments.range()], base)?);
+        let given = given.into_iter().map(|value| (!value.is_omitted()).then_some(value));
+        let (routine, inputs) =
+            (code.routine_of[&closure.function], tree[closure.function].complete(given, |value| value)?);
+        self.reserve(inner + code.routines[routine as usize].frame)?;
+        (inner..)
+            .zip(inputs.iter().chain(closure.captures()))
+            .for_each(|(place, value)| self.set(place, value));
+        Ok((routine, tree[closure.function].inputs()))
     }
 
     #[cold]

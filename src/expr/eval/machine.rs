@@ -3,10 +3,11 @@
 use std::io::Write;
 use std::sync::Arc;
 
-use super::Route;
 use super::code::{Code, Register};
 use super::compile::compile;
+use super::jump::forget_before;
 use super::memo::Memo;
+use super::{Route, Scope};
 use crate::catalogue::{Entry, Walker};
 use crate::expr::Value;
 use crate::expr::automatic::Automata;
@@ -23,6 +24,10 @@ pub(crate) struct Machine {
     pub(super) frames: Vec<Frame>,
     /// The arguments of those calls whose values will be remembered.
     keys: Vec<Value>,
+    /// The places and the values that `local` has put aside, innermost last.
+    pub(super) saved: Vec<(usize, Value)>,
+    /// The values that the changed global variables get again before each call, if they do.
+    first_values: Option<Vec<(usize, Value)>>,
     /// One for each routine.
     pub(super) memos: Vec<Memo>,
     pub(super) may_jump: bool,
@@ -63,29 +68,39 @@ impl Machine {
         function: FunctionId,
         route: Route,
     ) -> Result<Self> {
-        let (code, fixed) = compile(tree, globals, function, tree[function].body, true, route)?;
+        let (code, fixed) = compile(tree, globals, function, tree[function].body, None, route)?;
         Ok(Self::new(Arc::new(code), fixed))
     }
 
-    /// A machine whose calls take all the local variables of `function`, and evaluate `node`.
-    pub(super) fn for_node(
-        tree: &Tree,
-        globals: Vec<Value>,
-        function: FunctionId,
-        node: NodeId,
-    ) -> Result<Self> {
-        let (code, fixed) = compile(tree, globals, function, node, false, Route::Fastest)?;
+    /// A machine whose calls take the local variables of the function of `scope`, and evaluate `node`.
+    pub(super) fn for_node(scope: Scope, node: NodeId, results: &[usize]) -> Result<Self> {
+        let (code, fixed) =
+            compile(scope.tree, scope.globals.to_vec(), scope.function, node, Some(results), Route::Fastest)?;
         Ok(Self::new(Arc::new(code), fixed))
+    }
+
+    /// The values that the last call left in those `results`, and more after them.
+    pub(super) fn results(&self, tree: &Tree) -> &[Value] {
+        &self.registers[tree.globals.len()..]
+    }
+
+    /// Makes each call start with the global variables as they are now.
+    pub fn starting_afresh(self) -> Self {
+        let first_values =
+            self.code.changed_globals.iter().map(|&global| (global, self.registers[global].clone()));
+        Self { first_values: Some(first_values.collect()), ..self }
     }
 
     fn new(code: Arc<Code>, registers: Vec<Value>) -> Self {
         let memos = code.routines.iter().map(|_| Memo::default()).collect();
-        let (frames, keys, automata, walkers, surveyed, text, columns) = Default::default();
+        let (frames, keys, saved, automata, walkers, surveyed, text, columns) = Default::default();
         Self {
             code,
             registers,
             frames,
             keys,
+            saved,
+            first_values: None,
             memos,
             may_jump: true,
             max_value_digits: None,
@@ -105,13 +120,14 @@ impl Machine {
     pub fn fork(&self) -> Self {
         Self {
             max_value_digits: self.max_value_digits,
+            first_values: self.first_values.clone(),
             ..Self::new(Arc::new(Code::clone(&self.code)), self.registers[..self.code.fixed].to_vec())
         }
     }
 
     /// Whether calls share work or variables, and so belong on one machine and in order.
     pub fn is_stateful(&self) -> bool {
-        self.code.is_stateful
+        self.code.keeps_work || (self.has_effects() && self.first_values.is_none())
     }
 
     /// Whether a call may change a global variable, and so the value of a later call.
@@ -125,7 +141,17 @@ impl Machine {
     }
 
     pub fn call(&mut self, tree: &Tree, arguments: &[Value], out: &mut dyn Write) -> Result<Value> {
-        self.call_routine(tree, 0, arguments, out)
+        self.first_values.iter().flatten().for_each(|(place, value)| self.registers[*place] = value.clone());
+        let outcome = self.call_routine(tree, 0, arguments, out);
+        self.restore(0);
+        outcome
+    }
+
+    /// Gives back the values that were saved above this `height`.
+    pub(super) fn restore(&mut self, height: usize) {
+        while self.saved.len() > height {
+            self.saved.pop().into_iter().for_each(|(place, value)| self.registers[place] = value);
+        }
     }
 
     pub(super) fn call_routine(
@@ -259,11 +285,11 @@ impl Machine {
     /// Stores the value of the call that is returning.
     #[inline]
     pub(super) fn remember(&mut self, tree: &Tree, routine: usize, value: &Value) -> Result<()> {
-        let start = self.keys.len() - tree[self.code.routines[routine].function].arity;
+        let start = self.keys.len() - tree[self.code.routines[routine].function].inputs();
         let (memo, key) = (&mut self.memos[routine], &self.keys[start..]);
         let has_grown = memo.insert(key, value);
         if let Some(recurrence) = self.code.routines[routine].recurrence.as_ref().filter(|_| self.may_jump) {
-            recurrence.forget_before(&key[0], memo);
+            forget_before(recurrence, &key[0], memo);
         }
         self.keys.truncate(start);
         if has_grown { self.check_memos(tree, routine) } else { Ok(()) }
@@ -271,7 +297,7 @@ impl Machine {
 
     #[cold]
     fn check_memos(&self, tree: &Tree, routine: usize) -> Result<()> {
-        let name = &tree[self.code.routines[routine].function].name;
+        let name = tree[self.code.routines[routine].function].title();
         context::check_memory(self.remembered_bytes(), &format!("the remembered values of {name}"))
     }
 }

@@ -3,15 +3,13 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::Int;
 use crate::expr::Value;
+use crate::expr::value::Key;
 
 /// Each time that this much more has been stored, the values are looked over.
 const REVIEW_BYTES: u64 = 1 << 22;
 /// Values are kept for good if one in this many stores has been asked for again.
 const STORES_FOR_A_HIT: u64 = 16;
-/// A call with a longer vector or string as an argument is not remembered, since each lookup would read all of it.
-const MOST_KEY_BYTES: u64 = 1 << 12;
 
 /// Values by their arguments. Those of a function that is seldom asked the same thing twice are dropped after a
 /// while, so that it runs in bounded memory.
@@ -37,31 +35,6 @@ struct Table {
     bytes: u64,
 }
 
-/// An argument, as far as it decides a function's value.
-#[derive(PartialEq, Eq, Hash)]
-enum Key {
-    Int(Int),
-    Surd([Int; 4]),
-    Text(String),
-    Vector(bool, Vec<Key>),
-}
-
-fn keys(values: &[Value]) -> Option<Vec<Key>> {
-    let key = |value: &Value| match (value.as_slice(), value.as_text()) {
-        (None, None) => {
-            let real = value.real().ok()?;
-            real.as_int()
-                .cloned()
-                .map(Key::Int)
-                .or_else(|| Some(Key::Surd(real.surd()?.parts().map(Int::clone))))
-        }
-        _ if value.bytes() > MOST_KEY_BYTES => None,
-        (Some(elements), _) => Some(Key::Vector(value.is_list(), keys(elements)?)),
-        (None, Some(text)) => Some(Key::Text(text.to_owned())),
-    };
-    values.iter().map(key).collect()
-}
-
 fn words(values: &[Value]) -> Option<SmallVec<[i64; 3]>> {
     values.iter().map(Value::word).collect()
 }
@@ -84,7 +57,7 @@ impl Table {
     fn get_sparse(&self, arguments: &[Value]) -> Option<&Value> {
         match words(arguments) {
             Some(words) => self.words.get(&words),
-            None => self.others.get(&keys(arguments)?),
+            None => self.others.get(&Key::of_all(arguments)?),
         }
     }
 
@@ -124,7 +97,7 @@ impl Table {
             self.words.insert(words, value);
             return ENTRY_BYTES;
         }
-        self.others.extend(keys(arguments).map(|keys| (keys, value)));
+        self.others.extend(Key::of_all(arguments).map(|keys| (keys, value)));
         ENTRY_BYTES + arguments.iter().map(|argument| argument.bytes() + size_of::<Key>() as u64).sum::<u64>()
     }
 

@@ -7,13 +7,14 @@ mod code;
 mod compile;
 mod constant;
 mod control;
-mod effects;
+
 mod exact;
 mod execute;
+mod jump;
 mod machine;
 mod memo;
-mod recurrence;
 mod survey;
+mod variables;
 
 use std::io::{self, Write};
 
@@ -21,13 +22,7 @@ pub(crate) use machine::Machine;
 
 use super::Value;
 use super::tree::{FunctionId, NodeId, Tree, Variable};
-use crate::{Result, context};
-
-/// Calls `work` within a limit under which a value costs next to nothing. Such values are computed ahead, and with no
-/// survey.
-pub(super) fn cheaply<T>(work: impl FnOnce() -> T) -> T {
-    context::with_max_digits(context::max_digits().at_most(5000), work)
-}
+use crate::Result;
 
 /// Which routes an evaluation may take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,41 +54,35 @@ impl<'a> Scope<'a> {
 
     /// The value of a node of the function. What it assigns or prints is dropped.
     pub fn evaluate(self, node: NodeId) -> Result<Value> {
-        Evaluator::new(self, node, &[])?.call(&[])
+        Evaluator::new(self, node, Vec::new())?.run(&mut self.locals.to_vec())
     }
 }
 
-/// A node that is compiled once, for many values of some local variables.
-pub(crate) struct Evaluator<'a> {
+/// A node that is compiled once, for many values of the local variables.
+pub(super) struct Evaluator<'a> {
     tree: &'a Tree,
     machine: Machine,
-    locals: Vec<Value>,
-    parameters: Vec<usize>,
+    /// The local variables whose new values are wanted.
+    results: Vec<usize>,
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(scope: Scope<'a>, node: NodeId, parameters: &[usize]) -> Result<Self> {
-        let mut locals = scope.locals.to_vec();
-        locals.resize(scope.tree[scope.function].locals.len(), Value::UNSET);
-        let machine = Machine::for_node(scope.tree, scope.globals.to_vec(), scope.function, node)?;
-        Ok(Self { tree: scope.tree, machine, locals, parameters: parameters.to_vec() })
+    pub fn new(scope: Scope<'a>, node: NodeId, results: Vec<usize>) -> Result<Self> {
+        Ok(Self { tree: scope.tree, machine: Machine::for_node(scope, node, &results)?, results })
     }
 
-    /// The value when the parameters are `arguments`.
-    pub fn call(&mut self, arguments: &[Value]) -> Result<Value> {
-        for (&parameter, argument) in self.parameters.iter().zip(arguments) {
-            self.locals[parameter] = argument.clone();
-        }
-        self.machine.call(self.tree, &self.locals, &mut io::sink())
+    pub fn run(&mut self, locals: &mut [Value]) -> Result<Value> {
+        let value = self.machine.call(self.tree, locals, &mut io::sink())?;
+        self.results
+            .iter()
+            .zip(self.machine.results(self.tree))
+            .for_each(|(&local, new)| locals[local] = new.clone());
+        Ok(value)
     }
 }
 
 /// Runs the tree's setup, with what it prints dropped, and returns the global variables.
-pub(crate) fn run_setup(tree: &Tree) -> Result<Vec<Value>> {
-    run_setup_by(tree, Route::Fastest)
-}
-
-pub(crate) fn run_setup_by(tree: &Tree, route: Route) -> Result<Vec<Value>> {
+pub(crate) fn run_setup(tree: &Tree, route: Route) -> Result<Vec<Value>> {
     let mut globals = Vec::new();
     run_statements(tree, &tree.setup, &mut globals, route, &mut io::sink()).map(|_| globals)
 }
@@ -101,21 +90,21 @@ pub(crate) fn run_setup_by(tree: &Tree, route: Route) -> Result<Vec<Value>> {
 /// Calls each of `statements` in turn, and returns the value of the last.
 ///
 /// Each is compiled just before it runs, so that the variables which it does not change are constants.
-pub(super) fn run_statements(
+pub(crate) fn run_statements(
     tree: &Tree,
     statements: &[FunctionId],
     globals: &mut Vec<Value>,
     route: Route,
     out: &mut dyn Write,
 ) -> Result<Value> {
-    globals.resize(tree.globals.len(), Value::UNSET);
+    tree.start(globals);
     let mut value = Value::ZERO;
     for &statement in statements {
         // A value that is kept would be shared, and the next statement would copy it to change it.
         drop(value);
         let mut machine = Machine::for_function(tree, globals.clone(), statement, route)?;
         globals.clear();
-        let outcome = context::Context::current().run(|| machine.call(tree, &[], out));
+        let outcome = machine.call(tree, &[], out);
         *globals = machine.into_globals(tree);
         value = outcome?;
     }

@@ -2,11 +2,11 @@
 //!
 //! In `9^9^9^9` the third power is within the default limit, and takes far longer than a refusal should.
 
-use super::{Scope, cheaply};
+use super::Scope;
 use crate::expr::Value;
-use crate::expr::builtins::{Builtin, Magnitude};
+use crate::expr::builtins::{Builtin, Magnitude, cheaply, fold_literal};
 use crate::expr::tree::{Kind, NodeId};
-use crate::{ErrorKind, Result, context};
+use crate::{Result, context};
 
 /// A value if it is cheap, and its size if that is known.
 type Estimate = (Option<Value>, Option<Magnitude>);
@@ -41,23 +41,21 @@ fn estimate(scope: Scope, kind: &Kind, stack: &mut Vec<Estimate>, refuse: bool) 
         }
         Kind::Number(literal) => {
             let size = Magnitude::positive(literal.mantissa.log10() + literal.exponent.approx());
-            (Some(cheaply(|| Value::literal(literal))), Some(size), true)
+            (fold_literal(literal).map(Ok), Some(size), true)
         }
         Kind::Apply(builtin, arguments) => {
             let (values, sizes): (Vec<_>, Vec<_>) = stack.drain(stack.len() - arguments.len()..).unzip();
-            let values = values.into_iter().collect::<Option<Vec<_>>>().filter(|_| !builtin.has_vector());
+            let values = values.into_iter().collect::<Option<Vec<_>>>().filter(|_| builtin.is_mathematics());
             (
-                values.map(|values| cheaply(|| builtin.apply(&values))),
+                values.and_then(|values| builtin.fold(&values)),
                 builtin.magnitude(&sizes),
-                *builtin == Builtin::Pow,
+                matches!(builtin, Builtin::Pow | Builtin::RealPow),
             )
         }
         _ => return Ok((None, None)),
     };
-    match value {
-        Some(Ok(value)) => return Ok((Some(value.clone()), size_of(&value))),
-        Some(Err(error)) if error.kind() != ErrorKind::Limit => return Err(error),
-        Some(Err(_)) | None => {}
+    if let Some(value) = value.transpose()? {
+        return Ok((Some(value.clone()), size_of(&value)));
     }
     if let Some(log10) = size.map(Magnitude::log10).filter(|_| refuse) {
         let limit = context::max_digits();

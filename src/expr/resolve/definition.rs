@@ -1,180 +1,157 @@
-//! Makes functions of the user's definitions.
+//! Makes functions of definitions, of their first values, and of `x -> …`.
 
-use std::sync::Arc;
-
-use indexmap::IndexMap;
-
-use super::{Body, Origin, Resolver};
+use super::{Body, Resolver};
+use crate::expr::Value;
 use crate::expr::builtins::Builtin;
-use crate::expr::syntax::{Definition, Head, ItemId, Syntax};
-use crate::expr::tree::{Connective, Function, FunctionId, Kind, NodeId};
+use crate::expr::syntax::{Clause, Head, ItemId, Usage};
+use crate::expr::tree::{Connective, Function, FunctionId, Kind, NodeId, Origin, Variable};
 use crate::{Error, Result};
 
-/// One definition of a function. `a(0) = 1` and `a(n) = 2*a(n-1)` are two clauses of `a`.
-#[derive(Clone, Copy)]
-pub(super) struct Clause<'a> {
-    syntax: &'a Syntax,
-    definition: &'a Definition,
-    origin: Origin,
+/// A resolved clause. The clauses of one function share its parameters, and its places for other local variables.
+#[derive(Clone)]
+pub(super) struct Case {
+    kind: CaseKind,
+    defaults: Vec<bool>,
+    /// The statements that give missing arguments their default values.
+    prologue: Vec<NodeId>,
+    condition: Option<NodeId>,
+    body: NodeId,
+    locals: Vec<String>,
+    /// The variables of the code around it that it copies.
+    captures: Vec<usize>,
 }
 
-impl Clause<'_> {
-    /// Whether a parameter is a number, as in `a(0) = 1`.
-    fn has_number(&self) -> bool {
-        self.definition.parameters.iter().any(|&parameter| self.syntax.declared_name(parameter).is_none())
-    }
-
-    /// Whether it holds for all arguments.
-    fn is_general(&self) -> bool {
-        !self.has_number() && self.definition.condition.is_none()
-    }
-
-    fn locate(&self, error: Error) -> Error {
-        if self.origin == Origin::Own { error.at(self.definition.span.clone()) } else { error }
-    }
+/// In the order in which clauses are tried.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum CaseKind {
+    FirstValue,
+    Conditional,
+    General,
 }
 
-/// The clauses of each function, in the order in which they are tried. A general one replaces the last such.
-pub(super) fn gather<'a>(
-    earlier: &'a [Syntax],
-    own: &'a Syntax,
-) -> Result<IndexMap<&'a str, Vec<Clause<'a>>>> {
-    let mut functions: IndexMap<&str, Vec<Clause>> = IndexMap::new();
-    for (syntax, origin) in earlier.iter().map(|line| (line, Origin::Earlier)).chain([(own, Origin::Own)]) {
-        for definition in &syntax.definitions {
-            let (clause, name) = (Clause { syntax, definition, origin }, definition.name.as_str());
-            if clause.is_general()
-                && let Some(old) = functions.get(name).and_then(|clauses| clauses.last()).filter(|old| old.is_general())
-                && old.origin == Origin::Own
-                && own.statements[old.definition.position..definition.position].iter().any(|&statement| {
-                    own.descendants(statement).any(|item| matches!(&item.head, Head::Call(callee) if functions.contains_key(callee.as_str())))
-                })
-            {
-                let error = Error::syntax(format!("{name} is defined again after it may have been used"));
-                return Err(clause.locate(error.with_hint("give the second definition another name, or keep only one")));
-            }
-            let clauses = functions.entry(name).or_default();
-            clauses.retain(|old| !(clause.is_general() && old.is_general()));
-            let place = if clause.has_number() {
-                0
-            } else {
-                clauses.iter().take_while(|old| !old.is_general()).count()
-            };
-            clauses.insert(place, clause);
-        }
-    }
-    Ok(functions)
-}
-
-impl<'a> Resolver<'a> {
-    /// The clause that says which parameters `name` has.
-    fn main_clause(&self, name: &str) -> Clause<'a> {
-        *self.clauses[name].last().expect("a function has a clause")
-    }
-
-    pub fn most_arguments(&self, name: &str) -> usize {
-        self.main_clause(name).definition.parameters.len()
-    }
-
-    /// The user's function `name` for calls with `count` arguments. [`Self::define_all`] resolves its body.
-    pub fn function(&mut self, name: &str, count: usize) -> FunctionId {
-        let (function, is_new) = self.reserve(name, count);
-        self.waiting.extend(is_new.then_some(function));
-        function
-    }
-
-    /// The place of a function in the tree, and whether it is new and so has no body yet.
-    pub fn reserve(&mut self, name: &str, arity: usize) -> (FunctionId, bool) {
-        let next = FunctionId(self.tree.functions.len());
-        let function = *self.functions.entry((name.to_owned(), arity)).or_insert(next);
-        if function == next {
-            self.tree.functions.push(Function {
-                name: name.to_owned(),
-                arity,
-                is_users: false,
-                locals: Vec::new(),
-                body: NodeId(0),
-            });
-        }
-        (function, function == next)
-    }
-
-    /// Resolves each of the user's functions, for each number of arguments that its default values allow.
-    pub fn define_all(&mut self) -> Result<()> {
-        for position in 0..self.clauses.len() {
-            let name = *self.clauses.get_index(position).expect("the position is in range").0;
-            let Clause { syntax, definition, origin } = self.main_clause(name);
-            let optional = definition
-                .parameters
-                .iter()
-                .rev()
-                .take_while(|&&item| syntax.binding(item).is_some())
-                .count();
-            // A definition of an earlier line is left alone unless it is called.
-            if origin == Origin::Own {
-                self.function(name, definition.parameters.len() - optional);
-            }
-        }
-        while let Some(id) = self.waiting.pop() {
-            let (name, arity) = (self.tree[id].name.clone(), self.tree[id].arity);
-            self.tree.functions[id.0] = match arity < self.most_arguments(&name) {
-                true => self.with_default(name, arity)?,
-                false => self.with_clauses(name, arity)?,
-            };
-        }
-        Ok(())
-    }
-
-    /// A function that adds the next argument, which is 0 if it has no default value.
-    fn with_default(&mut self, name: String, arity: usize) -> Result<Function> {
-        let (Clause { syntax, definition, origin }, longer) =
-            (self.main_clause(&name), self.function(&name, arity + 1));
-        let mut body = self.body(syntax, origin);
-        let (given, missing) = (&definition.parameters[..arity], definition.parameters[arity]);
-        let mut arguments = Vec::new();
-        for &parameter in given {
-            let variable = body.declare(syntax.declared_name(parameter).unwrap_or_default());
-            arguments.push(body.local(variable, parameter));
-        }
-        arguments.push(match syntax.binding(missing) {
-            Some((_, value)) => body.expression(value)?,
-            None => body.number(0, missing),
-        });
-        let call = body.add(Kind::Call(longer, arguments), missing);
-        Ok(Function { is_users: syntax.binding(missing).is_some(), ..body.finish(name, arity, call) })
-    }
-
-    fn with_clauses(&mut self, name: String, arity: usize) -> Result<Function> {
-        let Clause { syntax, definition, .. } = self.main_clause(&name);
-        let name_of = |&parameter| syntax.declared_name(parameter).unwrap_or_default().to_owned();
-        let (mut locals, mut root): (Vec<_>, _) = (definition.parameters.iter().map(name_of).collect(), None);
-        for clause in self.clauses[name.as_str()].clone().into_iter().rev() {
-            if clause.definition.parameters.len() != arity {
-                return Err(
-                    clause.locate(Error::syntax(format!("{name} is defined with two numbers of arguments")))
+impl Resolver {
+    /// Gives `function` the body of the first of the `cases` that holds.
+    pub(super) fn finish(&mut self, function: FunctionId, cases: &[Case]) {
+        let main = &cases[cases.len() - 1];
+        let mut body = match main.kind {
+            CaseKind::General => main.body,
+            CaseKind::FirstValue | CaseKind::Conditional => self.undefined(function),
+        };
+        for case in cases.iter().rev() {
+            if let Some(condition) = case.condition {
+                let span = self.tree[case.body].span.clone();
+                body = self.tree.push(
+                    Kind::If { condition, then: case.body, otherwise: body },
+                    span,
+                    main.defaults.len(),
                 );
             }
-            let mut body = Body { locals, ..self.body(clause.syntax, clause.origin) };
-            root = Some(body.clause(clause.definition, root)?);
-            locals = body.locals;
         }
-        Ok(Function { name, arity, is_users: true, locals, body: root.expect("a function has a clause") })
+        if !main.prologue.is_empty() {
+            let statements = Kind::Sequence([&main.prologue[..], &[body]].concat());
+            body = self.tree.push(statements, self.tree[body].span.clone(), main.defaults.len());
+        }
+        let mut locals = main.locals.clone();
+        locals.resize(cases.iter().map(|case| case.locals.len()).max().unwrap_or(0), String::new());
+        let function = &mut self.tree.functions[function.0];
+        (function.locals, function.captures, function.body) = (locals, main.captures.len(), body);
+        self.kept_nodes = self.tree.nodes.len();
+    }
+
+    /// The error for arguments at which no clause holds.
+    fn undefined(&mut self, function: FunctionId) -> NodeId {
+        let Function { name, defaults, .. } = &self.tree[function];
+        let text = |text: String| Kind::Constant(Value::text(text));
+        let mut parts = vec![text(format!("no definition gives {name}("))];
+        for variable in 0..defaults.len() {
+            let after = if variable + 1 == defaults.len() { ")" } else { ", " };
+            parts.extend([Kind::Variable(Variable::Local(variable)), text(after.into())]);
+        }
+        let parts = parts.into_iter().map(|part| self.tree.push(part, 0..0, usize::MAX)).collect();
+        self.tree.push(Kind::Apply(Builtin::Error, parts), 0..0, usize::MAX)
+    }
+
+    fn reserve(&mut self, name: &str, origin: Origin, defaults: Vec<bool>) -> FunctionId {
+        let (name, locals) = (name.to_owned(), Vec::new());
+        self.tree.functions.push(Function { name, origin, defaults, captures: 0, locals, body: NodeId(0) });
+        FunctionId(self.tree.functions.len() - 1)
     }
 }
 
-impl<'r> Body<'r, '_> {
-    /// The body of `definition` where it holds, and `otherwise` elsewhere. The parameters are the first locals.
-    pub fn clause(&mut self, definition: &'r Definition, otherwise: Option<NodeId>) -> Result<NodeId> {
-        let (syntax, mut conditions) = (self.syntax, Vec::new());
-        for (variable, &parameter) in definition.parameters.iter().enumerate() {
+impl<'r> Body<'r> {
+    /// A place for a function with the parameters of `clause`.
+    pub fn reserve(&mut self, name: &str, clause: Clause) -> FunctionId {
+        let defaults = clause.parameters.iter().map(|&item| self.syntax.binding(item).is_some()).collect();
+        self.resolver.reserve(name, self.origin, defaults)
+    }
+
+    /// A function that only calls the built-in `name` with `arity` arguments.
+    pub fn wrapper(&mut self, name: &'r str, arity: usize, item: ItemId) -> Result<Value> {
+        let mut body = Body::new(self.resolver, self.syntax, Origin::Library);
+        let arguments = (0..arity).map(|_| body.hidden()).collect::<Vec<_>>();
+        let arguments = arguments.into_iter().map(|local| body.local(local, item)).collect();
+        let call = body.call_with(name, arguments, item)?;
+        let (call, locals) = (body.add(call, item), body.locals);
+        let function = self.resolver.reserve(name, Origin::Library, vec![false; arity]);
+        let (prologue, captures) = Default::default();
+        let defaults = vec![false; arity];
+        let case = Case {
+            kind: CaseKind::General,
+            defaults,
+            prologue,
+            condition: None,
+            body: call,
+            locals,
+            captures,
+        };
+        self.resolver.finish(function, &[case]);
+        Ok(Value::function(function))
+    }
+
+    /// Resolves the function `item` in a body of its own, which has copies of the local variables that it uses.
+    fn inner_case(&mut self, item: ItemId) -> Result<Case> {
+        let (syntax, mut captures) = (self.syntax, Vec::new());
+        if !self.scope.is_empty() {
+            captures.extend(
+                Usage::of(syntax, [item]).names().filter_map(|name| Some((self.local_named(name)?, name))),
+            );
+            captures.sort_unstable();
+            captures.dedup();
+        }
+        let origin = if self.origin == Origin::Library { Origin::Library } else { Origin::Program };
+        let clause = syntax.function(item).expect("it is a function");
+        Body { alias: self.alias, ..Body::new(self.resolver, syntax, origin) }.case(clause, &captures)
+    }
+
+    /// Resolves `clause` as the whole of this body.
+    pub fn case(mut self, clause: Clause<'r>, captures: &[(usize, &'r str)]) -> Result<Case> {
+        let (syntax, mut conditions, mut prologue) = (self.syntax, Vec::new(), Vec::new());
+        self.locals = clause
+            .parameters
+            .iter()
+            .map(|&item| syntax.declared_name(item).unwrap_or_default().to_owned())
+            .collect();
+        captures.iter().for_each(|&(_, name)| _ = self.declare(name));
+        for (variable, &parameter) in clause.parameters.iter().enumerate() {
+            let is_number = |part: &_| matches!(part, Head::Number(_) | Head::Apply(Builtin::Neg));
+            if let Some((_, value)) = syntax.binding(parameter) {
+                let operand = vec![self.local(variable, parameter)];
+                let (condition, value) =
+                    (self.add(Kind::Apply(Builtin::IsOmitted, operand), parameter), self.expression(value)?);
+                let (then, otherwise) = (
+                    self.add(Kind::assign(Variable::Local(variable), value), parameter),
+                    self.joined(Vec::new()),
+                );
+                prologue.push(self.add(Kind::If { condition, then, otherwise }, parameter));
+            }
             match syntax.declared_name(parameter) {
-                Some(name) if self.scope.iter().any(|&(known, _)| known == name) => {
+                Some(name) if self.local_named(name).is_some_and(|local| local < variable) => {
                     return Err(
                         self.locate(Error::syntax(format!("two parameters are named {name}")), parameter)
                     );
                 }
-                Some(name) => self.scope.push((name, variable)),
-                None if is_number(syntax, parameter) => {
+                Some(name) => self.scope.push((name, Variable::Local(variable))),
+                None if syntax.descendants(parameter).all(|part| is_number(&part.head)) => {
                     let sides = vec![self.local(variable, parameter), self.expression(parameter)?];
                     conditions.push(self.add(Kind::Apply(Builtin::Equal, sides), parameter));
                 }
@@ -186,24 +163,73 @@ impl<'r> Body<'r, '_> {
                 }
             }
         }
-        conditions.extend(definition.condition.map(|condition| self.expression(condition)).transpose()?);
-        let then = self.expression(definition.body)?;
-        let both = |left, right| self.add(Kind::Connective(Connective::And, left, right), definition.body);
-        let Some(condition) = conditions.into_iter().reduce(both) else { return Ok(then) };
-        let otherwise = otherwise.unwrap_or_else(|| {
-            let text = |text: &str| Kind::Text(Arc::from(text));
-            let mut parts =
-                vec![self.add_at(text(&format!("no definition gives {}(", definition.name)), 0..0)];
-            for variable in 0..definition.parameters.len() {
-                let after = if variable + 1 == definition.parameters.len() { ")" } else { ", " };
-                parts.extend([self.local(variable, definition.body), self.add_at(text(after), 0..0)]);
-            }
-            self.add_at(Kind::Apply(Builtin::Error, parts), 0..0)
-        });
-        Ok(self.add(Kind::If { condition, then, otherwise }, definition.body))
+        let kind = match (conditions.is_empty(), clause.condition) {
+            (false, _) => CaseKind::FirstValue,
+            (true, Some(_)) => CaseKind::Conditional,
+            (true, None) => CaseKind::General,
+        };
+        conditions.extend(clause.condition.map(|condition| self.expression(condition)).transpose()?);
+        let body = self.expression(clause.body)?;
+        let both = |left, right| self.add(Kind::Connective(Connective::And, left, right), clause.body);
+        let condition = conditions.into_iter().reduce(both);
+        let defaults = clause.parameters.iter().map(|&item| syntax.binding(item).is_some()).collect();
+        let captures = captures.iter().map(|&(local, _)| local).collect();
+        Ok(Case { kind, defaults, prologue, condition, body, locals: self.locals, captures })
     }
-}
 
-fn is_number(syntax: &Syntax, item: ItemId) -> bool {
-    syntax.descendants(item).all(|part| matches!(part.head, Head::Number(_) | Head::Apply(Builtin::Neg)))
+    /// The function that the `cases` make, and its value here.
+    fn function_of(&mut self, name: &str, cases: &[Case]) -> (FunctionId, Kind) {
+        let main = &cases[cases.len() - 1];
+        let origin = if self.origin == Origin::Library { Origin::Library } else { Origin::Program };
+        let function = self.resolver.reserve(name, origin, main.defaults.clone());
+        self.resolver.finish(function, cases);
+        let read = |&local: &usize| self.add_at(Kind::Variable(Variable::Local(local)), 0..0);
+        let captures: Vec<NodeId> = main.captures.iter().map(read).collect();
+        match captures.is_empty() {
+            true => (function, Kind::Constant(Value::function(function))),
+            false => (function, Kind::Closure(function, captures)),
+        }
+    }
+
+    /// `x -> …`, or the right side of a definition inside other code.
+    pub fn closure(&mut self, item: ItemId) -> Result<(FunctionId, Kind)> {
+        let (name, case) = (self.syntax.defined_name(item).unwrap_or_default(), self.inner_case(item)?);
+        if case.kind != CaseKind::General {
+            let error = Error::syntax("a single value can be defined only outside all brackets");
+            return Err(error.with_hint("write == to compare"));
+        }
+        Ok(self.function_of(name, &[case]))
+    }
+
+    /// Adds the definition `item` to the clauses of its function. A general one replaces the last such.
+    pub fn add_case(&mut self, item: ItemId) -> Result<()> {
+        let (name, case) = (self.syntax.defined_name(item).unwrap_or_default(), self.inner_case(item)?);
+        let cases = self.resolver.cases.entry(name.to_owned()).or_default();
+        // A clause that copies variables cannot be built on later, when they are out of scope.
+        let is_replaced = |old: &mut Case| old.kind == CaseKind::General && case.kind == CaseKind::General;
+        cases.pop_if(is_replaced);
+        let fault = cases.last().and_then(|old| match old {
+            _ if old.defaults.len() != case.defaults.len() => Some("with two numbers of arguments"),
+            _ if !old.captures.is_empty() || !case.captures.is_empty() => {
+                Some("in several parts, and uses a local variable")
+            }
+            _ => None,
+        });
+        if let Some(fault) = fault {
+            return Err(
+                Error::syntax(format!("{name} is defined {fault}")).at(self.syntax[item].head_span.clone())
+            );
+        }
+        // Of two first values for one place, the later holds.
+        let place = cases.partition_point(|old| old.kind <= case.kind && case.kind != CaseKind::FirstValue);
+        cases.insert(place, case);
+        self.resolver.kept_nodes = self.resolver.tree.nodes.len();
+        Ok(())
+    }
+
+    /// The function that the clauses of `name` so far make, and its value here.
+    pub fn function_of_cases(&mut self, name: &str) -> (FunctionId, Kind) {
+        let cases = self.resolver.cases[name].clone();
+        self.function_of(name, &cases)
+    }
 }

@@ -1,39 +1,16 @@
 //! Resolves the forms: conditions, loops, declarations and quantifiers.
 
-use super::expression::require_count;
-use super::{Body, Pass};
+use super::{Body, require_count};
 use crate::expr::builtins::Builtin;
-use crate::expr::syntax::{Form, Head, ItemId, Purpose, Syntax};
+use crate::expr::syntax::{Form, Head, ItemId, Usage};
 use crate::expr::tree::{Fold, Kind, NodeId, Variable};
 use crate::{Error, Result};
 
-/// Whether `item` is there for its effect, and not for a value.
-pub(super) fn is_command(syntax: &Syntax, item: ItemId) -> bool {
-    match &syntax[item].head {
-        Head::Call(name) => Form::named(name).is_some_and(|form| form.purpose != Purpose::Value),
-        other => matches!(other, Head::Assign(_)),
-    }
-}
-
-impl<'r> Body<'r, '_> {
-    /// Resolves a statement of the top level, where `my` declares a global variable.
-    pub fn setup_statement(&mut self, item: ItemId) -> Result<NodeId> {
-        match &self.syntax[item].head {
-            Head::Call(name) if matches!(name.as_str(), "my" | "local") => {
-                let kind = self
-                    .declarations(&self.syntax[item].children, false)
-                    .map_err(|error| self.locate(error, item))?;
-                Ok(self.add(kind, item))
-            }
-            _ => self.expression(item),
-        }
-    }
-
-    /// Resolves the call `item`, if `name` is that of a form.
-    pub fn form(&mut self, name: &str, arguments: &'r [ItemId], item: ItemId) -> Result<Option<Kind>> {
-        let Some(&Form { name, arguments: ref counts, usage, .. }) = Form::named(name) else {
-            return Ok(None);
-        };
+impl<'r> Body<'r> {
+    /// Resolves `item`, which is a call of `form`.
+    pub fn form(&mut self, form: &Form, item: ItemId) -> Result<Kind> {
+        let (&Form { name, arguments: ref counts, usage, .. }, arguments) =
+            (form, &self.syntax[item].children[..]);
         let misuse = |error: Error| {
             if error.hint().is_some() { error } else { error.with_hint(format!("write {usage}")) }
         };
@@ -42,38 +19,48 @@ impl<'r> Body<'r, '_> {
         let syntax = self.syntax;
         let header = || syntax.binding(arguments[0]).ok_or_else(malformed);
         let variable = |argument: ItemId| syntax.name(argument).ok_or_else(malformed);
-        Ok(Some(match (name, arguments) {
+        Ok(match (name, arguments) {
             ("if", _) => self.conditions(arguments, item)?,
-            ("for", &[_, to, body]) => self.count(Fold::Discard, header()?, Some(to), None, body)?,
-            ("forstep", &[_, to, step, body]) => {
-                self.count(Fold::Discard, header()?, Some(to), Some(step), body)?
+            ("for" | "forstep" | "least", &[_, ref ends @ .., body]) => {
+                let (variable, from) = header()?;
+                let is_endless = ends.first().is_some_and(|&to| syntax.name(to) == Some("oo"));
+                let ends = self.expressions(&[&[from], &ends[usize::from(is_endless)..]].concat())?;
+                let fold = if name == "least" { Fold::Least } else { Fold::Discard };
+                match self.count(fold, variable, &ends, body)? {
+                    Kind::Count { fold, variable, from, to: step, body, .. } if is_endless => {
+                        Kind::Count { fold, variable, from, to: None, step, body }
+                    }
+                    count => count,
+                }
             }
-            ("least", &[_, body]) => self.count(Fold::Least, header()?, None, None, body)?,
             ("sum" | "prod", &[_, to, body, ref start @ ..]) => {
                 let (fold, operator) =
                     if name == "sum" { (Fold::Sum, Builtin::Add) } else { (Fold::Product, Builtin::Mul) };
-                let mut operands = self.expressions(start)?;
-                let all = self.count(fold, header()?, Some(to), None, body)?;
-                if operands.is_empty() {
-                    return Ok(Some(all));
-                }
-                operands.push(self.add(all, item));
-                Kind::Apply(operator, operands)
+                let (name, from) = header()?;
+                let mut ends = self.expressions(&[from, to])?;
+                let Some(&start) = start.first() else { return self.count(fold, name, &ends, body) };
+                // The ends are evaluated before the start.
+                let mut steps = Vec::new();
+                ends.iter_mut().for_each(|end| *end = self.stored(*end, &mut steps, item));
+                let (start, all) = (self.expression(start)?, self.count(fold, name, &ends, body)?);
+                let operands = vec![start, self.add(all, item)];
+                steps.push(self.add(Kind::Apply(operator, operands), item));
+                Kind::Sequence(steps)
             }
             ("vector", &[length, ref rest @ ..]) => {
-                let named = rest.first().filter(|&&index| !matches!(syntax[index].head, Head::Omitted));
+                let named = rest.first().filter(|&&index| !syntax.is_omitted(index));
                 let name = named.map_or(Ok(""), |&index| variable(index))?;
                 let (from, to) = (self.number(1, item), Some(self.expression(length)?));
                 self.in_loop(Fold::Vector, |this| {
                     let variable = this.declare(name);
-                    let body = this.sequence(rest.get(1..).unwrap_or_default())?;
+                    let body = this.scoped(|this| this.sequence(rest.get(1..).unwrap_or_default()))?;
                     Ok::<_, Error>(Kind::Count { fold: Fold::Vector, variable, from, to, step: None, body })
                 })?
             }
             ("foreach", &[source, element, body]) => {
                 let (name, source) = (variable(element)?, self.expression(source)?);
                 let (variable, body) =
-                    self.in_loop(Fold::Discard, |this| (this.declare(name), this.statement(body)));
+                    self.in_loop(Fold::Discard, |this| (this.declare(name), this.expression(body)));
                 Kind::Each { fold: Fold::Discard, variable, source, filter: None, body: body? }
             }
             ("select" | "apply", &[function, source, ref flag @ ..]) => {
@@ -93,17 +80,17 @@ impl<'r> Body<'r, '_> {
                 if name == "break" { Kind::Break(levels) } else { Kind::Next(levels) }
             }
             ("return", _) => Kind::Return(self.scoped(|this| this.sequence(arguments))?),
-            ("my" | "local", _) => {
-                self.refuse_dynamic_scope(name, arguments)?;
-                self.declarations(arguments, true)?
-            }
+            ("my" | "local", _) => self.declarations(arguments, name == "local")?,
             ("print" | "print1", _) => {
                 Kind::Print { items: self.expressions(arguments)?, newline: name == "print" }
             }
+            ("default", &[_]) => {
+                return Err(Error::syntax("zeckon has no settings to read, since every number is exact"));
+            }
             ("default" | "localprec" | "allocatemem", _) => Kind::Sequence(Vec::new()),
-            ("complement", _) => self.complement(variable(arguments[0])?, arguments, item)?,
             ("listput", &[list, value]) => {
-                Kind::Append { target: self.target(variable(list)?), value: self.expression(value)? }
+                let value = self.expression(value)?;
+                Kind::Append { target: self.target(variable(list)?), value }
             }
             ("forall" | "exists", &[ref names @ .., body]) => self.in_loop(Fold::Least, |this| {
                 let variables =
@@ -111,11 +98,11 @@ impl<'r> Body<'r, '_> {
                 Ok::<_, Error>(Kind::Quantifier {
                     universal: name == "forall",
                     variables,
-                    body: this.statement(body)?,
+                    body: this.expression(body)?,
                 })
             })?,
             _ => unreachable!("each form has an arm for each number of arguments"),
-        }))
+        })
     }
 
     /// `if(a, x, b, y, …, otherwise)`.
@@ -128,22 +115,11 @@ impl<'r> Body<'r, '_> {
         Ok(Kind::If { condition, then, otherwise })
     }
 
-    fn count(
-        &mut self,
-        fold: Fold,
-        header: (&'r str, ItemId),
-        to: Option<ItemId>,
-        step: Option<ItemId>,
-        body: ItemId,
-    ) -> Result<Kind> {
-        let from = self.expression(header.1)?;
-        let to = to.filter(|&to| fold != Fold::Discard || self.syntax.name(to) != Some("oo"));
-        let (to, step) = (
-            to.map(|to| self.expression(to)).transpose()?,
-            step.map(|step| self.expression(step)).transpose()?,
-        );
-        let (variable, body) = self.in_loop(fold, |this| (this.declare(header.0), this.statement(body)));
-        Ok(Kind::Count { fold, variable, from, to, step, body: body? })
+    /// A loop whose `range` has its first value, and then its last and its step if it has them.
+    fn count(&mut self, fold: Fold, name: &'r str, range: &[NodeId], body: ItemId) -> Result<Kind> {
+        let (variable, body) = self.in_loop(fold, |this| (this.declare(name), this.expression(body)));
+        let (to, step) = (range.get(1).copied(), range.get(2).copied());
+        Ok(Kind::Count { fold, variable, from: range[0], to, step, body: body? })
     }
 
     /// The number of loops that `break` or `next` goes through.
@@ -161,24 +137,30 @@ impl<'r> Body<'r, '_> {
         levels.filter(|levels| (1..=self.loops).contains(levels)).ok_or_else(wrong)
     }
 
-    /// The arguments of `my`. Each variable comes into scope after its own value.
-    fn declarations(&mut self, arguments: &'r [ItemId], are_local: bool) -> Result<Kind> {
+    /// The arguments of `my`, or of `local` if they are `dynamic`. Each variable comes into scope after its own value.
+    fn declarations(&mut self, arguments: &'r [ItemId], are_dynamic: bool) -> Result<Kind> {
         let (syntax, mut steps) = (self.syntax, Vec::new());
         for &argument in arguments {
-            let (target, value) = match (&syntax[argument].head, &syntax[argument].children[..]) {
+            let (target, mut value) = match (&syntax[argument].head, &syntax[argument].children[..]) {
                 (Head::Assign(None), &[target, value]) => (target, self.expression(value)?),
                 _ => (argument, self.number(0, argument)),
             };
-            let parts = if let Head::Apply(Builtin::Vector) = syntax[target].head {
-                &syntax[target].children[..]
-            } else {
-                &[target]
-            };
-            for &part in parts {
+            // The value may itself change the variable that is put aside.
+            if are_dynamic && syntax.assigned_names(target).iter().any(|name| self.resolver.is_shared(name)) {
+                value = self.stored(value, &mut steps, argument);
+            }
+            let is_vector = matches!(syntax[target].head, Head::Apply(Builtin::Vector));
+            for &part in if is_vector { &syntax[target].children[..] } else { std::slice::from_ref(&target) }
+            {
                 let name = syntax
                     .name(part)
                     .ok_or_else(|| self.locate(Error::syntax("expected the name of a variable"), part))?;
-                if are_local {
+                // Where no other function could tell, `local` is the same as `my`, which is quicker.
+                if are_dynamic && self.resolver.is_shared(name) {
+                    let global = self.resolver.global(name);
+                    self.scope.push((name, Variable::Global(global)));
+                    steps.push(self.add(Kind::Save(global), part));
+                } else {
                     self.declare(name);
                 }
             }
@@ -188,26 +170,12 @@ impl<'r> Body<'r, '_> {
         Ok(Kind::Sequence(steps))
     }
 
-    /// `local` is read as `my`, which differs only if a function that is called reads the variable.
-    fn refuse_dynamic_scope(&self, form: &str, arguments: &[ItemId]) -> Result<()> {
-        let mut names = arguments.iter().filter_map(|&argument| self.syntax.declared_name(argument));
-        match names.find(|&name| self.resolver.names.read_by_functions.contains(name)) {
-            Some(name) if form == "local" && self.resolver.pass == Pass::Build => {
-                let error = Error::syntax(format!(
-                    "local({name}) would be seen by another function, and zeckon has no dynamic scope"
-                ));
-                Err(error.with_hint("pass it as an argument"))
-            }
-            _ => Ok(()),
-        }
-    }
-
     /// `[body | x <- source, filter]`.
     pub fn comprehension(&mut self, parts: &'r [ItemId]) -> Result<Kind> {
         let (name, source) = (self.syntax.name(parts[0]).unwrap_or_default(), self.expression(parts[1])?);
         self.in_loop(Fold::Vector, |this| {
             let variable = this.declare(name);
-            let has_filter = !matches!(this.syntax[parts[2]].head, Head::Omitted);
+            let has_filter = !this.syntax.is_omitted(parts[2]);
             let filter = has_filter.then(|| this.expression(parts[2])).transpose()?;
             Ok(Kind::Each { fold: Fold::Vector, variable, source, filter, body: this.expression(parts[3])? })
         })
@@ -215,59 +183,57 @@ impl<'r> Body<'r, '_> {
 
     /// `apply(f, v)`, `select(f, v)`, or `select(f, v, 1)` for the positions.
     fn mapping(&mut self, name: &str, function: ItemId, source: ItemId, flag: &[ItemId]) -> Result<Kind> {
+        let mut steps = Vec::new();
+        let (variable, value) = self.function_of_one(function, &mut steps)?;
         let source = self.expression(source)?;
-        let (variable, value) = self.in_loop(Fold::Vector, |this| this.function_of_one(function))?;
-        let each = |filter, body| Kind::Each { fold: Fold::Vector, variable, source, filter, body };
-        match flag.first().map(|&flag| &self.syntax[flag].head) {
-            None if name == "apply" => Ok(each(None, value)),
-            None => Ok(each(Some(value), self.local(variable, function))),
+        let each = |fold, filter, body| Kind::Each { fold, variable, source, filter, body };
+        let all = match flag.first().map(|&flag| &self.syntax[flag].head) {
+            None if name == "apply" => each(Fold::Like, None, value),
             Some(Head::Number(literal)) if literal.is_plain && literal.mantissa == 1 => {
-                let (mut steps, zero) = (Vec::new(), self.number(0, function));
+                let zero = self.number(0, function);
                 let position = self.store(zero, &mut steps, function);
                 let operands = vec![self.local(position, function), self.number(1, function)];
                 let next = self.add(Kind::Apply(Builtin::Add, operands), function);
-                let step = self.add(
-                    Kind::Assign { target: Variable::Local(position), indices: Vec::new(), value: next },
-                    function,
-                );
-                let (filter, body) =
-                    (self.add(Kind::Sequence(vec![step, value]), function), self.local(position, function));
-                steps.push(self.add(each(Some(filter), body), function));
-                Ok(Kind::Sequence(steps))
+                let step = self.add(Kind::assign(Variable::Local(position), next), function);
+                let filter = self.add(Kind::Sequence(vec![step, value]), function);
+                let positions = each(Fold::Vector, Some(filter), self.local(position, function));
+                Kind::Apply(Builtin::Vecsmall, vec![self.add(positions, function)])
             }
-            Some(_) => Err(Error::syntax("the third argument of select can only be 1, for positions")),
-        }
+            Some(Head::Number(literal)) if literal.mantissa.is_zero() => {
+                each(Fold::Like, Some(value), self.local(variable, function))
+            }
+            None => each(Fold::Like, Some(value), self.local(variable, function)),
+            Some(_) => {
+                return Err(Error::syntax("the third argument of select can only be 1, for positions"));
+            }
+        };
+        steps.push(self.add(all, function));
+        Ok(Kind::Sequence(steps))
     }
 
-    /// A variable, and the value at that variable of `x -> …` or of a function's name.
-    fn function_of_one(&mut self, function: ItemId) -> Result<(usize, NodeId)> {
+    /// A variable, and the value of `function` at that variable. `steps` get what has to run before.
+    fn function_of_one(&mut self, function: ItemId, steps: &mut Vec<NodeId>) -> Result<(usize, NodeId)> {
         let syntax = self.syntax;
-        match (&syntax[function].head, &syntax[function].children[..]) {
-            (Head::Lambda, &[parameter, body]) if syntax.name(parameter).is_some() => {
-                let variable = self.declare(syntax.name(parameter).unwrap_or_default());
-                let body = self.statement(body)?;
-                let tree = &self.resolver.tree;
-                if tree.descendants(body).any(|node| matches!(tree[node].kind, Kind::Return(_))) {
-                    let error = Error::syntax("return cannot stand in a function that has no name");
-                    return Err(error.with_hint("define the function first, and give its name"));
-                }
-                // The variables that are declared inside the function have higher numbers than its parameter.
-                let is_outer = |target| matches!(target, Some(Variable::Local(local)) if local < variable);
-                if tree.descendants(body).any(|node| is_outer(tree[node].kind.target())) {
-                    let error = Error::syntax(
-                        "in PARI/GP this function would change only its own copy of a variable",
-                    );
-                    return Err(self.locate(error.with_hint("use foreach or vector"), function));
-                }
-                Ok((variable, body))
-            }
-            (Head::Name(name), _) => {
-                let (variable, callee) = (self.hidden(), self.callee(name, 1, function)?);
-                let kind = callee(vec![self.local(variable, function)]);
-                Ok((variable, self.add(kind, function)))
-            }
-            _ => Err(self
-                .locate(Error::syntax("expected a function of one argument, such as x -> x > 1"), function)),
+        // The body is written in place, unless it returns or changes its own copy of a variable.
+        if let (Head::Lambda, &[parameter, body]) = (&syntax[function].head, &syntax[function].children[..])
+            && let (Some(name), usage) = (syntax.name(parameter), Usage::of(syntax, [function]))
+            && !usage.has("return")
+            && !usage.assigned.iter().any(|name| self.local_named(name).is_some())
+        {
+            let (variable, body) =
+                self.in_loop(Fold::Vector, |this| (this.declare(name), this.expression(body)));
+            return Ok((variable, body?));
         }
+        let value = match syntax.name(function) {
+            Some(_) => None,
+            None => Some(self.expression(function).map(|value| self.stored(value, steps, function))?),
+        };
+        let variable = self.hidden();
+        let arguments = vec![self.local(variable, function)];
+        let call = match value {
+            Some(value) => Kind::Invoke(value, arguments),
+            None => self.call_with(syntax.name(function).unwrap_or_default(), arguments, function)?,
+        };
+        Ok((variable, self.add(call, function)))
     }
 }

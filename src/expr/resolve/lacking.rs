@@ -2,7 +2,7 @@
 
 use crate::Error;
 use crate::error::quote;
-use crate::expr::Dialect;
+use crate::expr::Goal;
 
 /// What zeckon lacks, a way out, and the names that need it. A name that ends in `*` stands for all that start so.
 const LACKING: &[(&str, &str, &str)] = &[
@@ -25,7 +25,7 @@ const LACKING: &[(&str, &str, &str)] = &[
     (
         "zeckon has only part of PARI/GP's library",
         "the manual lists the functions; this one can be defined in a line",
-        "listpop listinsert listsort divrem exponent self norml2 bitnegimply vecextract forvec Vecsmall type addhelp",
+        "listpop listinsert listsort divrem exponent self norml2 bitnegimply vecextract  forvec type addhelp",
     ),
     ("zeckon has no residue classes", "write x % m", "Mod chinese"),
     ("zeckon has no complex numbers", "quadgen(D) is a real number here", "I real imag conj norm arg"),
@@ -59,19 +59,16 @@ fn unknown(name: &str) -> Error {
 }
 
 pub(super) fn function(name: &str) -> Error {
-    lacking(name).unwrap_or_else(|| {
-        let shown = if name.len() <= 20 { name } else { "f" };
-        unknown(name).with_hint(format!("define it, as in {shown}(n) = if(n < 1, 0, n - {shown}(n-1))"))
-    })
+    lacking(name).unwrap_or_else(|| unknown(name))
 }
 
-pub(super) fn variable(name: &str, dialect: Dialect) -> Error {
+pub(super) fn variable(name: &str, goal: Goal) -> Error {
     lacking(name).unwrap_or_else(|| {
-        unknown(name).with_hint(match (name, dialect) {
+        unknown(name).with_hint(match (name, goal) {
             ("oo", _) => "oo can only be the end of a for loop",
-            ("n", Dialect::Closed) => "n has a value only in a formula, such as that of a table",
+            ("n", Goal::Value | Goal::Prompt) => "n has a value only in a formula, such as that of a table",
             ("n", _) => "a function sees only its own parameters, and variables that are assigned",
-            (_, Dialect::Formula) => "the index is n; any other variable needs a value, as zeckon has no polynomials or series",
+            (_, Goal::Sequence) => "the index is n; any other variable needs a value, as zeckon has no polynomials or series",
             _ => "a variable needs a value, as zeckon has no polynomials or series; the constants are phi, pi, e and Euler",
         })
     })

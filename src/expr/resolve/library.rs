@@ -1,75 +1,66 @@
-//! The functions that are written in the language itself: catalogue formulas, and `complement`.
+//! The functions that are written in the language itself: the prelude, the catalogue's formulas, and the names of C.
 
-use super::{Body, Origin, Resolver};
+use super::{Body, Resolver};
 use crate::Result;
-use crate::catalogue::Entry;
-use crate::expr::Dialect;
-use crate::expr::syntax::{ItemId, Syntax};
-use crate::expr::tree::{FunctionId, Kind};
+use crate::expr::syntax::{Syntax, c_library};
+use crate::expr::tree::{FunctionId, Origin};
+use crate::expr::{Goal, Notation};
 
-/// `below(n, first)` counts the terms of `f` that are less than the n-th number that `f` misses.
-///
-/// Term j + 1 is among them if fewer than n missing numbers come before it. Each search goes on from the last, and
-/// looks at only one term past the answer, so `f` may be defined through its own complement.
-const COMPLEMENT: &str = r#"
-    missing(n, first) = if(n < 1, error("the members of a complement are counted from 1"), n + below(n, first))
-    below(n, first) = {
-        if(n < 1, 0, least(j = below(n - 1, first),
-            if(f(first + j) <= if(j, f(first + j - 1), 0),
-                error("a complement needs rising positive terms, and the term at ", first + j, " is not one"));
-            f(first + j) - j > n))
-    }"#;
+const PRELUDE: &str = include_str!("../prelude.gp");
 
-impl Resolver<'_> {
-    /// The formula of `entry` as a function, if it has one.
-    pub fn formula_of(&mut self, entry: &'static Entry) -> Result<Option<FunctionId>> {
-        let Some(formula) = entry.formula() else { return Ok(None) };
-        let (function, is_new) = self.reserve(&entry.to_string(), 1);
-        if is_new {
-            self.define_from(&format!("a(n) = {formula}"), &[("a", function)])?;
+/// A definition of the prelude: its name, its line of help if it has one, and the text after its name.
+fn prelude(name: &str) -> Option<(&'static str, Option<&'static str>, &'static str)> {
+    PRELUDE.split("\n\n").skip(1).find_map(|paragraph| {
+        let comment = paragraph.strip_prefix("\\\\ ").and_then(|rest| rest.split_once('\n'));
+        let definition = comment.map_or(paragraph, |(_, definition)| definition);
+        let (known, rest) = definition.split_at(definition.find('(')?);
+        known.eq_ignore_ascii_case(name).then_some((known, comment.map(|(help, _)| help), rest))
+    })
+}
+
+/// A line of help on a function of the prelude.
+pub(in crate::expr) fn help(name: &str) -> Option<String> {
+    prelude(name).and_then(|(name, help, _)| Some(format!("{name}{}", help?)))
+}
+
+/// The parameters and the body of the function `name`. Only our own code sees the helpers.
+pub(super) fn source(name: &str, sees_helpers: bool) -> Option<String> {
+    let own = prelude(name).filter(|(_, help, _)| sees_helpers || help.is_some());
+    own.map(|(.., text)| text.to_owned()).or_else(|| c_library(name))
+}
+
+impl Resolver {
+    /// The function `name`, whose parameters and body are `source`. With an `alias`, its first parameter is left out,
+    /// and stands for the function of that name.
+    pub(super) fn library(&mut self, name: &str, source: &str, alias: Option<&str>) -> Result<FunctionId> {
+        let key = alias.map_or_else(|| name.to_owned(), |alias| format!("{name} of {alias}"));
+        if let Some(&function) = self.library.get(&key) {
+            return Ok(function);
         }
-        Ok(Some(function))
-    }
-
-    /// Resolves the definitions in `text`, which knows the functions in `aliases` and no others.
-    fn define_from(&mut self, text: &str, aliases: &[(&'static str, FunctionId)]) -> Result<()> {
-        let syntax = Syntax::parse(text, Dialect::Closed)?;
-        let usage = std::mem::take(&mut self.usage);
-        for (definition, &(_, id)) in syntax.definitions.iter().zip(aliases) {
-            let locals = definition
-                .parameters
-                .iter()
-                .filter_map(|&item| syntax.name(item))
-                .map(str::to_owned)
-                .collect();
-            let mut body = Body { locals, aliases: aliases.to_vec(), ..self.body(&syntax, Origin::Library) };
-            let root = body.clause(definition, None)?;
-            let locals = body.locals;
-            let function = &mut self.tree.functions[id.0];
-            (function.locals, function.body) = (locals, root);
-        }
-        self.usage = usage;
-        Ok(())
+        let syntax = Syntax::read(&format!("f{source}"), Some(Notation::Gp), Goal::Prompt)?;
+        let definition = syntax.statements().next().and_then(|statement| syntax.function(statement));
+        let mut clause = definition.expect("the library has only definitions");
+        clause.parameters = &clause.parameters[usize::from(alias.is_some())..];
+        // A recursive call needs the function's place and its parameters before it has a body.
+        let mut body = Body { alias, ..Body::new(self, &syntax, Origin::Library) };
+        let function = body.reserve(&key, clause);
+        body.resolver.library.insert(key, function);
+        let case = body.case(clause, &[])?;
+        self.finish(function, &[case]);
+        Ok(function)
     }
 }
 
-impl Body<'_, '_> {
-    /// `complement(name, n, first)`.
-    pub fn complement(&mut self, name: &str, arguments: &[ItemId], item: ItemId) -> Result<Kind> {
-        let (missing, is_new) = self.resolver.reserve(&format!("the complement of {name}"), 2);
-        if is_new {
-            let (below, _) = self.resolver.reserve(&format!("the terms below the complement of {name}"), 2);
-            let (f, _) = self.resolver.reserve(&format!("a term of {name}"), 1);
-            let (callee, argument) = (self.callee(name, 1, arguments[0])?, self.local(0, arguments[0]));
-            let body = self.add(callee(vec![argument]), arguments[0]);
-            let function = &mut self.resolver.tree.functions[f.0];
-            (function.locals, function.body) = (vec![String::new()], body);
-            self.resolver.define_from(COMPLEMENT, &[("missing", missing), ("below", below), ("f", f)])?;
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn each_function_of_the_prelude_is_in_the_manual() {
+        let manual =
+            [include_str!("../../../docs/expressions.md"), include_str!("../../../docs/programs.md")]
+                .concat();
+        let definitions = super::PRELUDE.lines().filter(|line| line.starts_with(char::is_alphabetic));
+        for (name, _) in definitions.filter_map(|line| line.split_once('(')) {
+            assert_eq!(super::help(name).is_some(), manual.contains(&format!("`{name}(")), "{name}");
         }
-        let mut nodes = self.expressions(&arguments[1..])?;
-        if nodes.len() == 1 {
-            nodes.push(self.number(1, item));
-        }
-        Ok(Kind::Call(missing, nodes))
     }
 }

@@ -1,274 +1,163 @@
 //! From a syntax tree to a [`Tree`]: each name becomes a variable, a function or a built-in.
 //!
-//! Definitions hold throughout a program, wherever they stand. A name that is assigned outside the scope of a
-//! declaration is a global variable everywhere, so a first pass collects those names and a second one uses them.
+//! A name that is assigned or defined outside the scope of a declaration is a global variable everywhere, and hides
+//! the built-in of that name.
 
+mod assignment;
+mod call;
 mod definition;
 mod expression;
 mod form;
 mod lacking;
 mod library;
+mod program;
 
 use std::collections::{HashMap, HashSet};
 
-use indexmap::{IndexMap, IndexSet};
+pub(super) use call::require_count;
+pub(super) use library::help;
 
-use super::Dialect;
 use super::builtins::Builtin;
-use super::syntax::{Form, Head, ItemId, Syntax};
-use super::tree::{Fold, Function, FunctionId, Kind, Node, NodeId, Span, Tree};
-use crate::{Result, parallel};
-use definition::Clause;
+use super::syntax::{Form, ItemId, Syntax};
+use super::tree::{Fold, FunctionId, Kind, NodeId, Origin, Span, Tree, Variable};
+use super::{Goal, Value};
+use crate::{Error, Result};
+use definition::Case;
 
-/// What a prompt has gathered from the lines before the one that is resolved.
-#[derive(Default)]
-pub(super) struct Earlier {
-    /// The lines that define functions.
-    pub definitions: Vec<Syntax>,
-    pub globals: Vec<String>,
-    pub has_vector: bool,
-}
-
-/// Resolves `syntax`. The tree's global variables start with those of `earlier`.
-pub(super) fn resolve(syntax: &Syntax, dialect: Dialect, earlier: &Earlier) -> Result<Tree> {
-    let depth =
-        earlier.definitions.iter().chain([syntax]).map(|syntax| syntax.items.len()).max().unwrap_or(0);
-    parallel::with_stack(depth, || {
-        let mut names = Names { globals: earlier.globals.iter().cloned().collect(), ..Names::default() };
-        let is_simple = matches!(dialect, Dialect::Closed | Dialect::Formula)
-            && syntax.statements.len() == 1
-            && earlier.definitions.is_empty()
-            && syntax.definitions.is_empty()
-            && !syntax.items.iter().any(|item| may_assign(&item.head));
-        if !is_simple {
-            names = Resolver::new(syntax, dialect, earlier, names, Pass::Collect)?.collect(syntax)?;
-        }
-        Resolver::new(syntax, dialect, earlier, names, Pass::Build)?.build(syntax)
-    })
-}
-
-fn may_assign(head: &Head) -> bool {
-    match head {
-        Head::Call(name) => matches!(name.as_str(), "my" | "local" | "listput"),
-        other => matches!(other, Head::Assign(_)),
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Pass {
-    Collect,
-    Build,
-}
-
-/// What the first pass finds out.
-#[derive(Default)]
-struct Names {
-    globals: IndexSet<String>,
-    /// For each statement of the top level, the names that it uses without declaring them.
-    statements: Vec<Usage>,
-    /// The names that functions read without declaring them.
-    read_by_functions: HashSet<String>,
-}
-
-#[derive(Default)]
-struct Usage {
-    read: IndexSet<String>,
+/// Builds a tree from one text, or from each line of a prompt in turn.
+pub(super) struct Resolver {
+    pub tree: Tree,
+    goal: Goal,
+    /// The global variables that something assigns.
     assigned: HashSet<String>,
-}
-
-struct Resolver<'a> {
-    tree: Tree,
-    dialect: Dialect,
-    pass: Pass,
-    names: Names,
-    /// Whether `[x]` is a vector, and not a floor.
-    has_vector: bool,
-    /// The user's definitions by name, in the order written.
-    clauses: IndexMap<&'a str, Vec<Clause<'a>>>,
-    /// The functions that have a place in the tree, by name and number of arguments.
-    functions: HashMap<(String, usize), FunctionId>,
-    /// The user's functions whose bodies are still to be resolved.
-    waiting: Vec<FunctionId>,
-    /// The undeclared names of the code that is being resolved.
-    usage: Usage,
-}
-
-/// Whose text some code is from.
-#[derive(Clone, Copy, PartialEq)]
-enum Origin {
-    /// The program's own, which errors can point into.
-    Own,
-    /// An earlier line of a prompt.
-    Earlier,
-    /// Ours. The user's names hide nothing in it.
-    Library,
+    /// Those of them that something defines as functions.
+    defined: HashSet<String>,
+    /// Those that nothing else assigns.
+    only_defined: HashSet<String>,
+    /// Whether a variable may hold a function that no definition gave it.
+    has_function_values: bool,
+    /// The names that a function uses without declaring them.
+    shared: HashSet<String>,
+    /// The clauses of each function of the top level.
+    cases: HashMap<String, Vec<Case>>,
+    library: HashMap<String, FunctionId>,
+    /// At a prompt, the places where functions use each built-in, since a later line may hide it.
+    hideable: HashMap<String, Vec<NodeId>>,
+    /// The first node of the last text.
+    first_node: usize,
+    /// How many nodes a function may need, so that they stay when the statements of the last text go.
+    kept_nodes: usize,
 }
 
 /// The resolution of one function.
-struct Body<'r, 'a> {
-    resolver: &'r mut Resolver<'a>,
+struct Body<'r> {
+    resolver: &'r mut Resolver,
     syntax: &'r Syntax,
     origin: Origin,
     locals: Vec<String>,
-    /// The local variables in scope, innermost last.
-    scope: Vec<(&'r str, usize)>,
-    /// The functions that library code knows by these names.
-    aliases: Vec<(&'static str, FunctionId)>,
+    /// The declarations in scope, innermost last.
+    scope: Vec<(&'r str, Variable)>,
+    /// The program's function that our own code calls `f`.
+    alias: Option<&'r str>,
     /// How many loops enclose the code.
     loops: usize,
 }
 
-impl<'a> Resolver<'a> {
-    fn new(
-        syntax: &'a Syntax,
-        dialect: Dialect,
-        earlier: &'a Earlier,
-        names: Names,
-        pass: Pass,
-    ) -> Result<Self> {
-        let clauses = definition::gather(&earlier.definitions, syntax)?;
-        let has_vector = earlier.has_vector || has_vector(syntax, |name| clauses.contains_key(name));
-        let (tree, functions, waiting, usage) = Default::default();
-        Ok(Self { tree, dialect, pass, names, has_vector, clauses, functions, waiting, usage })
-    }
+/// Whether `name` has a meaning in every program.
+pub(super) fn is_built_in(name: &str) -> bool {
+    Builtin::named(name).is_some() || Form::named(name).is_some() || help(name).is_some()
+}
 
-    fn body<'r>(&'r mut self, syntax: &'r Syntax, origin: Origin) -> Body<'r, 'a> {
-        Body {
-            resolver: self,
-            syntax,
-            origin,
-            locals: Vec::new(),
-            scope: Vec::new(),
-            aliases: Vec::new(),
-            loops: 0,
+impl Resolver {
+    pub fn new(goal: Goal) -> Self {
+        let (tree, assigned, defined, only_defined, shared, cases, library, hideable) = Default::default();
+        let (has_function_values, first_node, kept_nodes) = (goal == Goal::Prompt, 0, 0);
+        Self {
+            tree,
+            goal,
+            assigned,
+            defined,
+            only_defined,
+            has_function_values,
+            shared,
+            cases,
+            library,
+            hideable,
+            first_node,
+            kept_nodes,
         }
     }
 
-    fn collect(mut self, syntax: &Syntax) -> Result<Names> {
-        for &statement in &syntax.statements {
-            self.body(syntax, Origin::Own).setup_statement(statement)?;
-            self.names.statements.push(std::mem::take(&mut self.usage));
-        }
-        self.define_all()?;
-        self.names.read_by_functions = self.usage.read.into_iter().collect();
-        Ok(self.names)
+    pub fn tree_of(syntax: &Syntax, goal: Goal) -> Result<Tree> {
+        let mut resolver = Self::new(goal);
+        resolver.add(syntax).map(|()| resolver.tree)
     }
 
-    /// The names that stand for any number, in the order of their first use.
-    fn free_variables(&self) -> Vec<String> {
-        let statements = &self.names.statements;
-        let first_use =
-            statements.iter().find(|usage| usage.read.contains("n") || usage.assigned.contains("n"));
-        match self.dialect {
-            Dialect::Closed => Vec::new(),
-            // If the program gives `n` a value before it reads it, the index has no name.
-            Dialect::Formula => {
-                vec![if first_use.is_none_or(|usage| usage.read.contains("n")) { "n" } else { "" }.to_owned()]
-            }
-            Dialect::Statement | Dialect::C => {
-                let read = statements.iter().flat_map(|usage| &usage.read);
-                let free: IndexSet<_> = read
-                    .filter(|&name| !self.names.globals.contains(name) && self.may_be_free(name))
-                    .collect();
-                free.into_iter().cloned().collect()
+    fn global(&mut self, name: &str) -> usize {
+        self.tree
+            .globals
+            .get_index_of(name)
+            .unwrap_or_else(|| self.tree.globals.insert_full(name.to_owned()).0)
+    }
+
+    /// Makes `name` a global variable that has a meaning.
+    pub fn assign(&mut self, name: &str) -> usize {
+        let global = self.global(name);
+        self.only_defined.remove(name);
+        if self.assigned.insert(name.to_owned())
+            && let Some(constant) = Builtin::named(name).filter(|builtin| builtin.is_constant())
+            && self.goal == Goal::Prompt
+        {
+            // Until the assignment has run, the lines before it still mean the constant.
+            self.tree.initial.extend(constant.apply(&[]).ok().map(|value| (global, value)));
+            for node in self.hideable.remove(name).unwrap_or_default() {
+                self.tree.nodes[node.0].kind = Kind::Variable(Variable::Global(global));
             }
         }
+        global
     }
 
-    fn may_be_free(&self, name: &str) -> bool {
-        let is_constant = Builtin::named(name).is_some_and(Builtin::is_constant);
-        !is_constant && !self.clauses.contains_key(name) && !self.is_foreign_constant(name)
-    }
-
-    fn is_foreign_constant(&self, name: &str) -> bool {
-        self.dialect == Dialect::C && name.starts_with("M_")
-    }
-
-    /// The first statement that is run anew for each value of the `free` variables.
-    fn start_of_main(&self, syntax: &Syntax, free: &[String]) -> usize {
-        let (statements, last) = (&self.names.statements, syntax.statements.len().saturating_sub(1));
-        let start = statements
-            .iter()
-            .position(|usage| free.iter().any(|name| usage.read.contains(name)))
-            .unwrap_or(last);
-        // In `s = 0; for(k = 1, n, s += k); s`, the first statement has to be repeated too.
-        let (before, after) = statements.split_at(start.min(statements.len()));
-        let is_reassigned = |name| after.iter().any(|usage| usage.assigned.contains(name));
-        if !free.is_empty() && before.iter().flat_map(|usage| &usage.assigned).any(is_reassigned) {
-            0
-        } else {
-            start
+    /// Makes `name` a global variable that holds a function.
+    fn define(&mut self, name: &str) {
+        let global = self.assign(name);
+        self.defined.insert(name.to_owned());
+        for node in self.hideable.remove(name).unwrap_or_default() {
+            let function = self.tree.push(Kind::Variable(Variable::Global(global)), 0..0, usize::MAX);
+            let kind = &mut self.tree.nodes[node.0].kind;
+            *kind = Kind::Invoke(function, kind.children());
+            self.kept_nodes = function.0 + 1;
         }
     }
 
-    fn build(mut self, syntax: &Syntax) -> Result<Tree> {
-        let free = self.free_variables();
-        let has_main = syntax.statements.last().is_some_and(|&last| {
-            !form::is_command(syntax, last) || (self.dialect == Dialect::Closed && !syntax.ends_in_definition)
-        });
-        let start = if has_main { self.start_of_main(syntax, &free) } else { syntax.statements.len() };
-        for &statement in &syntax.statements[..start] {
-            let mut body = self.body(syntax, Origin::Own);
-            let root = body.setup_statement(statement)?;
-            let function = body.finish(String::new(), 0, root);
-            self.tree.setup.push(FunctionId(self.tree.functions.len()));
-            self.tree.functions.push(function);
-        }
-        if has_main {
-            let is_closed = self.dialect == Dialect::Closed;
-            let mut body = self.body(syntax, Origin::Own);
-            for name in &free {
-                body.declare(name);
-            }
-            let root = match &syntax.statements[start..] {
-                &[only] if is_closed => body.setup_statement(only)?,
-                statements => body.sequence(statements)?,
-            };
-            let function = body.finish(String::new(), free.len(), root);
-            self.tree.main = Some(FunctionId(self.tree.functions.len()));
-            self.tree.functions.push(function);
-        }
-        self.define_all()?;
-        self.tree.globals = self.names.globals.into_iter().collect();
-        self.tree.has_vector = self.has_vector;
-        self.tree.reads_bits = self.tree.nodes.iter().any(|node| {
-            use Builtin::{BitAnd, BitOr, BitTest, BitXor, HammingWeight};
-            matches!(node.kind, Kind::Apply(BitAnd | BitOr | BitTest | BitXor | HammingWeight, _))
-        });
-        Ok(self.tree)
+    /// Whether another function could see what `local` makes of `name`.
+    fn is_shared(&self, name: &str) -> bool {
+        self.goal == Goal::Prompt || self.shared.contains(name)
     }
 }
 
-/// Whether the program has a vector that is not `[x]`.
-fn has_vector(syntax: &Syntax, is_defined: impl Fn(&str) -> bool) -> bool {
-    syntax.items.iter().any(|item| match &item.head {
-        Head::Apply(Builtin::Vector) => item.children.len() != 1,
-        Head::Apply(builtin) => builtin.has_vector(),
-        Head::Call(name) => {
-            !is_defined(name)
-                && (Form::named(name).is_some_and(|form| form.has_vector)
-                    || Builtin::named(name).is_some_and(Builtin::has_vector))
-        }
-        other => matches!(other, Head::Comprehension),
-    })
-}
+impl<'r> Body<'r> {
+    fn new(resolver: &'r mut Resolver, syntax: &'r Syntax, origin: Origin) -> Self {
+        Self { resolver, syntax, origin, locals: Vec::new(), scope: Vec::new(), alias: None, loops: 0 }
+    }
 
-impl<'r> Body<'r, '_> {
     fn add(&mut self, kind: Kind, item: ItemId) -> NodeId {
         self.add_at(kind, self.span(item))
     }
 
     fn add_at(&mut self, kind: Kind, span: Span) -> NodeId {
-        self.resolver.tree.nodes.push(Node { kind, span });
-        NodeId(self.resolver.tree.nodes.len() - 1)
+        self.resolver.tree.push(kind, span, self.locals.len())
+    }
+
+    fn constant(&mut self, value: Value, item: ItemId) -> NodeId {
+        self.add(Kind::Constant(value), item)
     }
 
     fn span(&self, item: ItemId) -> Span {
-        if self.origin == Origin::Own { self.syntax[item].span.clone() } else { 0..0 }
+        if self.origin == Origin::Library { 0..0 } else { self.syntax[item].span.clone() }
     }
 
-    fn locate(&self, error: crate::Error, item: ItemId) -> crate::Error {
-        if self.origin == Origin::Own { error.at(self.span(item)) } else { error }
+    fn locate(&self, error: Error, item: ItemId) -> Error {
+        if self.origin == Origin::Library { error } else { error.at(self.span(item)) }
     }
 
     /// A new local variable that no name refers to.
@@ -278,30 +167,39 @@ impl<'r> Body<'r, '_> {
     }
 
     fn declare(&mut self, name: &'r str) -> usize {
-        self.scope.push((name, self.locals.len()));
+        self.scope.push((name, Variable::Local(self.locals.len())));
         self.locals.push(name.to_owned());
         self.locals.len() - 1
     }
 
-    /// Calls `resolve`, and then ends the scope of what it declared.
-    fn scoped<T>(&mut self, resolve: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.scope.len();
-        let resolved = resolve(self);
-        self.scope.truncate(outer);
-        resolved
+    /// The variable that a declaration in scope makes of `name`.
+    fn declared(&self, name: &str) -> Option<Variable> {
+        self.scope.iter().rfind(|(known, _)| *known == name).map(|&(_, variable)| variable)
     }
 
-    /// As [`Self::scoped`], for the body of a loop that makes a `fold` of its values.
+    fn local_named(&self, name: &str) -> Option<usize> {
+        if let Some(Variable::Local(local)) = self.declared(name) { Some(local) } else { None }
+    }
+
+    /// Calls `resolve`, and then ends the scope of what it declared.
+    fn scoped(&mut self, resolve: impl FnOnce(&mut Self) -> Result<NodeId>) -> Result<NodeId> {
+        let (outer, first_own) = (self.scope.len(), self.locals.len());
+        let mut node = resolve(self)?;
+        if self.scope.drain(outer..).any(|(_, variable)| matches!(variable, Variable::Global(_))) {
+            node = self.add_at(Kind::Restore(node), self.resolver.tree[node].span.clone());
+        }
+        self.resolver.tree.nodes[node.0].first_own = first_own;
+        Ok(node)
+    }
+
+    /// Calls `resolve` for the variable and the body of a loop that makes a `fold` of its values.
     fn in_loop<T>(&mut self, fold: Fold, resolve: impl FnOnce(&mut Self) -> T) -> T {
         // As in PARI/GP, `break` and `next` cannot leave a sum, a product or a vector.
         let inner = if fold == Fold::Discard { self.loops + 1 } else { 0 };
-        let outer = std::mem::replace(&mut self.loops, inner);
-        let resolved = self.scoped(resolve);
-        self.loops = outer;
+        let (loops, scope) = (std::mem::replace(&mut self.loops, inner), self.scope.len());
+        let resolved = resolve(self);
+        self.loops = loops;
+        self.scope.truncate(scope);
         resolved
-    }
-
-    fn finish(self, name: String, arity: usize, body: NodeId) -> Function {
-        Function { name, arity, is_users: false, locals: self.locals, body }
     }
 }

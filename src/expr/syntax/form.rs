@@ -25,15 +25,17 @@ pub(in crate::expr) struct Form {
     pub purpose: Purpose,
     /// How it is written.
     pub usage: &'static str,
-    /// Whether it takes or gives a vector.
-    pub has_vector: bool,
+    /// The argument that names a variable, and the one in which that variable has a value.
+    pub binds: Option<[usize; 2]>,
+    /// Whether it is mathematics, so that an OEIS formula may have it.
+    pub is_mathematics: bool,
 }
 
 const FORMS: &[Form] = &[
-    form("if", 2..=ANY, Value, "if(CONDITION, THEN, ELSE)"),
-    form("for", 3..=3, Preparation, "for(k = FROM, TO, BODY)"),
-    form("forstep", 4..=4, Preparation, "forstep(k = FROM, TO, STEP, BODY)"),
-    form("foreach", 3..=3, Preparation, "foreach(VECTOR, x, BODY)").with_vector(),
+    form("if", 2..=ANY, Value, "if(CONDITION, THEN, ELSE)").mathematics(),
+    form("for", 3..=3, Preparation, "for(k = FROM, TO, BODY)").binds(0, 2),
+    form("forstep", 4..=4, Preparation, "forstep(k = FROM, TO, STEP, BODY)").binds(0, 3),
+    form("foreach", 3..=3, Preparation, "foreach(VECTOR, x, BODY)").binds(1, 2),
     form("while", 2..=2, Preparation, "while(CONDITION, BODY)"),
     form("until", 2..=2, Preparation, "until(CONDITION, BODY)"),
     form("break", 0..=1, Value, "break(LOOPS)"),
@@ -46,16 +48,15 @@ const FORMS: &[Form] = &[
     form("default", 1..=2, Command, "default(realprecision, DIGITS)"),
     form("localprec", 1..=1, Command, "localprec(DIGITS)"),
     form("allocatemem", 0..=1, Command, "allocatemem(BYTES)"),
-    form("sum", 3..=4, Value, "sum(k = FROM, TO, TERM)"),
-    form("prod", 3..=4, Value, "prod(k = FROM, TO, FACTOR)"),
-    form("least", 2..=2, Value, "least(k = FROM, CONDITION)"),
-    form("complement", 2..=3, Value, "complement(FUNCTION, n, FIRST_INDEX)"),
-    form("vector", 1..=3, Value, "vector(LENGTH, i, ELEMENT)").with_vector(),
-    form("select", 2..=3, Value, "select(x -> CONDITION, VECTOR)").with_vector(),
-    form("apply", 2..=2, Value, "apply(x -> VALUE, VECTOR)").with_vector(),
-    form("listput", 2..=2, Command, "listput(LIST, VALUE)").with_vector(),
-    form("forall", 2..=ANY, Value, "forall(x, y, STATEMENT)"),
-    form("exists", 2..=ANY, Value, "exists(x, y, STATEMENT)"),
+    form("sum", 3..=4, Value, "sum(k = FROM, TO, TERM)").binds(0, 2).mathematics(),
+    form("prod", 3..=4, Value, "prod(k = FROM, TO, FACTOR)").binds(0, 2).mathematics(),
+    form("least", 2..=2, Value, "least(k = FROM, CONDITION)").binds(0, 1).mathematics(),
+    form("vector", 1..=3, Value, "vector(LENGTH, i, ELEMENT)").binds(1, 2),
+    form("select", 2..=3, Value, "select(x -> CONDITION, VECTOR)"),
+    form("apply", 2..=2, Value, "apply(x -> VALUE, VECTOR)"),
+    form("listput", 2..=2, Command, "listput(LIST, VALUE)"),
+    form("forall", 2..=ANY, Value, "forall(x, y, STATEMENT)").mathematics(),
+    form("exists", 2..=ANY, Value, "exists(x, y, STATEMENT)").mathematics(),
 ];
 
 const fn form(
@@ -64,7 +65,7 @@ const fn form(
     purpose: Purpose,
     usage: &'static str,
 ) -> Form {
-    Form { name, arguments, purpose, usage, has_vector: false }
+    Form { name, arguments, purpose, usage, binds: None, is_mathematics: false }
 }
 
 impl Form {
@@ -72,8 +73,12 @@ impl Form {
         FORMS.iter().find(|form| form.name == name)
     }
 
-    const fn with_vector(self) -> Self {
-        Self { has_vector: true, ..self }
+    const fn binds(self, variable: usize, body: usize) -> Self {
+        Self { binds: Some([variable, body]), ..self }
+    }
+
+    const fn mathematics(self) -> Self {
+        Self { is_mathematics: true, ..self }
     }
 }
 

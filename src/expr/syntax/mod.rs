@@ -1,41 +1,47 @@
-//! From text to a syntax tree, in which names are still only names.
+//! The readers, which turn a text into a syntax tree in which names are still only names.
+//!
+//! There is one reader for each notation: [`gp`], [`oeis`] and [`c`]. They share the lexer and the precedence parser.
+//! Each ends the habits of its notation, so that nothing after it has to ask where a text came from.
 
-mod effect;
+mod body;
+mod c;
+mod definition;
 mod form;
+mod gp;
 mod number;
+mod oeis;
 mod operator;
 mod parse;
 mod primary;
-mod statement;
 mod token;
+mod usage;
 
-use std::collections::HashSet;
 use std::ops::Index;
 use std::sync::Arc;
 
+pub(super) use c::library as c_library;
+pub(crate) use c::{c_name, is_spelled_in_c};
 pub(super) use form::{Form, Purpose};
 pub use token::is_incomplete;
+pub(super) use usage::Usage;
 
-use super::Dialect;
 use super::builtins::Builtin;
 use super::tree::{Connective, Literal, Span};
-use crate::{Result, parallel};
+use super::{Goal, Notation};
+use crate::{Error, Result, parallel};
+use parse::{Grammar, Parser};
 
 /// The place of an [`Item`] in its [`Syntax`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct ItemId(usize);
 
-/// A parsed program.
+/// A text that has been read.
 #[derive(Debug, Default)]
 pub(super) struct Syntax {
     pub items: Vec<Item>,
-    pub definitions: Vec<Definition>,
-    /// The statements of the top level that are not definitions.
-    pub statements: Vec<ItemId>,
-    pub ends_in_definition: bool,
+    /// The statements of the top level. What `my` declares there lasts to the end of its line.
+    pub lines: Vec<Vec<ItemId>>,
     pub ends_in_semicolon: bool,
-    /// The functions defined so far that print, or assign to a global variable.
-    functions_with_effects: HashSet<String>,
 }
 
 #[derive(Debug)]
@@ -43,7 +49,7 @@ pub(super) struct Item {
     pub head: Head,
     pub children: Vec<ItemId>,
     pub span: Span,
-    /// The name of a call. For any other item, the span without its round brackets.
+    /// The name of a call, or the left side of a definition. For any other item, the span without its round brackets.
     pub head_span: Span,
     /// Whether it stands in round brackets of its own.
     pub bracketed: bool,
@@ -56,8 +62,10 @@ pub(super) enum Head {
     Name(String),
     /// An argument that is left out, as in `if(c, , x)`.
     Omitted,
-    /// A name with arguments. A cast is one too, and its name is spelled with its brackets.
+    /// A name with arguments.
     Call(String),
+    /// A function that has no name, and then its arguments.
+    Invoke,
     /// An operator, an index, or a vector in square brackets.
     Apply(Builtin),
     Connective(Connective),
@@ -66,30 +74,39 @@ pub(super) enum Head {
     Sequence,
     /// `x -> body`: the parameters, and then the body.
     Lambda,
+    /// `f(x, y = 1) = body`, or a single value such as `a(0) = 1`: the parameters, the body, and the condition under
+    /// which it holds, which is mostly omitted.
+    Definition(String),
     /// `[body | x <- source, filter]`: the variable, the source, the filter and the body.
     Comprehension,
 }
 
-/// `f(x, y = 1) = body`, or a single value such as `a(0) = 1`.
-#[derive(Debug)]
-pub(super) struct Definition {
-    pub name: String,
-    /// Names, assignments of default values, or the numbers at which this definition holds.
-    pub parameters: Vec<ItemId>,
-    /// The condition after `for`, as in `a(n) = a(n-1) + n for n > 0`.
-    pub condition: Option<ItemId>,
-    pub body: ItemId,
-    /// The name and the parameters.
-    pub span: Span,
-    /// How many of the top level's statements come before it.
-    pub position: usize,
-}
-
 impl Syntax {
-    /// Parses `text` in linear time.
-    pub fn parse(text: &str, dialect: Dialect) -> Result<Self> {
-        let tokens = token::split(text, dialect)?;
-        parallel::with_stack(tokens.len(), || parse::Parser::new(text, tokens, dialect).program())
+    /// Reads `text` in linear time. With no `notation`, a text that is wholly an OEIS formula is read as one, and any
+    /// other as a PARI/GP program.
+    pub fn read(text: &str, notation: Option<Notation>, goal: Goal) -> Result<Self> {
+        let tokens = token::split(text, Grammar::Gp)?;
+        let parser = |grammar| Parser::new(text, &tokens, grammar, goal);
+        parallel::with_stack(tokens.lexemes.len(), || match notation {
+            Some(Notation::Gp) => parser(Grammar::Gp)?.program(),
+            Some(Notation::Oeis) => parser(Grammar::Oeis)?.formula(),
+            None => match parser(Grammar::Oeis)?.formula_if_wholly_one()? {
+                Some(formula) => Ok(formula),
+                None => parser(Grammar::Gp)?.program(),
+            },
+        })
+    }
+
+    /// Reads an expression in C, after any definitions that it needs.
+    pub fn read_c(text: &str) -> Result<Self> {
+        let tokens = token::split(text, Grammar::C)?;
+        parallel::with_stack(tokens.lexemes.len(), || {
+            Parser::new(text, &tokens, Grammar::C, Goal::Study)?.c()
+        })
+    }
+
+    pub fn statements(&self) -> impl DoubleEndedIterator<Item = ItemId> + Clone {
+        self.lines.iter().flatten().copied()
     }
 
     /// `root` and all items below it.
@@ -105,6 +122,15 @@ impl Syntax {
         if let Head::Name(name) = &self[item].head { Some(name) } else { None }
     }
 
+    /// The name that `item` calls, if it is a call.
+    pub fn callee(&self, item: ItemId) -> Option<&str> {
+        if let Head::Call(name) = &self[item].head { Some(name) } else { None }
+    }
+
+    pub fn is_omitted(&self, item: ItemId) -> bool {
+        matches!(self[item].head, Head::Omitted)
+    }
+
     /// The name and the value of `name = value`.
     pub fn binding(&self, item: ItemId) -> Option<(&str, ItemId)> {
         let Item { head: Head::Assign(None), children, .. } = &self[item] else { return None };
@@ -114,6 +140,25 @@ impl Syntax {
     /// The name in `name` or in `name = value`.
     pub fn declared_name(&self, item: ItemId) -> Option<&str> {
         self.name(item).or_else(|| Some(self.binding(item)?.0))
+    }
+
+    /// The parts of a definition or of `x -> body`.
+    pub fn function(&self, item: ItemId) -> Option<Clause<'_>> {
+        match (&self[item].head, &self[item].children[..]) {
+            (Head::Lambda, &[ref parameters @ .., body]) => {
+                Some(Clause { name: "", parameters, body, condition: None })
+            }
+            (Head::Definition(name), &[ref parameters @ .., body, condition]) => {
+                let condition = (!self.is_omitted(condition)).then_some(condition);
+                Some(Clause { name, parameters, body, condition })
+            }
+            _ => None,
+        }
+    }
+
+    /// The name that `item` defines, if it is a definition.
+    pub fn defined_name(&self, item: ItemId) -> Option<&str> {
+        if let Head::Definition(name) = &self[item].head { Some(name) } else { None }
     }
 
     /// The variables that an assignment to `target` changes.
@@ -128,6 +173,24 @@ impl Syntax {
             _ => self.name(target).into_iter().collect(),
         }
     }
+
+    /// Whether `item` is there for its effect, and not for a value.
+    pub fn is_command(&self, item: ItemId) -> bool {
+        matches!(self[item].head, Head::Assign(_) | Head::Definition(_))
+            || self.callee(item).and_then(Form::named).is_some_and(|form| form.purpose != Purpose::Value)
+    }
+}
+
+/// One definition of a function. `a(0) = 1` and `a(n) = 2*a(n-1)` are two clauses of `a`.
+#[derive(Clone, Copy)]
+pub(super) struct Clause<'a> {
+    /// It is empty for `x -> body`.
+    pub name: &'a str,
+    /// Names, assignments of default values, or the numbers at which this definition holds.
+    pub parameters: &'a [ItemId],
+    pub body: ItemId,
+    /// The condition after `for`, as in `a(n) = a(n-1) + n for n > 0`.
+    pub condition: Option<ItemId>,
 }
 
 impl Index<ItemId> for Syntax {
@@ -136,4 +199,10 @@ impl Index<ItemId> for Syntax {
     fn index(&self, id: ItemId) -> &Item {
         &self.items[id.0]
     }
+}
+
+/// The error for the text at `span`, which has the two meanings `first` and `second`.
+fn two_readings(text: &str, span: Span, first: &str, second: &str) -> Error {
+    let quoted = crate::error::quote(&text[span.clone()]);
+    Error::syntax(format!("{quoted} could mean two things: {first}, or {second}")).at(span)
 }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::parse::Parser;
+use super::parse::{Grammar, Parser};
 use super::token::{Lexeme, Token};
 use super::{Head, Item, ItemId};
-use crate::expr::Dialect;
+
 use crate::expr::builtins::Builtin;
 use crate::expr::tree::{Connective, Literal, Span};
 use crate::{Error, Result};
@@ -29,11 +29,6 @@ pub(super) enum Level {
     Postfix,
 }
 
-const C_TYPES: &[&str] = &[
-    "int", "long", "short", "char", "signed", "unsigned", "float", "double", "size_t", "ssize_t", "int8_t",
-    "int16_t", "int32_t", "int64_t", "uint8_t", "uint16_t", "uint32_t", "uint64_t", "__int128",
-];
-
 impl Parser<'_> {
     pub fn two_ways(&self, span: Span) -> Error {
         Error::syntax(format!("{} could mean two things", self.quoted(&span)))
@@ -56,6 +51,7 @@ impl Parser<'_> {
         while let Some((head, level, width)) = self.infix().filter(|(_, level, _)| *level > above) {
             let is_mod = self.is_word(0, "mod");
             self.at += width;
+            self.has_oeis_spelling |= is_mod || width == 0;
             let right = self.expression(match level {
                 // These group to the right.
                 Level::Power => Level::Prefix,
@@ -84,7 +80,8 @@ impl Parser<'_> {
     /// Whether a reader could group `left` and the operator after it otherwise than the precedences do.
     fn is_unclear(&self, operator: &Head, left: ItemId, is_implied_product: bool) -> bool {
         use Builtin::{
-            Div, Equal, FloorDiv, Greater, GreaterEqual, Less, LessEqual, Mod, Pow, Quotient, Sqrt,
+            Div, Equal, FloorDiv, Greater, GreaterEqual, Less, LessEqual, Mod, Not, Pow, Quotient, Remainder,
+            RoundDiv, ShiftLeft, ShiftRight, Sqrt,
         };
         let is_order = |operator| matches!(operator, Less | LessEqual | Greater | GreaterEqual);
         let before = self.bare_operator(left);
@@ -93,7 +90,19 @@ impl Parser<'_> {
                 // Follow the left side down to the number that the product starts with.
                 let mut item = left;
                 while let Some(operator) = self.bare_operator(item) {
-                    if matches!(operator, Div | FloorDiv | Quotient | Mod | Pow | Sqrt) {
+                    if matches!(
+                        operator,
+                        Div | FloorDiv
+                            | Quotient
+                            | RoundDiv
+                            | Mod
+                            | Remainder
+                            | Pow
+                            | Sqrt
+                            | ShiftLeft
+                            | ShiftRight
+                            | Not
+                    ) {
                         return true;
                     }
                     let Some(&last) = self.syntax[item].children.last() else { break };
@@ -118,7 +127,7 @@ impl Parser<'_> {
 
     /// The binary operator that comes next, with its level and its number of tokens.
     fn infix(&self) -> Option<(Head, Level, usize)> {
-        let in_c = self.dialect == Dialect::C;
+        let in_c = self.grammar == Grammar::C;
         let connective = |connective, level| Some((Head::Connective(connective), level, 1));
         let shift = if in_c { Level::CShift } else { Level::Product };
         let (operator, level) = match self.symbol(0) {
@@ -133,6 +142,8 @@ impl Parser<'_> {
             ">" => (Builtin::Greater, Level::Comparison),
             ">=" => (Builtin::GreaterEqual, Level::Comparison),
             "==" => (Builtin::Equal, Level::Comparison),
+            // The reader of formulas decides afterwards whether this is an equation.
+            "=" if self.grammar == Grammar::Oeis => return Some((Head::Assign(None), Level::Comparison, 1)),
             "!=" | "<>" => (Builtin::NotEqual, Level::Comparison),
             "+" => (Builtin::Add, Level::Sum),
             "-" => (Builtin::Sub, Level::Sum),
@@ -141,7 +152,7 @@ impl Parser<'_> {
             "//" => (Builtin::FloorDiv, Level::Product),
             "\\" => (Builtin::Quotient, Level::Product),
             "\\/" => (Builtin::RoundDiv, Level::Product),
-            "%" => (Builtin::Mod, Level::Product),
+            "%" => (Builtin::Remainder, Level::Product),
             "<<" => (Builtin::ShiftLeft, shift),
             ">>" => (Builtin::ShiftRight, shift),
             "^" | "**" => (Builtin::Pow, Level::Power),
@@ -192,29 +203,19 @@ impl Parser<'_> {
         };
         self.at += 1;
         let inner = self.expression(level)?;
-        Ok(self.add(head, vec![inner], start))
-    }
-
-    /// Takes a cast such as `(long long)` up to its closing bracket.
-    fn cast(&mut self) -> Option<String> {
-        if self.dialect != Dialect::C || self.symbol(0) != "(" {
-            return None;
-        }
-        let word = |ahead: usize| C_TYPES.iter().copied().find(|word| self.is_word(ahead, word));
-        let words: Vec<&str> = (1..).map_while(word).collect();
-        (!words.is_empty() && self.symbol(words.len() + 1) == ")").then(|| {
-            self.at += words.len() + 1;
-            format!("({})", words.join(" "))
-        })
+        let is_unclear = matches!(head, Head::Apply(Builtin::Not))
+            && self.bare_operator(inner) == Some(Builtin::Factorial);
+        let item = self.add(head, vec![inner], start);
+        if is_unclear { Err(self.two_ways(self.syntax[item].span.clone())) } else { Ok(item) }
     }
 
     fn suffixes(&mut self, mut value: ItemId, start: usize) -> Result<ItemId> {
         while !self.at_new_line() {
             let Lexeme { token, span, .. } = self.peek(0).clone();
-            let is_target = matches!(
-                self.syntax[value].head,
-                Head::Name(_) | Head::Apply(Builtin::Index | Builtin::Vector)
-            );
+            let head = &self.syntax[value].head;
+            let is_target = matches!(head, Head::Name(_) | Head::Apply(Builtin::Index | Builtin::Vector));
+            let may_be_function = matches!(head, Head::Lambda | Head::Invoke | Head::Apply(Builtin::Index))
+                || matches!(head, Head::Call(name) if self.has_lambda && self.functions.contains(&name[..]));
             let operator = match token {
                 Token::Superscript(exponent) => {
                     self.at += 1;
@@ -240,6 +241,11 @@ impl Parser<'_> {
                     value = self.index(value, start)?;
                     continue;
                 }
+                Token::Symbol("(") if may_be_function => {
+                    let arguments = [vec![value], self.arguments(start)?].concat();
+                    value = self.add(Head::Invoke, arguments, start);
+                    continue;
+                }
                 Token::Symbol(sign @ ("+" | "-")) if is_target && self.at_increment() => {
                     self.at += 2;
                     let one =
@@ -251,13 +257,14 @@ impl Parser<'_> {
                     return self.lambda(vec![value], start);
                 }
                 _ if !is_target => break,
-                Token::Symbol("=") => None,
+                Token::Symbol("=") if self.grammar != Grammar::Oeis => None,
                 Token::Symbol("+=") => Some(Builtin::Add),
                 Token::Symbol("-=") => Some(Builtin::Sub),
                 Token::Symbol("*=") => Some(Builtin::Mul),
                 Token::Symbol("/=") => Some(Builtin::Div),
                 Token::Symbol("\\=") => Some(Builtin::Quotient),
-                Token::Symbol("%=") => Some(Builtin::Mod),
+                Token::Symbol("\\/=") => Some(Builtin::RoundDiv),
+                Token::Symbol("%=") => Some(Builtin::Remainder),
                 Token::Symbol("<<=") => Some(Builtin::ShiftLeft),
                 Token::Symbol(">>=") => Some(Builtin::ShiftRight),
                 _ => break,
@@ -274,11 +281,7 @@ impl Parser<'_> {
         let [first, second, after] = [0, 1, 2].map(|ahead| self.peek(ahead));
         let value_follows = match after.token {
             _ if self.has_lines && after.starts_line => false,
-            Token::Symbol("+" | "-") => {
-                after.span.start == second.span.end
-                    && self.peek(3).span.start == after.span.end
-                    && !self.has_lines
-            }
+            Token::Symbol("+" | "-") => false,
             Token::Symbol(symbol) => matches!(symbol, "(" | "[" | "⌊" | "⌈" | "√" | "#" | "!"),
             Token::End => false,
             Token::Number(_) | Token::Superscript(_) | Token::Text(_) | Token::Name(_) => true,

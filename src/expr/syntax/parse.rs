@@ -1,50 +1,78 @@
 //! The state of the parser, and its errors for tokens that are out of place.
 
-use super::token::{Lexeme, Token};
+use std::collections::HashSet;
+
+use super::token::{Lexeme, Token, Tokens};
 use super::{Head, Item, ItemId, Syntax};
 use crate::error::quote;
-use crate::expr::Dialect;
+use crate::expr::Goal;
 use crate::expr::builtins::{Builtin, needs_brackets};
 use crate::expr::tree::Span;
 use crate::{Error, Result};
 
+/// The reader that a parser works for, which chooses its table of operators.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Grammar {
+    Gp,
+    Oeis,
+    C,
+}
+
 pub(super) struct Parser<'a> {
     pub text: &'a str,
-    pub lexemes: Vec<Lexeme<'a>>,
+    pub lexemes: &'a [Lexeme<'a>],
     pub at: usize,
-    pub dialect: Dialect,
+    pub grammar: Grammar,
+    pub goal: Goal,
     pub syntax: Syntax,
     /// Whether the end of a line ends a statement. In a lone expression it does not.
     pub has_lines: bool,
     /// Whether `a || b && c` is refused. PARI/GP reads it one way and logic another.
     pub is_logic: bool,
-    /// Whether the text defines a function named `n`.
-    pub defines_n: bool,
+    /// Whether the text has `->`, so that the value of one of its functions may be another.
+    pub has_lambda: bool,
+    /// The names that the text defines as functions.
+    pub functions: HashSet<&'a str>,
+    /// Whether the text so far has a spelling of the OEIS's that PARI/GP rejects.
+    pub has_oeis_spelling: bool,
+    pub is_labelled_program: bool,
+    /// How many `where`s there have been.
+    pub wheres: usize,
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(text: &'a str, lexemes: Vec<Lexeme<'a>>, dialect: Dialect) -> Self {
+    pub fn new(text: &'a str, tokens: &'a Tokens<'a>, grammar: Grammar, goal: Goal) -> Result<Self> {
+        let lexemes = &tokens.lexemes[..];
+        if lexemes.len() == 1 {
+            return Err(Error::syntax("the expression is empty"));
+        }
         let has = |wanted: fn(&Token) -> bool| lexemes.iter().any(|lexeme| wanted(&lexeme.token));
         let has_lines =
             has(|token| matches!(token, Token::Symbol("=" | ";") | Token::Name("print" | "print1")));
-        let is_logic =
-            dialect == Dialect::Statement || has(|token| matches!(token, Token::Name("forall" | "exists")));
+        let is_logic = goal == Goal::Statement
+            || grammar == Grammar::Oeis
+            || has(|token| matches!(token, Token::Name("forall" | "exists")));
         let mut parser = Self {
             text,
             lexemes,
             at: 0,
-            dialect,
+            grammar,
+            goal,
             syntax: Syntax::default(),
             has_lines,
             is_logic,
-            defines_n: false,
+            has_lambda: has(|token| matches!(token, Token::Symbol("->"))),
+            functions: HashSet::new(),
+            has_oeis_spelling: tokens.is_labelled_formula,
+            is_labelled_program: tokens.is_labelled_program,
+            wheres: 0,
         };
-        parser.defines_n =
-            (0..parser.lexemes.len()).any(|at| parser.is_word(at, "n") && parser.at_definition(at));
-        parser
+        let definitions = (0..lexemes.len()).filter(|&at| has_lines && parser.at_definition(at));
+        parser.functions = definitions.map(|at| &text[lexemes[at].span.clone()]).collect();
+        Ok(parser)
     }
 
-    pub fn peek(&self, ahead: usize) -> &Lexeme<'a> {
+    pub fn peek(&self, ahead: usize) -> &'a Lexeme<'a> {
         &self.lexemes[(self.at + ahead).min(self.lexemes.len() - 1)]
     }
 
@@ -67,6 +95,10 @@ impl<'a> Parser<'a> {
         self.has_lines && self.peek(0).starts_line
     }
 
+    pub fn at_end(&self) -> bool {
+        matches!(self.peek(0).token, Token::End)
+    }
+
     /// Adds an item that reaches from `start` to the last token taken.
     pub fn add(&mut self, head: Head, children: Vec<ItemId>, start: usize) -> ItemId {
         let end = self.lexemes[self.at.saturating_sub(1)].span.end.max(start);
@@ -85,7 +117,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn close(&mut self, closer: &str, opening: Span) -> Result<()> {
-        if matches!(self.peek(0).token, Token::End) {
+        if self.at_end() {
             return Err(Error::syntax(format!("{} is never closed", self.quoted(&opening))).at(opening));
         }
         if self.take(closer) { Ok(()) } else { Err(self.unexpected()) }
@@ -93,7 +125,7 @@ impl<'a> Parser<'a> {
 
     /// The error for a token that cannot follow a whole expression.
     pub fn unexpected(&self) -> Error {
-        let (last, Lexeme { token, span, .. }) = (&self.lexemes[self.at - 1], self.peek(0));
+        let (last, Lexeme { token, span, .. }) = (&self.lexemes[self.at.saturating_sub(1)], self.peek(0));
         let quoted = self.quoted(span);
         let no_operator = || Error::syntax(format!("expected an operator before {quoted}"));
         match (&last.token, token) {
@@ -103,7 +135,7 @@ impl<'a> Parser<'a> {
             (_, Token::Symbol(",")) => Error::syntax("unexpected comma")
                 .with_hint("one number is expected here; group digits as 1_000_000"),
             (_, Token::Symbol("=")) => Error::syntax("only a variable or an element can be assigned here")
-                .with_hint("write == to compare; a function is defined outside all brackets"),
+                .with_hint("write == to compare"),
             (Token::Name(name), Token::Number(_) | Token::Name(_))
                 if Builtin::named(name).is_some_and(|f| !f.is_constant()) =>
             {
@@ -111,6 +143,9 @@ impl<'a> Parser<'a> {
             }
             (Token::Number(_), Token::Number(_)) => no_operator()
                 .with_hint("this could be two numbers, and one is expected; group digits as 1_000_000"),
+            (Token::Symbol("."), Token::Name(_)) => {
+                return Error::syntax("a name cannot have a dot in it").at(last.span.clone());
+            }
             (_, Token::Number(_) | Token::Name(_) | Token::Symbol("(" | "[" | "⌊" | "⌈" | "√")) => {
                 no_operator().with_hint("write * for a product")
             }

@@ -27,9 +27,7 @@ impl Parser<'_> {
 
     pub fn lambda(&mut self, mut parameters: Vec<ItemId>, start: usize) -> Result<ItemId> {
         self.at += 1;
-        let in_call = self.lexemes[..self.at].iter().rev().find(|lexeme| lexeme.span.end <= start);
-        let in_call = matches!(in_call, Some(Lexeme { token: Token::Symbol("(" | ","), .. }));
-        parameters.push(if in_call { self.sequence()? } else { self.body()? });
+        parameters.push(self.sequence()?);
         Ok(self.add(Head::Lambda, parameters, start))
     }
 
@@ -40,17 +38,26 @@ impl Parser<'_> {
             Token::Number(literal) => (Head::Number(literal), Vec::new()),
             Token::Text(text) => (Head::Text(text), Vec::new()),
             // `n(n+1)` is a product, unless the program defines a function of that name.
-            Token::Name("n") if !self.defines_n => (Head::Name("n".into()), Vec::new()),
+            Token::Name("n") if !self.functions.contains("n") => (Head::Name("n".into()), Vec::new()),
+            Token::Name(_) if self.at_inner_definition() => {
+                self.at -= 1;
+                let header = self.header()?;
+                let body = self.sequence()?;
+                return Ok(self.definition(header, body, None));
+            }
             Token::Name(name) if self.symbol(0) == "(" && !self.at_new_line() => {
                 let arguments = self.arguments(span.start)?;
                 let call = self.add(Head::Call(name.into()), arguments, span.start);
                 self.syntax.items[call.0].head_span = span;
                 return Ok(call);
             }
-            Token::Name(name @ ("Sum_" | "Product_")) if self.symbol(0) == "{" => (
-                Head::Call(if name == "Sum_" { "sum" } else { "prod" }.into()),
-                self.limits_and_term(span.start)?,
-            ),
+            Token::Name(name @ ("Sum_" | "Product_")) if self.symbol(0) == "{" => {
+                self.has_oeis_spelling = true;
+                (
+                    Head::Call(if name == "Sum_" { "sum" } else { "prod" }.into()),
+                    self.limits_and_term(span.start)?,
+                )
+            }
             Token::Name(name) => (Head::Name(name.into()), Vec::new()),
             Token::Symbol("(") if self.symbol_after_brackets(self.at - 1) == "->" => {
                 self.at -= 1;
@@ -138,18 +145,18 @@ impl Parser<'_> {
     }
 
     /// Statements between semicolons, inside brackets. There may be none.
-    fn sequence(&mut self) -> Result<ItemId> {
+    pub fn sequence(&mut self) -> Result<ItemId> {
         let start = self.peek(0).span.start;
         if matches!(self.symbol(0), "," | ")") {
             return Ok(self.add(Head::Omitted, Vec::new(), start));
         }
-        // `apply({f(n) = …}, v)` defines f and names it.
-        if self.symbol(0) == "{" && self.at_definition(1) {
-            let (brace, name) = (self.peek(0).span.clone(), self.peek(1).span.clone());
+        // Braces only join lines, as in `apply({f(n) = …}, v)`.
+        let is_body = matches!(self.lexemes[self.at - 1].token, Token::Symbol("=" | "->"));
+        if self.symbol(0) == "{" && (is_body || self.at_definition(1)) {
+            let brace = self.peek(0).span.clone();
             self.at += 1;
-            self.definition()?;
-            self.close("}", brace)?;
-            return Ok(self.add(Head::Name(self.text[name].into()), Vec::new(), start));
+            let inner = self.sequence()?;
+            return self.close("}", brace).map(|()| inner);
         }
         let first = if self.symbol(0) == ";" { Vec::new() } else { vec![self.expression(Level::Any)?] };
         self.sequence_after(first, start)
@@ -157,7 +164,10 @@ impl Parser<'_> {
 
     fn sequence_after(&mut self, mut statements: Vec<ItemId>, start: usize) -> Result<ItemId> {
         while self.take(";") {
-            if !matches!(self.symbol(0), "," | ")" | ";") {
+            if self.at_new_line() || self.at_end() {
+                break;
+            }
+            if !matches!(self.symbol(0), "," | ")" | "}" | ";") {
                 statements.push(self.expression(Level::Any)?);
             }
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::number::{self, Place};
-use crate::expr::Dialect;
+use super::parse::Grammar;
 use crate::expr::tree::{Literal, Span};
 use crate::text::is_blank;
 use crate::{Error, Int, Result};
@@ -32,11 +32,20 @@ pub(super) struct Lexeme<'a> {
     pub starts_line: bool,
 }
 
+/// The tokens of a text, of which the last is [`Token::End`].
+pub(super) struct Tokens<'a> {
+    pub lexemes: Vec<Lexeme<'a>>,
+    /// Whether a signature or a label says that the text is one of the OEIS's formulas.
+    pub is_labelled_formula: bool,
+    /// Whether a label says that it is a program.
+    pub is_labelled_program: bool,
+}
+
 /// A symbol comes before those that it starts with. `++` and `--` are two symbols each, since `5--3` is 8.
 const SYMBOLS: &[&str] = &[
-    "<=>", "<<=", ">>=", "**", "//", "\\/", "<<", ">>", "<=", ">=", "==", "!=", "<>", "&&", "||", "=>", "->",
-    "+=", "-=", "*=", "/=", "\\=", "%=", "..", "+", "-", "*", "/", "\\", "%", "^", "!", "<", ">", "=", "#",
-    "|", "~", "?", ":", ",", ";", ".", "(", ")", "[", "]", "{", "}", "⌊", "⌋", "⌈", "⌉", "√",
+    "<=>", "<<=", ">>=", "\\/=", "**", "//", "\\/", "<<", ">>", "<=", ">=", "==", "!=", "<>", "&&", "||",
+    "=>", "->", "+=", "-=", "*=", "/=", "\\=", "%=", "..", "+", "-", "*", "/", "\\", "%", "^", "!", "<", ">",
+    "=", "#", "|", "~", "?", ":", ",", ";", ".", "(", ")", "[", "]", "{", "}", "⌊", "⌋", "⌈", "⌉", "√",
 ];
 
 const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
@@ -44,30 +53,34 @@ const C_SUFFIXES: [&str; 7] = ["f", "l", "u", "ul", "ll", "ull", "llu"];
 
 /// Whether `text` ends inside braces or a comment, so that a prompt should read another line before it runs it.
 pub fn is_incomplete(text: &str) -> bool {
-    let mut lexer = Lexer::new(text, Dialect::Closed);
+    let mut lexer = Lexer::new(text, Grammar::Gp);
     let _ = lexer.run();
     lexer.in_comment || lexer.open.iter().any(|&(bracket, _)| bracket == "{")
 }
 
-/// The tokens of `text`, of which the last is [`Token::End`].
-pub(super) fn split(text: &str, dialect: Dialect) -> Result<Vec<Lexeme<'_>>> {
-    let mut lexer = Lexer::new(text, dialect);
-    lexer.run().map(|()| lexer.lexemes)
+pub(super) fn split(text: &str, grammar: Grammar) -> Result<Tokens<'_>> {
+    let mut lexer = Lexer::new(text, grammar);
+    lexer.run()?;
+    let Lexer { lexemes, is_labelled_formula, is_labelled_program, .. } = lexer;
+    Ok(Tokens { lexemes, is_labelled_formula, is_labelled_program })
 }
 
 struct Lexer<'a> {
     text: &'a str,
-    dialect: Dialect,
+    grammar: Grammar,
     at: usize,
     lexemes: Vec<Lexeme<'a>>,
     /// The open brackets, each with the place of a number inside it.
     open: Vec<(&'static str, Place)>,
     in_comment: bool,
+    is_labelled_formula: bool,
+    is_labelled_program: bool,
 }
 
 impl<'a> Lexer<'a> {
-    fn new(text: &'a str, dialect: Dialect) -> Self {
-        Self { text, dialect, at: 0, lexemes: Vec::new(), open: Vec::new(), in_comment: false }
+    fn new(text: &'a str, grammar: Grammar) -> Self {
+        let (lexemes, open, in_comment, is_labelled_formula, is_labelled_program) = Default::default();
+        Self { text, grammar, at: 0, lexemes, open, in_comment, is_labelled_formula, is_labelled_program }
     }
 
     fn rest(&self) -> &'a str {
@@ -123,6 +136,7 @@ impl<'a> Lexer<'a> {
                 || is_signature(rest)
                 || (new_line && self.open.is_empty() && rest.starts_with("\\p"))
             {
+                self.is_labelled_formula |= is_signature(rest);
                 self.at += rest.find(['\n', '\r']).unwrap_or(rest.len());
             } else if let Some(next) = ["\\\n", "\\\r\n"].iter().find_map(|joint| rest.strip_prefix(joint)) {
                 // A backslash at the end of a line joins the next one to it.
@@ -134,6 +148,9 @@ impl<'a> Lexer<'a> {
                 };
                 self.at += length + 4;
             } else if let Some(length) = label_length(rest).filter(|_| new_line) {
+                let is_formula = rest.starts_with("%F") || rest.starts_with("%N");
+                self.is_labelled_formula |= is_formula;
+                self.is_labelled_program |= !is_formula;
                 self.at += length;
             } else {
                 return Ok(new_line);
@@ -182,7 +199,7 @@ impl<'a> Lexer<'a> {
     fn number(&mut self) -> Result<Token<'a>> {
         let (mut literal, end) = number::read(self.text, self.at, self.place())?;
         self.at = end;
-        if self.dialect == Dialect::C {
+        if self.grammar == Grammar::C {
             let letters = self.take_while(|c| c.is_ascii_alphanumeric());
             match C_SUFFIXES.iter().find(|suffix| suffix.eq_ignore_ascii_case(letters)) {
                 Some(suffix) => literal.suffix = suffix,

@@ -3,18 +3,22 @@
 //! The floor of a linear form with constant coefficients is one operation in fixed point, and any other real number
 //! is a [`FloatBall`]. A lane that overflows, or whose floor is in doubt, is marked for the exact evaluator.
 
+mod builder;
 mod floor;
-mod linear;
-mod lower;
+mod translate;
+mod weights;
 
 use super::Value;
-use super::builtins::Builtin;
+use super::builtins::{Builtin, cheaply};
+use super::effects::Effects;
+use super::graph::{Lowering, Mode};
 use super::tree::{FunctionId, NodeId, Tree};
-use crate::Int;
 use crate::ball::FloatBall;
+use crate::{Error, Int, parallel};
+use builder::{Builder, Linear};
 use floor::Floor;
-use linear::{Builder, Linear};
-use lower::{Lowering, Symbolic};
+use translate::{Symbolic, Translator};
+use weights::Weights;
 
 /// The number of indices in a block. A formula's columns stay in the first-level cache.
 pub(crate) const BLOCK: usize = 256;
@@ -32,6 +36,8 @@ enum WordStep {
     /// A sum of multiples of columns, and a constant.
     Affine(Vec<(Column, i64)>, i64),
     Floor(Floor),
+    /// The Zeckendorf weights of a constant plus a column that rises by 1 from lane to lane.
+    Weights(Weights, Column),
     /// 1 where a column is negative, zero or positive, as the three flags say, and else 0.
     Test(Column, [bool; 3]),
     Select(Column, Column, Column),
@@ -86,12 +92,32 @@ impl WordFormula {
         function: FunctionId,
         start: &Int,
     ) -> Option<(Self, Int)> {
-        let mut lowering = Lowering::new(tree, globals);
-        let index = Linear::of(lowering.builder.word(WordStep::Input(0))).plus_constant(&start.into())?;
-        let value = lowering.call(function, vec![Symbolic::Linear(index)])?;
-        let (value, origin) = lowering.linear_integer(value)?.without_long_constant();
-        let result = lowering.builder.column(&value)?;
-        Some((lowering.builder.finish(result), origin))
+        let lower = || {
+            let effects = Effects::of(tree, globals, tree[function].body);
+            let mut lowering = Lowering::new(tree, &effects, Mode::Quick, |what| Error::domain(what));
+            let n = lowering.graph.variable();
+            let root = cheaply(|| lowering.function(function, &[n]))?;
+            Ok((lowering.graph, n, root))
+        };
+        let (graph, n, root) = tree.with_stack(lower).ok()?;
+        let depth = graph.len();
+        let translate = || {
+            let mut translator = Translator::new(graph);
+            let index = *translator.index.insert(translator.builder.word(WordStep::Input(0)));
+            translator
+                .known
+                .insert(n, Symbolic::Linear(Linear::of(index).plus(&Linear::constant(start.into()))?));
+            let value = translator.node(root)?;
+            let mut form = translator.whole(&value)?;
+            // A constant that is too long for the sum to be a word is taken out.
+            let is_long =
+                |constant: &Int| constant.to_i64().is_none_or(|word| word.unsigned_abs() >= 1 << 60);
+            let origin =
+                Some(form.constant.as_int()?.clone()).filter(is_long).inspect(|_| form.constant = 0.into());
+            let result = translator.builder.column(&form)?;
+            Some((translator.builder.finish(result), origin.unwrap_or_default()))
+        };
+        parallel::with_stack(depth, || Ok(translate())).ok()?
     }
 
     /// The operators at `root` as a formula. Each of the `leaves` below them is a constant, or else the next input.
@@ -99,20 +125,28 @@ impl WordFormula {
     /// `None` also if the formula has integers only, which the evaluator handles as quickly by itself.
     pub(super) fn of_operators(
         tree: &Tree,
+        effects: &Effects,
         root: NodeId,
         leaves: &[(NodeId, Option<Value>)],
     ) -> Option<Self> {
-        let (mut lowering, mut inputs) = (Lowering::new(tree, &[]), 0..);
+        let (mut lowering, mut inputs) =
+            (Lowering::new(tree, effects, Mode::Quick, |what| Error::domain(what)), Vec::new());
         for (node, constant) in leaves {
-            let value = match constant {
-                Some(constant) => Symbolic::Known(constant.clone()),
-                None => Symbolic::Linear(Linear::of(lowering.builder.word(WordStep::Input(inputs.next()?)))),
+            let id = match constant {
+                Some(constant) => lowering.graph.constant(constant.clone()),
+                None => lowering.graph.variable(),
             };
-            lowering.leaves.insert(*node, value);
+            inputs.extend(constant.is_none().then_some(id));
+            lowering.leaves.insert(*node, id);
         }
-        let value = lowering.node(root, &mut Vec::new())?;
-        let result = lowering.integer(value)?;
-        lowering.has_fraction.then(|| lowering.builder.finish(result))
+        let root = lowering.result(root).ok()?;
+        let mut translator = Translator::new(lowering.graph);
+        for (input, id) in inputs.into_iter().enumerate() {
+            translator.known.insert(id, Symbolic::column(translator.builder.word(WordStep::Input(input))));
+        }
+        let value = translator.node(root)?;
+        let result = translator.integer(&value)?;
+        translator.has_fraction.then(|| translator.builder.finish(result))
     }
 
     /// Whether its values owe nothing to the code that evaluates the same formula exactly.
@@ -200,6 +234,7 @@ impl WordStep {
                 }
             }
             Self::Floor(ref floor) => floor.run(words, out, failed),
+            Self::Weights(ref weights, index) => weights.run(words[index][0], out, failed),
             Self::Test(column, [negative, zero, positive]) => {
                 let test =
                     |word: i64| (negative & (word < 0)) | (zero & (word == 0)) | (positive & (word > 0));

@@ -10,11 +10,27 @@ use std::rc::Rc;
 
 use super::Progression;
 use super::band::{Band, Frame, nearest};
-use super::form::Form;
+
 use super::program::{Comparison, Function, Id, Op, Program};
 use super::scale::Scale;
 use crate::Int;
 use crate::float::Format;
+
+/// A sum of multiples of x, which is `None`, and of symbols by their numbers.
+type Form = crate::linear::Linear<Option<usize>>;
+
+/// slope·x + offset.
+fn line([slope, offset]: [Int; 2]) -> Form {
+    Form { terms: (!slope.is_zero()).then_some((None, slope)).into_iter().collect(), constant: offset }
+}
+
+fn symbols(form: &Form) -> impl Iterator<Item = usize> {
+    form.terms.keys().flatten().copied()
+}
+
+fn is_line(form: &Form) -> bool {
+    symbols(form).next().is_none()
+}
 
 /// An unknown function of n. Equal operations on equal forms are one symbol.
 struct Symbol {
@@ -107,36 +123,36 @@ struct Pass<'a> {
 
 impl Pass<'_> {
     fn is_integer(&self, value: &Value) -> bool {
-        value.form.as_ref().is_some_and(|form| form.terms.iter().all(|term| self.symbols[term.0].is_integer))
+        value.form.as_ref().is_some_and(|form| symbols(form).all(|symbol| self.symbols[symbol].is_integer))
     }
 
     fn line(&self, form: Form, conditions: Vec<Rc<Band>>) -> Value {
-        let [slope, offset] = [&form.slope, &form.offset].map(|part| part * &self.frame.scale);
+        let [slope, offset] = [&form.coefficient(None), &form.constant].map(|part| part * &self.frame.scale);
         Value::new(Band { slope, low: offset.clone(), high: offset }, Some(form), conditions)
     }
 
     fn known_symbol(&self, op: &Op, operands: &[Form]) -> Option<Form> {
         let symbol =
             self.symbols.iter().position(|symbol| symbol.op == *op && symbol.operands == operands)?;
-        Some(Form { terms: vec![(symbol, 1.into())], ..Form::default() })
+        Some(Form::of(Some(symbol)))
     }
 
     fn symbol(&mut self, op: &Op, operands: Vec<Form>, is_integer: bool) -> Form {
         self.known_symbol(op, &operands).unwrap_or_else(|| {
             self.symbols.push(Symbol { op: op.clone(), operands, is_integer });
-            Form { terms: vec![(self.symbols.len() - 1, 1.into())], ..Form::default() }
+            Form::of(Some(self.symbols.len() - 1))
         })
     }
 
     /// A symbol that belongs to operation `id` alone.
     fn own_symbol(&mut self, id: Id, is_integer: bool) -> Form {
-        self.symbol(&Op::Variable, vec![Form::line([Int::ZERO, id.into()])], is_integer)
+        self.symbol(&Op::Variable, vec![line([Int::ZERO, id.into()])], is_integer)
     }
 
     fn value(&mut self, id: Id, range: &Progression) -> Option<Value> {
         let node = &self.program[id];
         if let Some(constant) = &node.constant {
-            let form = constant.as_int().map(|n| Form::line([Int::ZERO, n.clone()]));
+            let form = constant.as_int().map(|n| line([Int::ZERO, n.clone()]));
             let form = Some(form.unwrap_or_else(|| self.own_symbol(id, false)));
             return Some(Value::new(self.frame.constant(constant)?, form, Vec::new()));
         }
@@ -152,7 +168,7 @@ impl Pass<'_> {
         let (x, y) = (|| &operands[0].band, || &operands[1].band);
         let band = match node.op {
             Op::Variable => {
-                return Some(self.line(Form::line([range.step.clone(), range.start.clone()]), conditions));
+                return Some(self.line(line([range.step.clone(), range.start.clone()]), conditions));
             }
             Op::Round(format) => return self.round(format, &operands[0]),
             Op::Floor => return Some(self.floor(id, &operands[0])),
@@ -202,7 +218,7 @@ impl Pass<'_> {
             }
             (Op::Neg, [x]) => margin(x)?,
             (Op::Add | Op::Sub, [x, whole] | [whole, x]) if self.is_integer(whole) => margin(x)?,
-            (Op::Div, [x, whole]) => margin(x)?.floor_div(&whole.form.as_ref()?.constant()?.abs()),
+            (Op::Div, [x, whole]) => margin(x)?.floor_div(&whole.form.as_ref()?.as_constant()?.abs()),
             _ => return None,
         };
         Some(Unrounded { form: self.combined(op, operands, Value::form_beside_integers)?, margin })
@@ -211,7 +227,7 @@ impl Pass<'_> {
     /// A value as a band plus an integer.
     fn split(&self, value: &Value) -> (Band, Form) {
         match (&value.form, &value.parts) {
-            (Some(form), _) if self.is_integer(value) && !form.terms.is_empty() => {
+            (Some(form), _) if self.is_integer(value) && !is_line(form) => {
                 (Band::level(Int::ZERO, Int::ZERO), form.clone())
             }
             (_, Some(parts)) => parts.clone(),
@@ -221,7 +237,7 @@ impl Pass<'_> {
 
     /// The [parts](Value::parts) of a sum, a difference or a whole multiple.
     fn parts_of(&self, op: &Op, operands: &[Value]) -> Option<(Band, Form)> {
-        let whole = |value: &Value| value.form.as_ref()?.constant().cloned();
+        let whole = |value: &Value| value.form.as_ref()?.as_constant().cloned();
         let terms = match (op, operands) {
             (Op::Neg, [x]) => vec![(Int::from(-1), x)],
             (Op::Add | Op::Sub, [x, y]) => {
@@ -236,10 +252,10 @@ impl Pass<'_> {
             let scaled = &factor * &self.frame.scale;
             (band, form) = (
                 band.add(&self.frame.mul(&part, &Band::level(scaled.clone(), scaled))),
-                form.plus(&factor, &integer),
+                form + &integer * &factor,
             );
         }
-        (!form.terms.is_empty()).then_some((band, form))
+        (!is_line(&form)).then_some((band, form))
     }
 
     /// A floor or an inequality of a value that is a band y plus an integer k. Its floor is ⌊y⌋ + k, and it is negative
@@ -259,7 +275,7 @@ impl Pass<'_> {
             return None;
         }
         let Value { form, conditions, .. } = self.floor(id, &Value::new(band, None, conditions(operands)));
-        let (floor, one) = (form?.plus(&1.into(), &integer), &self.frame.scale.clone());
+        let (floor, one) = (form? + integer, &self.frame.scale.clone());
         if *op == Op::Floor {
             return Some(Value::new(
                 Band { low: &operands[0].band.low - one, ..operands[0].band.clone() },
@@ -269,11 +285,7 @@ impl Pass<'_> {
         }
         let is_negative = self.symbol(&Op::Compare(Comparison::Less), vec![floor, Form::default()], true);
         let is_less = *op == Op::Compare(Comparison::Less);
-        let form = if is_less {
-            is_negative
-        } else {
-            Form::line([Int::ZERO, 1.into()]).plus(&(-1).into(), &is_negative)
-        };
+        let form = if is_less { is_negative } else { Form::from(1) - is_negative };
         Some(Value::new(Band::level(Int::ZERO, one.clone()), Some(form), conditions))
     }
 
@@ -283,7 +295,7 @@ impl Pass<'_> {
             let [(slope, left), (offset, over)] =
                 [&band.slope, &band.low].map(|part| part.floor_div_rem(&self.frame.scale));
             if left.is_zero() && over.is_zero() {
-                return Value::new(band, Some(Form::line([slope, offset])), conditions);
+                return Value::new(band, Some(line([slope, offset])), conditions);
             }
         }
         Value::new(band, form, conditions)
@@ -302,10 +314,10 @@ impl Pass<'_> {
             || (*op == Op::Mul && integers(0))
             || (*op == Op::Select && integers(1));
         Some(match (op, &forms[..]) {
-            (Op::Neg, [x]) => x.times(&(-1).into()),
-            (Op::Add, [x, y]) => x.plus(&1.into(), y),
-            (Op::Sub, [x, y]) => x.plus(&(-1).into(), y),
-            (Op::Mul, [x, y] | [y, x]) if x.constant().is_some() => y.times(&x.offset),
+            (Op::Neg, [x]) => -x,
+            (Op::Add, [x, y]) => x + y,
+            (Op::Sub, [x, y]) => x - y,
+            (Op::Mul, [x, y] | [y, x]) if x.as_constant().is_some() => y * &x.constant,
             _ => self.symbol(op, forms, is_integer),
         })
     }
@@ -350,7 +362,7 @@ impl Pass<'_> {
             return operand.clone();
         }
         let Value { band, conditions, .. } = operand;
-        let line = self.frame.linear_floor(band).map(|line| self.line(Form::line(line), conditions.clone()));
+        let line = self.frame.linear_floor(band).map(|line| self.line(self::line(line), conditions.clone()));
         let with_form = |form, scale: &Int| {
             let band = Band { low: &band.low - scale, ..band.clone() };
             Value::new(band, form, conditions.clone())
@@ -377,7 +389,7 @@ impl Pass<'_> {
     }
 
     /// The floor of `operand` as that of the exact formula whose argument is nearest, up to a line of integers.
-    fn match_floor(&self, operand: &Value, is_line: bool) -> Option<Value> {
+    fn match_floor(&self, operand: &Value, has_line: bool) -> Option<Value> {
         let scale = &self.frame.scale;
         let matches = self.floors.iter().map(|(argument, value)| {
             let slope = nearest(&(&operand.band.slope - &argument.slope), scale);
@@ -385,21 +397,21 @@ impl Pass<'_> {
                 &(&operand.band.low + &operand.band.high - &argument.low - &argument.high).half(),
                 scale,
             );
-            let shift = self.line(Form::line([slope, offset]), Vec::new());
+            let shift = self.line(line([slope, offset]), Vec::new());
             (self.hull(argument, &operand.band.sub(&shift.band)), shift, value)
         });
         let (hull, shift, exact) = matches.min_by_key(|(hull, ..)| hull.width())?;
         let form = exact.form.as_ref()?;
-        if hull.width() >= *scale || (is_line && form.terms.is_empty()) {
+        if hull.width() >= *scale || (has_line && is_line(form)) {
             return None;
         }
         let mut conditions = conditions([operand, exact]);
         conditions.push(hull.into());
-        Some(Value::new(exact.band.add(&shift.band), Some(form.plus(&1.into(), &shift.form?)), conditions))
+        Some(Value::new(exact.band.add(&shift.band), Some(form + shift.form?), conditions))
     }
 }
 
 fn negated(value: &Value) -> Value {
-    let form = value.form.as_ref().map(|form| form.times(&(-1).into()));
+    let form = value.form.as_ref().map(|form| -form);
     Value::new(value.band.neg(), form, value.conditions.clone())
 }

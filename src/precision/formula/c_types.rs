@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use super::evaluate::Reading;
-use super::lower::Typed;
+
 use super::program::{Id, Program, Source};
-use crate::expr::Builtin;
-use crate::expr::tree::{FunctionId, Kind, Literal, Tree};
+use crate::expr::tree::{Kind, Literal, Node, Tree};
+use crate::expr::{Builtin, c_name};
 use crate::float::Format;
 use crate::line::least;
 use crate::precision::Arithmetic;
-use crate::{Int, Rational, Result};
+use crate::{Int, Result};
 
 /// An arithmetic type of C on a 64-bit Unix. The order is that of the usual arithmetic conversions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,21 +30,21 @@ impl CType {
     pub(super) const INT: Self = Self::Integer { bits: 32, unsigned: false, like_variable: false };
     pub(super) const VARIABLE: Self = Self::Integer { bits: 32, unsigned: false, like_variable: true };
 
-    pub(super) fn of_literal(literal: &Literal, value: &Rational) -> Self {
+    fn of_literal(literal: &Literal) -> Self {
         match (literal.is_plain, literal.suffix) {
             (_, "f") => Self::Float,
             (false, "l") => Self::LongDouble,
             (false, _) => Self::Double,
             (true, suffix) => {
                 let unsigned = suffix.contains('u');
-                let is_long = suffix.contains('l') || value.numerator().bits() > 31 + u64::from(unsigned);
+                let is_long = suffix.contains('l') || literal.mantissa.bits() > 31 + u64::from(unsigned);
                 Self::Integer { bits: if is_long { 64 } else { 32 }, unsigned, like_variable: false }
             }
         }
     }
 
     /// The type of a cast that is spelled with its brackets.
-    pub(super) fn of_cast(name: &str) -> Option<Self> {
+    fn of_cast(name: &str) -> Option<Self> {
         let name = name.strip_prefix('(')?.strip_suffix(')')?;
         let has = |part: &str| name.contains(part);
         if has("float") || has("double") {
@@ -100,7 +100,7 @@ impl CType {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Notes {
     /// Whether the formula is spelled in C. No other gets warnings.
-    pub(super) is_c: bool,
+    is_c: bool,
     /// The widest floating type of an operation.
     widest: Option<CType>,
     /// An operation on two floats, which C rounds to a float.
@@ -111,28 +111,48 @@ pub(super) struct Notes {
 }
 
 impl Notes {
-    pub(super) fn of(tree: &Tree, text: &str, main: FunctionId) -> Self {
-        let is_c = tree.nodes.iter().any(|node| match &node.kind {
-            Kind::Number(literal) => !literal.suffix.is_empty(),
-            Kind::Foreign(name, _) => name != "fma" && name != "cbrt" && name.parse::<Format>().is_err(),
-            _ => false,
-        });
-        let has_c_variable =
-            tree.main.is_some() && tree[main].arity == 1 && matches!(&tree[main].locals[0][..], "i" | "k");
-        Self { is_c: is_c || (has_c_variable && !text.contains(['^', '\\'])), ..Self::default() }
+    pub(super) fn new(is_c: bool) -> Self {
+        Self { is_c, ..Self::default() }
     }
 
-    /// Notes an operator or a built-in function whose value is `id`, and gives its type.
-    pub(super) fn apply(
-        &mut self,
-        builtin: Builtin,
-        operands: &[Typed],
-        id: Id,
-        span: &Range<usize>,
-    ) -> CType {
+    /// Notes the step `id` that `node` takes with operands of these `types`, and gives its type.
+    pub(super) fn note(&mut self, tree: &Tree, node: &Node, types: &[CType], id: Id) -> CType {
+        match node.kind {
+            Kind::Number(ref literal) => CType::of_literal(literal),
+            Kind::Apply(builtin, _) => self.apply(builtin, types, id, &node.span),
+            Kind::If { .. } => types[1].with(types[2]),
+            Kind::Connective(..) => CType::INT,
+            Kind::Call(function, _) => match c_name(&tree[function].name) {
+                Some("%") => self.apply(Builtin::Mod, types, id, &node.span),
+                Some("<<") => self.apply(Builtin::ShiftLeft, types, id, &node.span),
+                Some(">>") => self.apply(Builtin::ShiftRight, types, id, &node.span),
+                Some(name) if !types.is_empty() => self.call(name, id, &node.span),
+                Some(_) | None => CType::Double,
+            },
+            _ => CType::Double,
+        }
+    }
+
+    /// Notes a cast or a function of `math.h`.
+    fn call(&mut self, name: &str, id: Id, span: &Range<usize>) -> CType {
+        if let Some(c_type) = CType::of_cast(name) {
+            self.note_integer(c_type, id, span);
+            return c_type;
+        }
+        let c_type = match name.chars().last() {
+            Some('f') => CType::Float,
+            Some('l') => CType::LongDouble,
+            _ => CType::Double,
+        };
+        self.note_float(c_type, None);
+        c_type
+    }
+
+    /// Notes an operator or a built-in function.
+    fn apply(&mut self, builtin: Builtin, operands: &[CType], id: Id, span: &Range<usize>) -> CType {
         use Builtin::{Abs, Add, Div, Max, Min, Mod, Mul, Neg, ShiftLeft, ShiftRight, Sub};
         use Builtin::{Equal, Greater, GreaterEqual, Less, LessEqual, Not, NotEqual};
-        let common = operands.iter().fold(CType::INT, |common, operand| common.with(operand.c_type));
+        let common = operands.iter().fold(CType::INT, |common, &operand| common.with(operand));
         match builtin {
             _ if operands.is_empty() => return CType::Double,
             Less | LessEqual | Greater | GreaterEqual | Equal | NotEqual | Not => return CType::INT,
@@ -150,12 +170,12 @@ impl Notes {
         common
     }
 
-    pub(super) fn note_integer(&mut self, c_type: CType, id: Id, span: &Range<usize>) {
+    fn note_integer(&mut self, c_type: CType, id: Id, span: &Range<usize>) {
         self.integers.extend(c_type.format().is_none().then(|| (id, c_type, span.clone())));
     }
 
     /// Notes an operation of this type. An operator gives its `span`; a function such as `sqrtf` rounds by itself.
-    pub(super) fn note_float(&mut self, c_type: CType, span: Option<&Range<usize>>) {
+    fn note_float(&mut self, c_type: CType, span: Option<&Range<usize>>) {
         self.widest = self.widest.max(c_type.format().map(|_| c_type));
         if c_type == CType::Float && self.float_operation.is_none() {
             self.float_operation = span.cloned();

@@ -1,6 +1,6 @@
 //! Where a whole formula goes wrong in a given arithmetic.
 //!
-//! [`lower`] turns a syntax tree into a [`Source`]. With an arithmetic, that becomes a [`Program`] of exact operations
+//! [`read`] turns a text into a [`Source`]. With an arithmetic, that becomes a [`Program`] of exact operations
 //! and roundings, which has the true and the computed value as its two results. [`evaluate`] defines their meaning.
 //! [`bounds`] proves ranges of n right without evaluating them, [`scan`] evaluates many n quickly, and [`search`]
 //! chooses between the two.
@@ -12,26 +12,28 @@ mod c_types;
 mod candidates;
 mod estimate;
 mod evaluate;
-mod form;
-mod linear;
-mod lower;
+
+mod line;
+
 mod monotonic;
 mod operations;
 mod program;
 mod progression;
+mod read;
 mod scale;
 mod scan;
 mod search;
 mod structure;
+mod translate;
 
 use std::cmp::Ordering;
 use std::ops::ControlFlow;
 
-pub(super) use lower::{Parsed, parse};
 use monotonic::Monotonic;
 pub(super) use program::Source;
 use program::{Op, Program};
 use progression::Progression;
+pub(super) use read::{Parsed, Side, parse};
 use scan::Scanner;
 use search::{Found, Search};
 
@@ -73,7 +75,7 @@ impl Compiled {
         });
         let rises = |inner: &Program| {
             let line = inner[inner[inner.exact].operands[0]].line.as_ref();
-            line.is_some_and(|line| line.slope.sign().is_ok_and(Ordering::is_gt))
+            line.is_some_and(|line| line.coefficient(()).sign().is_ok_and(Ordering::is_gt))
         };
         let parts = match (!is_curved && most_nested > 0).then(|| program.decomposed()).flatten() {
             Some([inner, outer]) if rises(&inner) => {

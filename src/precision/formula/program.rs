@@ -6,7 +6,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::evaluate::{self, Number, Reading};
-use super::linear::Linear;
+use super::line::{Line, line_of};
 use crate::expr::{Builtin, Formula};
 use crate::float::Format;
 use crate::precision::{Arithmetic, alpha};
@@ -143,7 +143,7 @@ pub(super) struct Node {
     /// The value, if it is finite and does not depend on n. The operation and its operands can then be ignored.
     pub(super) constant: Option<Real>,
     /// The value, if it is exactly linear in n.
-    pub(super) line: Option<Linear>,
+    pub(super) line: Option<Line>,
 }
 
 /// The true and the computed value of a formula, as one list of operations in which equal ones are shared.
@@ -249,7 +249,7 @@ impl Program {
             _ => {}
         }
         let inputs: Vec<_> = operands.iter().map(|&id| &self[id]).collect();
-        let line = match constant.is_none().then(|| Linear::of(&op, &inputs)).flatten() {
+        let line = match constant.is_none().then(|| line_of(&op, &inputs)).flatten() {
             Some((line, true)) => return self.add_line(line),
             found => found.map(|(line, _)| line),
         };
@@ -258,8 +258,9 @@ impl Program {
     }
 
     /// Adds slope·n + offset. Bounds can follow n·2 exactly, but not n·√2·√2.
-    fn add_line(&mut self, Linear { slope, offset }: Linear) -> Id {
-        let [slope, offset] = [slope, offset].map(|value| self.add(Op::Constant(Shared(value.into())), &[]));
+    fn add_line(&mut self, line: Line) -> Id {
+        let [slope, offset] = [line.coefficient(()), line.constant]
+            .map(|value| self.add(Op::Constant(Shared(value.into())), &[]));
         let variable = self.add(Op::Variable, &[]);
         let product = self.add(Op::Mul, &[variable, slope]);
         self.add(Op::Add, &[product, offset])

@@ -1,6 +1,6 @@
 //! What the structure of a program says about its failures, whatever the range of n.
 
-use super::linear::Linear;
+use super::line::line_of;
 use super::program::{Id, Node, Op, Program};
 use crate::Int;
 use crate::float::Format;
@@ -51,7 +51,7 @@ impl Program {
             let uses = nodes[id].operands.iter_mut().filter(|operand| [exact, computed].contains(operand));
             uses.for_each(|operand| *operand = variable);
             let operands: Vec<_> = nodes[id].operands.iter().map(|&operand| &nodes[operand]).collect();
-            nodes[id].line = Linear::of(&nodes[id].op, &operands).map(|(line, _)| line);
+            nodes[id].line = line_of(&nodes[id].op, &operands).map(|(line, _)| line);
         }
         Some([Self::of(self.nodes.clone(), exact, computed), Self::of(nodes, self.exact, self.computed)])
     }

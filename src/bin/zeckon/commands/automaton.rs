@@ -40,8 +40,8 @@ pub fn run(args: Args, session: &mut Session) -> Result {
     };
     session.each(&args.statement, |session, input| {
         let verifying = session.verifying();
-        let (automaton, agrees) = input.expression(|text| {
-            let statement: Statement = text.parse()?;
+        let (automaton, agrees) = input.expression(|text, notation| {
+            let statement = Statement::parse(text, notation)?;
             let automaton = statement.automaton(numeration)?;
             let agrees = if verifying { statement.verify_automaton(&automaton)? } else { None };
             Ok((automaton, agrees))

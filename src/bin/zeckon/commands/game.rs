@@ -28,8 +28,9 @@ pub fn run(args: Args, session: &mut Session) -> Result {
     let solver = Mutex::new(Solver::new());
     let solver = || solver.lock().unwrap_or_else(PoisonError::into_inner);
     session.each(&args.sum, |session, sum| {
-        let number = |text: &str| text.parse::<Expr>()?.into_int();
-        let parts = sum.expression(|text| sum::parse(text, number))?;
+        let parts = sum.expression(|text, notation| {
+            sum::parse(text, |number| Expr::parse(number, notation)?.into_int())
+        })?;
         let solution = solver().solve(&parts)?;
         session.verify(|| verify::solution(&mut solver(), &parts, &solution))?;
         let moves = Each(|| solution.moves.iter().map(JsonMove::new));

@@ -20,8 +20,8 @@ pub struct Args {
 pub fn run(args: Args, session: &mut Session) -> Result {
     session.each(&args.statement, |session, input| {
         let verifying = session.verifying();
-        let (verdict, agrees) = input.expression(|text| {
-            let statement: Statement = text.parse()?;
+        let (verdict, agrees) = input.expression(|text, notation| {
+            let statement = Statement::parse(text, notation)?;
             let verdict = statement.prove()?;
             let agrees = if verifying { statement.verify(&verdict)? } else { None };
             Ok((verdict, agrees))

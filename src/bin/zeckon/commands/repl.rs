@@ -27,7 +27,7 @@ pub fn run(session: &mut Session) -> Result {
     if session.verifying() {
         session.warn("a program has no second route, so --verify checks nothing");
     }
-    let mut interpreter = Interpreter::new();
+    let mut interpreter = Interpreter::new().with_notation(session.notation());
     while let Some(Statement { text, line }) = input.next(session)? {
         let outcome = text.and_then(|text| execute(&mut interpreter, &text, session));
         session.flush()?;

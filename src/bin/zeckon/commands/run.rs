@@ -26,10 +26,11 @@ pub fn run(args: Args, session: &mut Session) -> Result {
         Arg::Stdin => session.read_text("-".as_ref())?,
     };
     let in_text = |error| Failure::in_text(error, &text);
-    let program: Program = text.parse().map_err(|error| match Path::new(&text).is_file() {
-        true => in_text(error).hint(format_args!("to read the file of that name, write @{text}")),
-        false => in_text(error),
-    })?;
+    let program =
+        Program::parse(&text, session.notation()).map_err(|error| match Path::new(&text).is_file() {
+            true => in_text(error).hint(format_args!("to read the file of that name, write @{text}")),
+            false => in_text(error),
+        })?;
     if session.verifying() {
         session.warn("a program has no second route, so --verify checks nothing");
     }
@@ -70,7 +71,7 @@ pub fn execute(input: Input, session: &mut Session, may_print: bool) -> Result<O
     let (value, is_silent) = session.printing(|out| {
         let mut sink = io::sink();
         let mut out = Watched { out: if may_print { out } else { &mut sink }, is_silent: true };
-        Ok((input.expression(|text| text.parse::<Program>()?.run(&mut out))?, out.is_silent))
+        Ok((input.expression(|text, notation| Program::parse(text, notation)?.run(&mut out))?, out.is_silent))
     })?;
     if value.is_none() && (is_silent || !may_print) {
         return Err(

@@ -106,7 +106,7 @@ enum Text {
 
 /// The sequence that an argument names, and its text for errors to point into.
 pub fn read_sequence(arg: &Arg, session: &Session) -> Result<(Sequence, String)> {
-    session.input(arg)?.expression(|text| Ok((text.parse::<Sequence>()?, text.to_owned())))
+    session.input(arg)?.expression(|text, notation| Ok((Sequence::parse(text, notation)?, text.to_owned())))
 }
 
 /// Why a stream stopped.

@@ -10,7 +10,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use zeckon::Int;
-use zeckon::expr::Expr;
+use zeckon::expr::{Expr, Notation};
 use zeckon::real::Real;
 
 pub use groups::join_groups;
@@ -55,6 +55,7 @@ impl FromStr for Arg {
 pub struct Reader {
     pub header: bool,
     join_lines: bool,
+    pub notation: Option<Notation>,
     pub files: Files,
     pub clock: Clock,
 }
@@ -66,6 +67,7 @@ impl Reader {
         Ok(Self {
             header: options.header,
             join_lines: options.join_lines,
+            notation: options.notation.map(Notation::from),
             files: Files::new(encoding, options.output.clone()),
             clock: Clock::new(options.time),
         })
@@ -131,16 +133,16 @@ enum Origin<'a> {
 impl Input<'_> {
     /// The value of an expression, which must be an integer.
     pub fn int(self) -> Result<Int> {
-        self.expression(|text| text.parse::<Expr>()?.into_int())
+        self.expression(|text, notation| Expr::parse(text, notation)?.into_int())
     }
 
     /// The value of an expression.
     pub fn real(self) -> Result<Real> {
-        self.expression(|text| text.parse::<Expr>()?.real())
+        self.expression(|text, notation| Expr::parse(text, notation)?.real())
     }
 
     /// Whatever `parse` makes of an expression or a program, in which `1 000 000` is one number.
-    pub fn expression<T>(self, parse: impl FnOnce(&str) -> zeckon::Result<T>) -> Result<T> {
+    pub fn expression<T>(self, parse: impl FnOnce(&str, Option<Notation>) -> zeckon::Result<T>) -> Result<T> {
         let columns = match self.origin {
             Origin::Batch { whole_line: true } => {
                 split::not_two_numbers(&self.text).and_then(|()| split::one_column(&self.text))
@@ -149,7 +151,8 @@ impl Input<'_> {
             Origin::Argument | Origin::File(_, None) => Ok(()),
         };
         columns.map_err(|failure| self.placed(failure))?;
-        self.read(|text| parse(&join_groups(text)))
+        let notation = self.reader.notation;
+        self.read(|text| parse(&join_groups(text), notation))
     }
 
     /// Whatever `parse` makes of the text as it is written.

@@ -21,11 +21,11 @@ pub struct Formula {
 impl Formula {
     /// The subject for `alpha`, which is the argument or a line of a batch.
     pub fn subject(&self, alpha: Input, session: &Session) -> Result<Subject> {
-        let subject: Subject = alpha.expression(str::parse)?;
+        let subject = alpha.expression(Subject::parse)?;
         let Some(exact) = &self.exact else { return Ok(subject) };
         session
             .input(exact)?
-            .expression(|text| subject.compared_with(text))
+            .expression(|text, _| subject.compared_with(text))
             .map_err(|failure| failure.at("--exact"))
     }
 }

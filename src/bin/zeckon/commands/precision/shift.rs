@@ -24,7 +24,7 @@ pub fn run(args: &Args, session: &mut Session) -> Result {
     let from = int_of("--from", &args.from, session)?;
     let to = end(&args.to, &from, session)?;
     session.each(&args.alpha, |session, alpha| {
-        let subject: Subject = alpha.expression(str::parse)?;
+        let subject = alpha.expression(Subject::parse)?;
         let alpha = subject.multiplier().ok_or_else(|| {
             Failure::usage("this command takes a number, not a formula").hint("for floor(n/10), pass 1/10")
         })?;

@@ -1,91 +1,13 @@
-//! Linear forms in columns of words, and the operations that compute their floors.
+//! Collects the operations of a formula, and turns linear forms in its columns into operations.
 
 use super::floor::{Floor, MAX_WHOLE, Term};
 use super::{BallColumn, BallStep, Column, Step, WordStep};
+use crate::Rational;
 use crate::expr::builtins::Builtin;
 use crate::real::Real;
-use crate::{Int, Rational};
 
 /// A sum of multiples of columns and a constant, with exact coefficients.
-#[derive(Clone, Debug)]
-pub(super) struct Linear {
-    /// No column is here twice.
-    terms: Vec<(Column, Real)>,
-    constant: Real,
-}
-
-impl Linear {
-    pub fn of(column: Column) -> Self {
-        Self { terms: vec![(column, 1.into())], constant: 0.into() }
-    }
-
-    pub fn constant(constant: Real) -> Self {
-        Self { terms: Vec::new(), constant }
-    }
-
-    fn coefficients(&self) -> impl Iterator<Item = &Real> {
-        self.terms.iter().map(|(_, coefficient)| coefficient).chain([&self.constant])
-    }
-
-    /// The least positive integer that makes every coefficient whole, if they are all rational.
-    pub fn denominator(&self) -> Option<Int> {
-        self.coefficients().try_fold(Int::from(1), |all, x| Some(all.lcm(x.as_rational()?.denominator())))
-    }
-
-    pub fn is_integral(&self) -> bool {
-        self.coefficients().all(|coefficient| coefficient.as_int().is_some())
-    }
-
-    pub fn plus_constant(self, constant: &Real) -> Option<Self> {
-        Some(Self { constant: self.constant.try_add(constant).ok()?, ..self })
-    }
-
-    pub fn plus(mut self, other: &Self) -> Option<Self> {
-        for (column, coefficient) in &other.terms {
-            match self.terms.iter_mut().find(|(known, _)| known == column) {
-                Some((_, sum)) => *sum = sum.try_add(coefficient).ok()?,
-                None => self.terms.push((*column, coefficient.clone())),
-            }
-        }
-        self.terms.retain(|(_, coefficient)| coefficient.as_int().is_none_or(|n| !n.is_zero()));
-        self.plus_constant(&other.constant)
-    }
-
-    pub fn times(&self, factor: &Real) -> Option<Self> {
-        let terms = self
-            .terms
-            .iter()
-            .map(|(column, x)| Some((*column, x.try_mul(factor).ok()?)))
-            .collect::<Option<_>>()?;
-        Some(Self { terms, constant: self.constant.try_mul(factor).ok()? })
-    }
-
-    pub fn over(&self, divisor: &Real) -> Option<Self> {
-        self.times(&Real::from(1).try_div(divisor).ok()?)
-    }
-
-    pub fn negated(&self) -> Option<Self> {
-        self.times(&(-1).into())
-    }
-
-    /// Takes out an integer constant that is too long for the sum to be a word.
-    pub fn without_long_constant(self) -> (Self, Int) {
-        match self
-            .constant
-            .as_int()
-            .filter(|constant| constant.to_i64().is_none_or(|word| word.unsigned_abs() >= 1 << 60))
-        {
-            Some(constant) => (Self { terms: self.terms.clone(), constant: 0.into() }, constant.clone()),
-            None => (self, Int::ZERO),
-        }
-    }
-
-    /// The sign of an integral form whose constant outweighs any words.
-    pub fn constant_sign(&self) -> Option<i32> {
-        let reach = self.terms.iter().map(|(_, x)| Some(x.as_int()?.abs() << 63)).sum::<Option<Int>>()?;
-        self.constant.as_int().filter(|constant| constant.abs() > reach).map(Int::signum)
-    }
-}
+pub(super) type Linear = crate::linear::Linear<Column, Real>;
 
 /// The operations of a formula so far.
 #[derive(Default)]
@@ -153,23 +75,18 @@ impl Builder {
 
     /// The floor of `form`, as an integral form. Integer parts stay symbolic, so the constant may be of any length.
     pub fn floor(&mut self, form: &Linear) -> Option<Linear> {
-        let terms = form
-            .terms
-            .iter()
-            .map(|(column, x)| Some((*column, x.simplified().ok()?)))
-            .collect::<Option<_>>()?;
-        let mut form = Linear { terms, constant: form.constant.simplified().ok()? };
+        let mut form = form.try_map(|x| x.simplified().ok())?;
         // The values of a rational form would often be integers, which fixed point cannot decide. They are all
         // multiples of 1/d, so adding 1/2d changes no floor and keeps them clear of the integers.
         if let Some(denominator) = form.denominator() {
-            form = form.plus_constant(&Rational::new(1.into(), denominator * 2).ok()?.into())?;
+            form = form.plus(&Linear::constant(Rational::new(1.into(), denominator * 2).ok()?.into()))?;
         }
         let whole = form.constant.floor().ok()?;
         let offset = form.constant.try_sub(&(&whole).into()).ok()?.floor_scaled(64).ok()?.to_u64()?;
         let (mut integral, mut terms) = (Linear::constant(whole.into()), Vec::new());
         for (column, coefficient) in form.terms {
             if coefficient.as_int().is_some() {
-                integral.terms.push((column, coefficient));
+                integral.terms.insert(column, coefficient);
                 continue;
             }
             let scaled = coefficient.floor_scaled(128).ok()?;

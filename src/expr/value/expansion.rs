@@ -2,14 +2,13 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::Value;
-use super::value::Repr;
+use super::{Repr, Value};
 use crate::real::Real;
 use crate::{Error, Result, context, continued_fraction};
 
 #[derive(Debug)]
-pub(super) struct Expansion {
-    number: Real,
+pub(in crate::expr) struct Expansion {
+    pub number: Real,
     /// A vector of the first terms.
     known: Mutex<Value>,
 }

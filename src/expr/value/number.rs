@@ -1,0 +1,150 @@
+//! Numbers. Each is exact, and knows whether PARI/GP would hold it as a float.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::{Repr, Value};
+use crate::expr::tree::Literal;
+use crate::real::Real;
+use crate::{Int, Result, context};
+
+#[derive(Clone, Debug)]
+pub(in crate::expr) struct Number {
+    pub(super) real: Real,
+    /// Whether it comes from a decimal literal or from a function such as `sqrt`. A few operations of PARI/GP's differ
+    /// between such a number and an equal fraction: `1.5 % 5` is 1.5, and `(3/2) % 5` is 4.
+    is_float: bool,
+}
+
+impl Number {
+    pub(super) fn bytes(&self) -> u64 {
+        /// The parts of a short surd, or a node of a lazy number.
+        const IRRATIONAL: u64 = 300;
+        let of_int = |n: &Int| (n.log10().max(0.0) * 0.45) as u64;
+        match self.real.as_int() {
+            Some(n) => of_int(n),
+            None => {
+                IRRATIONAL + self.real.surd().map_or(0, |surd| surd.parts().into_iter().map(of_int).sum())
+            }
+        }
+    }
+}
+
+impl Value {
+    pub(crate) fn number(real: Real, is_float: bool) -> Self {
+        let word = real.as_int().and_then(Int::to_i64).filter(|_| !is_float);
+        Self(word.map_or_else(|| Repr::Number(Arc::new(Number { real, is_float })), Repr::Word))
+    }
+
+    /// The value of `literal`, within the current limit on digits.
+    pub(crate) fn literal(literal: &Literal) -> Result<Self> {
+        let real = match literal.exponent.is_zero() {
+            true => {
+                context::max_digits().check(&literal.mantissa).map(|()| literal.mantissa.clone().into())?
+            }
+            false => Real::scientific(&literal.mantissa, &literal.exponent)?,
+        };
+        real.check().map(|()| Self::number(real, !literal.is_plain))
+    }
+
+    pub(crate) fn is_number(&self) -> bool {
+        matches!(self.0, Repr::Word(_) | Repr::Number(_))
+    }
+
+    pub(crate) fn is_float(&self) -> bool {
+        matches!(&self.0, Repr::Number(number) if number.is_float)
+    }
+
+    /// The same value, for a use in which a float is as good as a fraction. An integer is then a word if it fits one.
+    pub(in crate::expr) fn without_float(self) -> Self {
+        let word = self.real().ok().filter(|_| self.is_float()).and_then(|real| real.as_int()?.to_i64());
+        word.map_or(self, Self::from)
+    }
+
+    /// The number.
+    ///
+    /// # Errors
+    /// If this is a vector or a string.
+    pub fn to_real(&self) -> Result<Real> {
+        self.real().map(Cow::into_owned)
+    }
+
+    /// The integer.
+    ///
+    /// # Errors
+    /// If this is not an integer, or if that cannot be decided.
+    pub fn to_int(&self) -> Result<Int> {
+        self.int().map(Cow::into_owned)
+    }
+
+    /// As [`Self::to_real`], without the copy of a long number.
+    ///
+    /// # Errors
+    /// As [`Self::to_real`].
+    pub fn into_real(self) -> Result<Real> {
+        if let Repr::Number(number) = self.0 { Ok(Arc::unwrap_or_clone(number).real) } else { self.to_real() }
+    }
+
+    /// The same value, held as an integer, if it is one.
+    pub(crate) fn whole(self) -> Result<Self> {
+        if self.word().is_some() { Ok(self) } else { self.into_real()?.into_int().map(Self::from) }
+    }
+
+    pub(in crate::expr) fn real(&self) -> Result<Cow<'_, Real>> {
+        match &self.0 {
+            Repr::Word(word) => Ok(Cow::Owned(Int::from(*word).into())),
+            Repr::Number(number) => Ok(Cow::Borrowed(&number.real)),
+            Repr::Unset
+            | Repr::Omitted
+            | Repr::Vector(_)
+            | Repr::Text(_)
+            | Repr::Expansion(_)
+            | Repr::Function(_) => Err(self.expected("a number")),
+        }
+    }
+
+    pub(in crate::expr) fn int(&self) -> Result<Cow<'_, Int>> {
+        if let Repr::Number(number) = &self.0
+            && let Some(n) = number.real.as_int()
+        {
+            return Ok(Cow::Borrowed(n));
+        }
+        self.to_real()?.into_int().map(Cow::Owned)
+    }
+
+    /// The integer, if the value is held as one.
+    pub(crate) fn as_int(&self) -> Option<Int> {
+        self.is_number().then(|| self.real().ok()?.as_int().cloned()).flatten()
+    }
+
+    /// The value as a position or a count. One that no vector could have becomes `usize::MAX`.
+    pub(in crate::expr) fn size(&self, name: &str) -> Result<usize> {
+        let size = self.int()?;
+        size.require_non_negative(name).map(|()| usize::try_from(&*size).unwrap_or(usize::MAX))
+    }
+}
+
+impl From<i64> for Value {
+    #[inline(always)]
+    fn from(word: i64) -> Self {
+        Self(Repr::Word(word))
+    }
+}
+
+impl From<bool> for Value {
+    fn from(truth: bool) -> Self {
+        i64::from(truth).into()
+    }
+}
+
+impl From<Int> for Value {
+    fn from(n: Int) -> Self {
+        Real::from(n).into()
+    }
+}
+
+impl From<Real> for Value {
+    fn from(real: Real) -> Self {
+        Self::number(real, false)
+    }
+}

@@ -1,0 +1,155 @@
+//! Truth, equality, and PARI/GP's three orders: that of `<`, that of `vecsort`, and that of a set.
+
+use std::cmp::Ordering;
+
+use super::{Expansion, NO_FLOOR, Shape, Value, View};
+use crate::{Error, Result};
+
+impl Value {
+    /// Whether this counts as true: any number but 0, a vector with a true element, and any list or string.
+    ///
+    /// # Errors
+    /// If it cannot be decided whether a number is 0.
+    pub fn is_true(&self) -> Result<bool> {
+        if let Some(word) = self.word() {
+            return Ok(word != 0);
+        }
+        self.refuse_floor(&Self::ZERO)?;
+        self.is_zero().map(|is_zero| !is_zero)
+    }
+
+    fn is_zero(&self) -> Result<bool> {
+        match self.view()? {
+            View::Number => Ok(self.real()?.sign()?.is_eq()),
+            View::Vector(elements) if elements.shape == Shape::Vector => {
+                elements.values().iter().try_fold(true, |all, value| Ok(all && value.is_zero()?))
+            }
+            View::Vector(_) | View::Text(_) | View::Expansion(_) | View::Function => Ok(false),
+        }
+    }
+
+    /// Refuses to compare a vector `[x]` with `other` where the floor of x, which is the likelier meaning, would differ.
+    fn refuse_floor(&self, other: &Self) -> Result<()> {
+        let Ok(View::Vector(elements)) = self.view() else { return Ok(()) };
+        let Some(x) = elements.bracketed() else { return Ok(()) };
+        let meets_number = other.is_number() && other.word() != Some(0) && x.compare(other)?.is_eq();
+        if meets_number || x.real()?.to_integer()?.is_none() {
+            return Err(
+                Error::syntax("[x] could mean two things here: a vector, or a floor").with_hint(NO_FLOOR)
+            );
+        }
+        Ok(())
+    }
+
+    /// `==`.
+    pub(in crate::expr) fn equals(&self, other: &Self) -> Result<bool> {
+        self.refuse_floor(other)?;
+        other.refuse_floor(self)?;
+        self.is_equal(other)
+    }
+
+    fn is_equal(&self, other: &Self) -> Result<bool> {
+        match (self.view()?, other.view()?) {
+            (View::Number, View::Number) => Ok(self.compare(other)?.is_eq()),
+            (View::Text(x), View::Text(y)) => Ok(x == y),
+            (View::Vector(x), View::Vector(y)) => {
+                let is_alike = x.shape == y.shape && x.values().len() == y.values().len();
+                x.values().iter().zip(y.values()).try_fold(is_alike, |all, (x, y)| Ok(all && x.is_equal(y)?))
+            }
+            // A vector equals the integer 0 if all its elements do.
+            (View::Vector(_), View::Number) => Ok(other.word() == Some(0) && self.is_zero()?),
+            (View::Number, View::Vector(_)) => other.is_equal(self),
+            (View::Expansion(_), _) | (_, View::Expansion(_)) => Err(Expansion::has_no_end()),
+            (View::Function, View::Function) => Err(Error::domain("two functions cannot be compared")),
+            (View::Text(_) | View::Function, _) | (_, View::Text(_) | View::Function) => Ok(false),
+        }
+    }
+
+    /// `<`, which orders two numbers or two strings.
+    pub(in crate::expr) fn compare(&self, other: &Self) -> Result<Ordering> {
+        if let Some((x, y)) = self.word().zip(other.word()) {
+            return Ok(x.cmp(&y));
+        }
+        match self.as_text().zip(other.as_text()) {
+            Some((x, y)) => Ok(x.cmp(y)),
+            None => self.real()?.compare(&*other.real()?),
+        }
+    }
+
+    /// The order of `vecsort`: vectors go by their elements, and a number comes just before those that start with it.
+    pub(in crate::expr) fn dictionary_order(&self, other: &Self) -> Result<Ordering> {
+        match (self.as_slice(), other.as_slice()) {
+            (None, None) => self.compare(other),
+            (Some(x), Some(y)) => {
+                Ok(first_difference(x, y, Self::dictionary_order)?.then(x.len().cmp(&y.len())))
+            }
+            (Some([]), None) => Ok(Ordering::Less),
+            (Some([first, ..]), None) => Ok(first.dictionary_order(other)?.then(Ordering::Greater)),
+            (None, Some(_)) => other.dictionary_order(self).map(Ordering::reverse),
+        }
+    }
+
+    /// The order of a set. It goes by type first, so all integers come before all fractions.
+    pub(in crate::expr) fn set_order(&self, other: &Self) -> Result<Ordering> {
+        if let Some((x, y)) = self.word().zip(other.word()) {
+            return Ok(x.cmp(&y));
+        }
+        let rank = self.rank()?;
+        match (rank.cmp(&other.rank()?), rank) {
+            (order @ (Ordering::Less | Ordering::Greater), _) => Ok(order),
+            (Ordering::Equal, Rank::Integer | Rank::Text) => self.compare(other),
+            (Ordering::Equal, Rank::Float) => {
+                let (x, y) = (self.real()?, other.real()?);
+                if x.sign()?.is_lt() && y.sign()?.is_lt() { y.compare(&x) } else { x.compare(&y) }
+            }
+            (Ordering::Equal, Rank::Fraction) => Ok(self.real()?.as_ratio().cmp(&other.real()?.as_ratio())),
+            (Ordering::Equal, Rank::Vector | Rank::List | Rank::Vecsmall) => {
+                let (x, y) = (self.elements()?, other.elements()?);
+                if x.len() == y.len() {
+                    first_difference(x, y, Self::set_order)
+                } else {
+                    Ok(x.len().cmp(&y.len()))
+                }
+            }
+        }
+    }
+
+    fn rank(&self) -> Result<Rank> {
+        Ok(match self.view()? {
+            View::Number if self.is_float() => Rank::Float,
+            View::Number if self.real()?.as_int().is_some() => Rank::Integer,
+            View::Number if self.real()?.is_ratio() => Rank::Fraction,
+            View::Vector(elements) => match elements.shape {
+                Shape::Vector => Rank::Vector,
+                Shape::List => Rank::List,
+                Shape::Vecsmall => Rank::Vecsmall,
+            },
+            View::Text(_) => Rank::Text,
+            View::Number => {
+                return Err(self.expected("a fraction or a float").with_hint("multiply it by 1.0"));
+            }
+            View::Expansion(_) | View::Function => return Err(self.expected("a member of a set")),
+        })
+    }
+}
+
+/// PARI/GP's types, in its order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Integer,
+    Float,
+    Fraction,
+    Vector,
+    List,
+    Text,
+    Vecsmall,
+}
+
+fn first_difference(
+    x: &[Value],
+    y: &[Value],
+    order: fn(&Value, &Value) -> Result<Ordering>,
+) -> Result<Ordering> {
+    let mut orders = x.iter().zip(y).map(|(x, y)| order(x, y));
+    orders.find(|order| !matches!(order, Ok(Ordering::Equal))).unwrap_or(Ok(Ordering::Equal))
+}

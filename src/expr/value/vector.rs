@@ -1,0 +1,129 @@
+//! Vectors and lists.
+
+use super::{Repr, Value, unset};
+use crate::{Error, Result, context};
+
+/// How deep values may lie inside each other. Printing, comparing and dropping them recurse.
+const MAX_DEPTH: u32 = 200;
+
+/// The elements of a vector or a list.
+#[derive(Clone, Debug, Default)]
+pub(in crate::expr) struct Elements {
+    pub(super) values: Vec<Value>,
+    pub shape: Shape,
+    /// Whether it was written as `[x]`, or comes from such a vector by arithmetic, so that a floor may have been meant.
+    pub may_be_floor: bool,
+    /// The sum of the values' [`Value::bytes`].
+    pub(super) bytes: u64,
+    /// At least the depth of the deepest value inside.
+    pub(super) depth: u32,
+}
+
+/// The types of PARI/GP that have elements, in the order in which a set has them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Shape {
+    #[default]
+    Vector,
+    List,
+    /// The positions that `vecsort` and `select` give.
+    Vecsmall,
+}
+
+impl Elements {
+    pub fn new(shape: Shape) -> Self {
+        Self { shape, ..Self::default() }
+    }
+
+    pub fn of(shape: Shape, values: impl IntoIterator<Item = Result<Value>>) -> Result<Self> {
+        let (values, mut elements) = (values.into_iter(), Self::new(shape));
+        elements.reserve(values.size_hint().0 as u64)?;
+        for value in values {
+            elements.push(value?)?;
+        }
+        Ok(elements)
+    }
+
+    pub fn values(&self) -> &[Value] {
+        &self.values
+    }
+
+    /// The number in `[x]`, if a floor may have been meant.
+    pub fn bracketed(&self) -> Option<&Value> {
+        if let [only] = &self.values[..] {
+            Some(only).filter(|only| self.may_be_floor && only.is_number())
+        } else {
+            None
+        }
+    }
+
+    /// Makes room for `count` more elements, unless they cannot fit the limit on memory.
+    pub fn reserve(&mut self, count: u64) -> Result<()> {
+        if count > 1000 {
+            context::check_memory(self.bytes.saturating_add(count.saturating_mul(Value::BYTES)), "a vector")?;
+        }
+        let reserved = self.values.try_reserve_exact(usize::try_from(count).unwrap_or(usize::MAX));
+        reserved.map_err(|_| Error::limit("there is not enough memory for a vector"))
+    }
+
+    pub fn push(&mut self, value: Value) -> Result<()> {
+        self.account_for(&value)?;
+        self.values.push(value);
+        Ok(())
+    }
+
+    /// Replaces the element at `path`, which leads through vectors by positions from 1.
+    pub fn set(&mut self, path: &[Value], value: Value) -> Result<()> {
+        let position = position(&path[0], self.values.len())?;
+        if let ([_], Repr::Word(old), Repr::Word(new)) = (path, &mut self.values[position].0, &value.0) {
+            *old = *new;
+            return Ok(());
+        }
+        let mut element = std::mem::replace(&mut self.values[position], Value::ZERO);
+        self.bytes -= element.bytes();
+        let outcome = match path.len() {
+            1 => {
+                element = value;
+                Ok(())
+            }
+            _ => element.elements_mut().and_then(|inner| inner.set(&path[1..], value)),
+        };
+        let outcome = outcome.and(self.account_for(&element));
+        self.values[position] = element;
+        outcome
+    }
+
+    fn account_for(&mut self, value: &Value) -> Result<()> {
+        /// The limit is looked up each time that this many more bytes are held, as a power of two.
+        const STEP: u32 = 12;
+        let before = self.bytes;
+        (self.bytes, self.depth) = (before.saturating_add(value.bytes()), self.depth.max(value.depth()));
+        check_depth(self.depth)?;
+        if before >> STEP == self.bytes >> STEP {
+            return value.is_set().then_some(()).ok_or_else(unset);
+        }
+        context::check()?;
+        context::check_memory(self.bytes, "a vector")
+    }
+}
+
+/// The position from 0 of element `index`, counted from 1, among `length` elements.
+pub(in crate::expr) fn position(index: &Value, length: usize) -> Result<usize> {
+    if let Some(position) = index.word().and_then(|word| usize::try_from(word.checked_sub(1)?).ok())
+        && position < length
+    {
+        return Ok(position);
+    }
+    let index = index.int()?;
+    usize::try_from(&(&*index - 1)).ok().filter(|&position| position < length).ok_or_else(|| {
+        let error =
+            Error::domain(format!("there is no element {} in a vector of length {length}", index.brief()));
+        if index.is_zero() { error.with_hint("elements are counted from 1") } else { error }
+    })
+}
+
+fn check_depth(depth: u32) -> Result<()> {
+    match depth < MAX_DEPTH {
+        true => Ok(()),
+        false => Err(Error::limit(format!("vectors and functions can be nested at most {MAX_DEPTH} deep"))),
+    }
+}

@@ -1,0 +1,130 @@
+//! Reads the text of a study as a number or as a [`Source`].
+
+use super::evaluate::Reading;
+use super::program::{Program, Source};
+use super::translate::{Translator, unsupported};
+use crate::error::quote;
+use crate::expr::effects::Effects;
+use crate::expr::graph::{Lowering, Mode};
+use crate::expr::subject::Subjects;
+use crate::expr::tree::{FunctionId, Kind, Tree, Variable};
+use crate::expr::{self, Builtin, Expr, Formula, Goal, Notation};
+use crate::precision::Arithmetic;
+use crate::real::Real;
+use crate::{Error, ErrorKind, Result, parallel};
+
+pub(in crate::precision) enum Parsed {
+    Number(Real),
+    Formula(Source),
+}
+
+/// Which value of a study a text gives.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::precision) enum Side {
+    /// The one that is rounded, in which every number is a float.
+    Computed,
+    /// The true one, which is what `eval` gives.
+    Exact,
+}
+
+/// Reads a number, or a formula in one variable.
+pub(in crate::precision) fn parse(text: &str, notation: Option<Notation>, side: Side) -> Result<Parsed> {
+    let own = expr::parse(text, notation, Goal::Study);
+    // Of the variables, only `i` and `k` suggest C, and then only without the operators that C lacks.
+    let has_c_variable = |tree: &Tree| matches!(free_variables(tree), [name] if name == "i" || name == "k");
+    let suggests_c =
+        side == Side::Computed && own.as_ref().is_ok_and(has_c_variable) && !text.contains(['^', '\\']);
+    let is_c = notation.is_none() && (suggests_c || expr::is_spelled_in_c(text));
+    let parsed = match if is_c { expr::parse_c(text) } else { own } {
+        Ok(tree) => of_tree(tree, text, notation, is_c, side),
+        Err(error) => Expr::parse(text, notation).map_err(|_| error)?.real().map(Parsed::Number),
+    };
+    // The true value may be any program in n.
+    parsed.or_else(|error| match Formula::parse(text, notation) {
+        Ok(formula)
+            if side == Side::Exact
+                && error.kind() != ErrorKind::Cancelled
+                && formula.subjects.terms.is_some() =>
+        {
+            Ok(Parsed::Formula(Source::opaque(formula)))
+        }
+        _ => Err(error),
+    })
+}
+
+fn free_variables(tree: &Tree) -> &[String] {
+    tree.main.map_or(&[], |main| &tree[main].locals[..tree[main].arity()])
+}
+
+fn of_tree(mut tree: Tree, text: &str, notation: Option<Notation>, is_c: bool, side: Side) -> Result<Parsed> {
+    check_variables(free_variables(&tree))?;
+    if side == Side::Computed && !is_c && notation.is_none() {
+        refuse_unclear_shift(&tree, text)?;
+    }
+    let Subjects { terms, members, last, .. } = Subjects::of(&mut tree)?;
+    if let Some(function) = terms.or(members) {
+        return source(&tree, text, function, is_c, side).map(Parsed::Formula);
+    }
+    let last = last.ok_or_else(|| {
+        Error::syntax("there is no formula here").with_hint("end with an expression in n, or define a(n)")
+    })?;
+    if !is_c && !tree.nodes.iter().any(|node| matches!(node.kind, Kind::Round(..))) {
+        return Expr::parse(text, notation)?.real().map(Parsed::Number);
+    }
+    let program = Program::new(&source(&tree, text, last, is_c, side)?, None, &Arithmetic::Exact)?;
+    let value = program.value(program.computed, &0.into(), Reading::Exact)?.into_finite();
+    value.map(Parsed::Number).ok_or_else(|| Error::domain("the number overflows its format"))
+}
+
+/// A free name of several letters is far more often a slip than a variable.
+fn check_variables(variables: &[String]) -> Result<()> {
+    let unknown = variables.iter().find(|name| name.chars().count() > 1);
+    match unknown.or(variables.iter().filter(|name| *name != "n").nth(usize::from(!variables.contains(&"n".into())))) {
+        None => Ok(()),
+        Some(name) => Err(Error::syntax(format!("unknown name {}", quote(name)))
+            .with_hint("a formula has one variable, of one letter; define any other name first, as in `r = sqrt(2); floor(n*r)`")),
+    }
+}
+
+/// A shift binds tighter than a sum in PARI/GP, and looser in C. Nothing else in the text says which it is.
+fn refuse_unclear_shift(tree: &Tree, text: &str) -> Result<()> {
+    let is_open_shift = |operand: &expr::tree::Node| {
+        let (span, Kind::Apply(Builtin::ShiftLeft | Builtin::ShiftRight, parts)) =
+            (&operand.span, &operand.kind)
+        else {
+            return false;
+        };
+        let is_operator = text
+            .get(tree[parts[0]].span.end..tree[parts[1]].span.start)
+            .is_some_and(|between| between.contains(['<', '>']));
+        is_operator && span.start == tree[parts[0]].span.start
+    };
+    let unclear = tree.nodes.iter().find(|node| {
+        matches!(&node.kind, Kind::Apply(Builtin::Add | Builtin::Sub | Builtin::Mul | Builtin::Div | Builtin::Remainder, operands)
+            if !node.span.is_empty() && operands.iter().any(|&operand| is_open_shift(&tree[operand])))
+    });
+    unclear.map_or(Ok(()), |node| {
+        let cause = format!(
+            "{} could mean two things: PARI/GP shifts first, and C shifts last",
+            quote(&text[node.span.clone()])
+        );
+        Err(Error::syntax(cause).with_hint("add brackets").at(node.span.clone()))
+    })
+}
+
+/// The operations of `function`, after those of the setup.
+fn source(tree: &Tree, text: &str, function: FunctionId, is_c: bool, side: Side) -> Result<Source> {
+    let lower = || {
+        let effects = Effects::of(tree, &vec![expr::Value::UNSET; tree.globals.len()], tree[function].body);
+        let mut lowering = Lowering::new(tree, &effects, Mode::AsWritten, unsupported);
+        let n = lowering.graph.variable();
+        tree.initial
+            .iter()
+            .for_each(|(global, value)| lowering.set(Variable::Global(*global), value.clone()));
+        tree.setup.iter().try_for_each(|&statement| lowering.function(statement, &[]).map(drop))?;
+        let root = lowering.function(function, &[n][..tree[function].arity()])?;
+        Ok((lowering.graph, root))
+    };
+    let (graph, root) = tree.with_stack(lower)?;
+    parallel::with_stack(graph.len(), || Translator::run(tree, text, graph, root, is_c, side))
+}
