@@ -15,6 +15,7 @@ use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+pub(crate) use crate::int::checkpoint;
 use crate::limits::MaxDigits;
 use crate::{Error, Result, Setting};
 
@@ -77,8 +78,8 @@ thread_local! {
     static SETTINGS: RefCell<Option<Arc<Settings>>> = const { RefCell::new(None) };
 }
 
-/// What unwinds the stack from a [`checkpoint`] to [`Context::run`].
-struct Stopped(Error);
+/// What unwinds the stack from the arithmetic of [`Int`](crate::Int) to [`Context::run`].
+pub(crate) struct Stopped(pub Error);
 
 impl Context {
     /// The default limit of [`Self::with_max_memory`]: 2 GiB.
@@ -173,7 +174,7 @@ impl Context {
 
     /// Calls `work` with this context as the current one.
     ///
-    /// Arithmetic that cannot return an error is stopped by unwinding the stack to here. That is no panic: it calls
+    /// Long arithmetic on integers cannot return an error, so it is stopped by unwinding the stack to here. That calls
     /// no panic hook and prints nothing. Under `panic = "abort"`, such arithmetic runs to its end instead.
     ///
     /// # Errors
@@ -189,7 +190,7 @@ impl Context {
         }
     }
 
-    /// Calls `work` with this context as the current one, and lets a [`checkpoint`] unwind through.
+    /// Calls `work` with this context as the current one, and lets [`Stopped`] unwind through.
     pub(crate) fn enter<T>(&self, work: impl FnOnce() -> T) -> T {
         struct Restore(Option<Arc<Settings>>);
         impl Drop for Restore {
@@ -264,15 +265,6 @@ fn with_settings<T>(read: impl FnOnce(&Arc<Settings>) -> T) -> T {
 /// Fails if the current context is cancelled or its time is up. A long loop calls this every few milliseconds.
 pub(crate) fn check() -> Result<()> {
     with_settings(|settings| settings.check())
-}
-
-/// As [`check`], for code that returns no `Result`: it unwinds to [`Context::run`].
-pub(crate) fn checkpoint() {
-    if cfg!(panic = "unwind")
-        && let Err(error) = check()
-    {
-        panic::resume_unwind(Box::new(Stopped(error)));
-    }
 }
 
 /// Tells the current context's observer how far the work has come.

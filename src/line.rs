@@ -99,7 +99,6 @@ impl Line {
         let (mut upper, mut lower) = (self.clone(), other.clone());
         let mut swaps = Vec::new();
         let found = loop {
-            crate::context::checkpoint();
             let (slope, offset);
             (slope, lower.a) = lower.a.floor_div_rem(&lower.m);
             (offset, lower.b) = lower.b.floor_div_rem(&lower.m);

@@ -1,10 +1,9 @@
 //! Runs work on the thread pool of the current [`Context`]. Small jobs stay on the calling thread.
 //!
-//! Each large job is also a [`checkpoint`], so work that is split here can be cancelled.
+//! Nothing here checks for cancellation: a long job calls [`check`](crate::context::check) itself.
 
 use rayon::prelude::*;
 
-use crate::context::checkpoint;
 use crate::{Context, Error, Result};
 
 /// Calls `shared` on a thread of the pool if the work is `large` and there is a pool, and else `alone` here.
@@ -17,7 +16,6 @@ fn dispatch<J: Send, T: Send>(
     if !large {
         return alone(job);
     }
-    checkpoint();
     let context = Context::current();
     if context.is_in_pool() {
         return shared(job, &context);
@@ -56,17 +54,13 @@ pub(crate) fn map<I: Send, T: Send>(
     if !large {
         return items.into_iter().map(f).collect();
     }
-    let each = |item| {
-        checkpoint();
-        f(item)
-    };
     dispatch(
         true,
         items.into_iter().collect::<Vec<_>>(),
         |items, context| {
-            items.into_par_iter().with_max_len(1).map(|item| context.enter(|| each(item))).collect()
+            items.into_par_iter().with_max_len(1).map(|item| context.enter(|| f(item))).collect()
         },
-        |items| items.into_iter().map(each).collect(),
+        |items| items.into_iter().map(&f).collect(),
     )
 }
 

@@ -66,7 +66,11 @@ fn failures_are_those_of_mpfr() {
                 let to = &from + 399;
                 let wrong: Vec<_> =
                     (0..400).map(|i| &from + i).filter(|n| failure(&alpha, bits, n).is_some()).collect();
-                assert_eq!(study.list(&from, &to).unwrap().collect::<Vec<_>>(), wrong, "{text} {format}");
+                assert_eq!(
+                    study.list(&from, &to).unwrap().map(Result::unwrap).collect::<Vec<_>>(),
+                    wrong,
+                    "{text} {format}"
+                );
                 assert_eq!(study.count(&from, &to).unwrap(), Int::from(wrong.len()), "{text} {format}");
             }
         }

@@ -417,6 +417,7 @@ fn walks_go_backwards_too() {
 fn terms_are_identified() {
     let found = |list| -> Vec<_> {
         identify(&parse_terms(list).unwrap())
+            .unwrap()
             .iter()
             .map(|found| (found.entry.to_string(), found.index))
             .collect()

@@ -153,8 +153,11 @@ fn terms_that_say_little_get_no_program() {
 #[test]
 fn wrong_terms_fail_each_check() {
     let mut list = terms("A000201", 1, 30);
-    let (found, fit, guesses) =
-        (identify(&list)[0], beatty_fits(&list).remove(0), guess_programs(&list, &1.into()).unwrap());
+    let (found, fit, guesses) = (
+        identify(&list).unwrap()[0],
+        beatty_fits(&list).remove(0),
+        guess_programs(&list, &1.into()).unwrap(),
+    );
     for right in [true, false] {
         assert_eq!([found.verify(&list).unwrap(), fit.verify(&list).unwrap()], [right; 2]);
         assert!(guesses.len() >= 2 && guesses.iter().all(|guess| guess.verify(&list).unwrap() == right));

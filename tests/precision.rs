@@ -60,7 +60,7 @@ fn check(study: &Study, range: RangeInclusive<u64>, wrong: &[u64], listed: usize
     let wrong: Vec<_> = wrong.iter().copied().filter(|n| range.contains(n)).collect();
     let (from, to) = (Int::from(*range.start()), Int::from(*range.end()));
     assert_eq!(study.count(&from, &to).unwrap(), Int::from(wrong.len()), "{study:?} {range:?}");
-    let list = study.list(&from, &to).unwrap().map(|n| u64::try_from(&n).unwrap());
+    let list = study.list(&from, &to).unwrap().map(|n| u64::try_from(&n.unwrap()).unwrap());
     assert_eq!(
         list.take(listed).collect::<Vec<_>>(),
         wrong[..listed.min(wrong.len())],
@@ -236,7 +236,7 @@ fn the_search_and_the_count_agree_beyond_any_scan() {
         let study = study(alpha, bits(width));
         let n = study.first(&1.into()).unwrap().unwrap().n;
         assert_eq!(study.count(&1.into(), &n).unwrap(), 1, "{alpha}");
-        let tenth = study.list(&1.into(), &(&n * 1000)).unwrap().nth(9).unwrap();
+        let tenth = study.list(&1.into(), &(&n * 1000)).unwrap().nth(9).unwrap().unwrap();
         assert!(study.at(&tenth).unwrap().is_some());
         assert_eq!(study.count(&n, &tenth).unwrap(), 10, "{alpha}");
     }

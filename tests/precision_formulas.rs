@@ -206,7 +206,8 @@ fn the_search_of_a_formula_agrees_with_that_of_a_product() {
             let product = analysis(alpha, format);
             let n = first(&product);
             assert_eq!(first(&formula), n, "{alpha} in {format}");
-            let to = product.as_study().unwrap().list(&n, &(&n * 1000)).unwrap().take(12).last().unwrap();
+            let to =
+                product.as_study().unwrap().list(&n, &(&n * 1000)).unwrap().take(12).last().unwrap().unwrap();
             assert_eq!(list(&formula, &n, &to), list(&product, &n, &to), "{alpha} in {format}");
         }
     }

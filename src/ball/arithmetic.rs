@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use super::{Ball, CUT_STEP, LONG, MAX_EXPONENT, Magnitude, length};
-use crate::{Int, context};
+use crate::Int;
 
 impl Ball {
     pub(crate) fn neg(self) -> Self {
@@ -104,7 +104,6 @@ impl Ball {
         if k == 2 || self.sign()? != Ordering::Greater {
             return self.sqrt(digits);
         }
-        context::checkpoint();
         let y = if digits <= 20 {
             self.guess_root(k as i64)
         } else {

@@ -3,7 +3,7 @@
 use std::f64::consts::{LN_10, LOG2_10};
 
 use super::{Ball, MAX_EXPONENT, Magnitude, length, series, taylor};
-use crate::{context, parallel};
+use crate::parallel;
 
 /// An inverse function starts from a value with this share of the digits, and sums a short series for the rest.
 pub(super) const GUESS_SHARE: i64 = 8;
@@ -34,7 +34,6 @@ impl Ball {
         let work = digits + i64::from(halvings) / 3 + 5;
         let mut power = x.halved(halvings).exp_of_small(work)?;
         for _ in 0..halvings {
-            context::checkpoint();
             power = power.square(work);
         }
         // |exp(ε) − 1| ≤ 2|ε| for |ε| ≤ 1.

@@ -2,7 +2,7 @@
 
 use super::exp::{FLOAT_GUESS, GUESS_SHARE};
 use super::{Ball, Constant, Magnitude, series, taylor};
-use crate::{context, parallel};
+use crate::parallel;
 
 /// A cosine's own series is quicker than a square root if it gains this share of the digits with each term.
 const FEW_TERMS: i64 = 24;
@@ -101,7 +101,6 @@ impl Ball {
         let sine_squared = |v: &Self| v.mul(&two, work).sub(&v.square(work), work);
         let mut v = scale.sub(&cos, work).div(&scale, work)?;
         for _ in 0..halvings {
-            context::checkpoint();
             v = sine_squared(&v).mul(&two, work);
         }
         let sin = sine_squared(&v).sqrt(digits + 2)?;

@@ -69,7 +69,7 @@ pub fn sum(alpha: &Real, n: &Int) -> Result<Int> {
     check_size_of_sum(&alpha, n)?;
     // A period is a gain only if it repeats several times within the terms that n needs.
     let expansion =
-        if alpha.is_ratio() { None } else { ContinuedFraction::whole_within(&alpha, n.bits() / 4) };
+        if alpha.is_ratio() { None } else { ContinuedFraction::whole_within(&alpha, n.bits() / 4)? };
     let Some((mut terms, period)) = expansion.map(ContinuedFraction::into_parts) else {
         return Ok(FractionSums::new(stand_in(&alpha, n)?).below(&(n + 1)));
     };

@@ -68,7 +68,7 @@ impl ContinuedFraction {
             return Err(Error::domain(cause).with_hint("ask for a number of terms"));
         }
         let room = Context::current().max_memory() / size_of::<Int>() as u64;
-        Self::whole_within(&x, MAX_PERIOD.min(room)).ok_or_else(|| {
+        Self::whole_within(&x, MAX_PERIOD.min(room))?.ok_or_else(|| {
             let error = Error::limit(format!("the period of {} is too long to list", x.brief()));
             if room < MAX_PERIOD { error.with_setting(Setting::MaxMemory) } else { error }
         })
@@ -102,7 +102,10 @@ impl ContinuedFraction {
                 let bytes = (count as u64).saturating_mul(size_of::<Int>() as u64);
                 context::check_memory(bytes, "the terms of the continued fraction")?;
                 match SurdTerms::of(&x).filter(SurdTerms::is_short) {
-                    Some(terms) => Self { terms: terms.take(count).collect(), tail: Tail::More },
+                    Some(mut surd) => {
+                        let terms = (0..count).map(|_| surd.next_term()).collect::<Result<_>>()?;
+                        Self { terms, tail: Tail::More }
+                    }
                     None => leading_terms(&x, bits, |terms| terms.len() >= count)?,
                 }
             }
@@ -116,12 +119,12 @@ impl ContinuedFraction {
 
     /// The whole continued fraction of a number that is held as a rational, or as a surd whose period shows within
     /// about `steps` terms.
-    pub(crate) fn whole_within(x: &Real, steps: u64) -> Option<Self> {
+    pub(crate) fn whole_within(x: &Real, steps: u64) -> Result<Option<Self>> {
         if let Some(fraction) = x.as_rational() {
-            return Some(Self::from(&fraction));
+            return Ok(Some(Self::from(&fraction)));
         }
-        let (terms, period) = SurdTerms::of(x)?.split_at_period(steps)?;
-        Some(Self { terms, tail: Tail::Period(period) })
+        let Some(surd) = SurdTerms::of(x) else { return Ok(None) };
+        Ok(surd.split_at_period(steps)?.map(|(terms, period)| Self { terms, tail: Tail::Period(period) }))
     }
 
     /// The claim that a number starts with `terms` and goes on, with `period` if that is not empty.

@@ -1,7 +1,7 @@
 //! The terms of a quadratic surd, by Lagrange's recurrence on integers.
 
 use crate::real::Real;
-use crate::{Int, context};
+use crate::{Int, Result, context};
 
 /// The endless terms of (p + √d)/q, where q divides d − p².
 pub(super) struct SurdTerms {
@@ -46,21 +46,21 @@ impl SurdTerms {
 
     /// The terms before the period, of which there is at least one, and the period.
     /// Gives up once the steps have cost more than `budget`.
-    pub fn split_at_period(mut self, mut budget: u64) -> Option<(Vec<Int>, Vec<Int>)> {
-        let mut step = |this: &mut Self| {
-            budget = budget.checked_sub(this.cost())?;
-            this.next()
-        };
-        let mut before = vec![step(&mut self)?];
-        while !self.is_reduced() {
-            before.push(step(&mut self)?);
+    pub fn split_at_period(mut self, mut budget: u64) -> Result<Option<(Vec<Int>, Vec<Int>)>> {
+        let (mut before, mut period, mut start) = (Vec::new(), Vec::new(), None);
+        while let Some(left) = budget.checked_sub(self.cost()) {
+            budget = left;
+            let Some((p, q)) = &start else {
+                before.push(self.next_term()?);
+                start = self.is_reduced().then(|| (self.p.clone(), self.q.clone()));
+                continue;
+            };
+            period.push(self.next_term()?);
+            if (p, q) == (&self.p, &self.q) {
+                return Ok(Some((before, period)));
+            }
         }
-        let (p, q) = (self.p.clone(), self.q.clone());
-        let mut period = vec![step(&mut self)?];
-        while self.p != p || self.q != q {
-            period.push(step(&mut self)?);
-        }
-        Some((before, period))
+        Ok(None)
     }
 
     /// Whether the number is above 1 and its conjugate between −1 and 0. By a theorem of Galois, exactly those
@@ -68,15 +68,11 @@ impl SurdTerms {
     fn is_reduced(&self) -> bool {
         self.p <= self.root && &self.root - &self.p < self.q && self.q <= &self.root + &self.p
     }
-}
 
-impl Iterator for SurdTerms {
-    type Item = Int;
-
-    fn next(&mut self) -> Option<Int> {
+    pub fn next_term(&mut self) -> Result<Int> {
         self.steps += 1;
         if self.steps.is_multiple_of(1 << 12) {
-            context::checkpoint();
+            context::check()?;
         }
         // √d is strictly between root and root + 1, and a negative q turns that round.
         if let Some([p, q, cofactor, root]) = self.words() {
@@ -84,15 +80,15 @@ impl Iterator for SurdTerms {
             let next = term * q - p;
             let next_q = i128::from(cofactor) + i128::from(p - next) * i128::from(term);
             (self.p, self.q, self.cofactor) = (next.into(), next_q.into(), q.into());
-            return Some(term.into());
+            return Ok(term.into());
         }
-        context::checkpoint();
+        context::check()?;
         let numerator = &self.p + &self.root;
         let term = if self.q.is_negative() { numerator + 1 } else { numerator }.floor_div(&self.q);
         let p = &term * &self.q - &self.p;
         self.cofactor += (&self.p - &p) * &term;
         std::mem::swap(&mut self.q, &mut self.cofactor);
         self.p = p;
-        Some(term)
+        Ok(term)
     }
 }

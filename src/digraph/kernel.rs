@@ -5,7 +5,7 @@ use std::time::Duration;
 use petgraph::Direction::Incoming;
 
 use super::search::Search;
-use super::{Digraph, checkpoint_at};
+use super::{Digraph, check_at};
 use crate::Result;
 
 impl Digraph {
@@ -35,9 +35,9 @@ impl Digraph {
     /// # Ok::<(), zeckon::Error>(())
     /// ```
     pub fn kernels(&self, budget: Duration) -> impl Iterator<Item = Result<Vec<&str>>> {
-        let mut search = Some(Search::new(self, &self.propagate(), budget));
+        let mut search = Some(self.propagate().and_then(|settled| Search::new(self, &settled, budget)));
         std::iter::from_fn(move || {
-            let found = search.as_mut()?.advance();
+            let found = search.as_mut()?.as_mut().map_err(|error| error.clone()).and_then(Search::advance);
             if !matches!(found, Ok(Some(_))) {
                 search = None;
             }
@@ -50,7 +50,7 @@ impl Digraph {
     /// A vertex whose successors are all out is in, and its predecessors are out. So no open vertex has an
     /// arc to or from one that is in, and the kernels are the vertices that are in, together with a kernel of
     /// the graph on the open ones.
-    fn propagate(&self) -> Vec<Option<bool>> {
+    fn propagate(&self) -> Result<Vec<Option<bool>>> {
         let mut settled = vec![None; self.vertex_count()];
         let mut not_out = vec![0u32; self.vertex_count()];
         self.links().for_each(|(from, _)| not_out[from.index()] += 1);
@@ -61,7 +61,7 @@ impl Digraph {
                 if settled[absorbed.index()].replace(false).is_some() {
                     continue;
                 }
-                checkpoint_at(absorbed.index());
+                check_at(absorbed.index())?;
                 for earlier in self.graph.neighbors_directed(absorbed, Incoming) {
                     not_out[earlier.index()] -= 1;
                     if not_out[earlier.index()] == 0 {
@@ -70,6 +70,6 @@ impl Digraph {
                 }
             }
         }
-        settled
+        Ok(settled)
     }
 }

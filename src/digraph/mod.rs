@@ -185,13 +185,6 @@ fn check_at(step: usize) -> Result<()> {
     if step % CHECK_EVERY == CHECK_EVERY - 1 { context::check() } else { Ok(()) }
 }
 
-/// As [`check_at`], for code that returns no `Result`.
-fn checkpoint_at(step: usize) {
-    if step % CHECK_EVERY == CHECK_EVERY - 1 {
-        context::checkpoint();
-    }
-}
-
 impl FromStr for Digraph {
     type Err = Error;
 

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use batsat::{Callbacks, Lit, Solver, SolverInterface, SolverOpts, Var, lbool};
 
-use super::{Digraph, Vertex, checkpoint_at};
+use super::{Digraph, Vertex, check_at};
 use crate::{Error, Result, Setting, context};
 
 /// Each kernel that is found costs a clause, which slows every later search. From this many, a case is split.
@@ -51,23 +51,23 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(digraph: &'a Digraph, settled: &[Option<bool>], budget: Duration) -> Self {
+    pub fn new(digraph: &'a Digraph, settled: &[Option<bool>], budget: Duration) -> Result<Self> {
         let mut solver = Solver::new(SolverOpts::default(), Clock { started: Instant::now(), left: budget });
         let mut open = || Status::Open(solver.new_var_default());
         let statuses = settled.iter().map(|known| known.map_or_else(&mut open, Status::Settled)).collect();
         let mut search =
             Self { digraph, statuses, budget, solver, case: Case::default(), waiting: Vec::new() };
-        search.add_clauses();
-        search
+        search.add_clauses()?;
+        Ok(search)
     }
 
     /// A kernel that no earlier call has returned.
     pub fn advance(&mut self) -> Result<Option<Vec<&'a str>>> {
         self.solver.cb_mut().started = Instant::now();
-        self.split_if_many_found();
+        self.split_if_many_found()?;
         while !self.solve()? {
             let Some(case) = self.waiting.pop() else { return Ok(None) };
-            self.enter(case);
+            self.enter(case)?;
         }
         let clock = self.solver.cb_mut();
         clock.left = clock.left.saturating_sub(clock.started.elapsed());
@@ -104,10 +104,10 @@ impl<'a> Search<'a> {
     }
 
     /// Splits the case on the vertex that divides its known kernels most evenly, if each side gets an eighth.
-    fn split_if_many_found(&mut self) {
+    fn split_if_many_found(&mut self) -> Result<()> {
         let count = self.case.found.len();
         if count < SPLIT_AT || !count.is_power_of_two() {
-            return;
+            return Ok(());
         }
         let mut uses = vec![0usize; self.solver.num_vars() as usize];
         self.case.found.iter().flatten().for_each(|variable| uses[variable.idx() as usize] += 1);
@@ -115,7 +115,7 @@ impl<'a> Search<'a> {
         let Some((_, index)) =
             smaller_side.zip(0..).max().filter(|&(smaller_side, _)| smaller_side >= count / 8)
         else {
-            return;
+            return Ok(());
         };
         let variable = self.solver.var_of_int(index);
         let Case { given, found } = std::mem::take(&mut self.case);
@@ -123,21 +123,21 @@ impl<'a> Search<'a> {
         let half =
             |member, found| Case { given: [&given[..], &[Lit::new(variable, member)]].concat(), found };
         self.waiting.push(half(false, without));
-        self.enter(half(true, with));
+        self.enter(half(true, with))
     }
 
     /// Starts a new solver on `case`, since clauses cannot be taken out of one.
-    fn enter(&mut self, case: Case) {
+    fn enter(&mut self, case: Case) -> Result<()> {
         let variables = self.solver.num_vars();
         self.solver = Solver::new(SolverOpts::default(), *self.solver.cb());
         for _ in 0..variables {
             self.solver.new_var_default();
         }
         self.case = case;
-        self.add_clauses();
+        self.add_clauses()
     }
 
-    fn add_clauses(&mut self) {
+    fn add_clauses(&mut self) -> Result<()> {
         let Self { digraph, statuses, solver, case, .. } = self;
         let mut add = |mut clause| {
             solver.add_clause_reuse(&mut clause);
@@ -149,13 +149,14 @@ impl<'a> Search<'a> {
         case.given.iter().for_each(|&given| add(vec![given]));
         case.found.iter().for_each(|members| add(other_than(members)));
         for vertex in digraph.graph.node_indices() {
-            checkpoint_at(vertex.index());
+            check_at(vertex.index())?;
             let Some(member) = literal(vertex) else { continue };
             // The vertex or a successor is in, and never both.
             let successors = || digraph.graph.neighbors(vertex).filter_map(literal);
             successors().for_each(|successor| add(vec![!member, !successor]));
             add(successors().chain([member]).collect());
         }
+        Ok(())
     }
 }
 

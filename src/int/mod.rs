@@ -9,6 +9,7 @@ pub(crate) mod limbs;
 mod modulus;
 mod ntt;
 mod ops;
+mod parallel;
 pub(crate) mod phi;
 mod roots;
 pub(crate) mod series;
@@ -22,6 +23,7 @@ use backend::Crossovers;
 use limbs::{Binary, Decimal, Limbs, Radix};
 pub(crate) use modulus::Modulus;
 pub(crate) use ops::balanced_fold;
+pub(crate) use parallel::checkpoint;
 pub(crate) use text::leading_digits;
 #[cfg(feature = "serde")]
 pub(crate) use traits::deserialize_number;

@@ -159,7 +159,7 @@ pub(crate) fn balanced_fold<T>(items: impl Iterator<Item = T>, combine: impl Fn(
     let mut stack = Vec::new();
     for (count, item) in (1u64..).zip(items) {
         if count.is_multiple_of(256) {
-            crate::context::checkpoint();
+            super::parallel::checkpoint();
         }
         let kept = stack.len() - count.trailing_zeros() as usize;
         let merged = stack.drain(kept..).rev().fold(item, |right, left| combine(left, right));

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use super::limbs::{Decimal, Factor, Limbs, Radix, Ring};
 use super::{Int, IntRadix};
-use crate::{context, parallel};
+use crate::int::parallel;
 
 /// Up to this many terms with short factors are joined one after another.
 const LEAF_TERMS: u64 = 8;
@@ -95,8 +95,8 @@ impl<'a, F: Fn(u64) -> Term + Sync> Series<'a, F> {
 
     /// Horner's rule, from the last term.
     fn leaf(&self, from: u64, to: u64) -> Sum {
-        if from % 4096 < LEAF_TERMS {
-            context::checkpoint();
+        if from >= 4096 && from % 4096 < LEAF_TERMS {
+            parallel::checkpoint();
         }
         let [mut p, mut q, mut t] = [1, 1, 0].map(Limbs::from_u64);
         for (done, k) in (0..).zip((from..to).rev()) {

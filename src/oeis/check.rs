@@ -95,10 +95,16 @@ pub fn check(sequence: &Sequence, rows: impl IntoIterator<Item = Result<Row>>) -
         if report.terms == 0 && report.wrong > 0 && batch.len() >= ROWS_FOR_A_SHIFT {
             let comparer = shifted.insert(Comparer::new(sequence));
             let small = (1..=MAX_SHIFT).flat_map(|size| [size.into(), (-size).into()]);
-            let mut shifts = [Int::from(sequence.offset()) - &batch[0].index].into_iter().chain(small);
-            report.shift = shifts.find(|shift| agrees_shifted(comparer, &batch, shift));
-        } else if let Some(comparer) = &mut shifted {
-            report.shift.take_if(|shift| !agrees_shifted(comparer, &batch, shift));
+            for shift in [Int::from(sequence.offset()) - &batch[0].index].into_iter().chain(small) {
+                if agrees_shifted(comparer, &batch, &shift)? {
+                    report.shift = Some(shift);
+                    break;
+                }
+            }
+        } else if let Some((comparer, shift)) = shifted.as_mut().zip(report.shift.as_ref())
+            && !agrees_shifted(comparer, &batch, shift)?
+        {
+            report.shift = None;
         }
 
         report.terms += batch.len() as u64;
@@ -151,6 +157,6 @@ fn find_gaps_and_repeats(mut stretches: Vec<(Int, Int)>, report: &mut Report) {
 }
 
 /// Whether the rows are the terms at indices moved by `shift`. A long term counts as a difference.
-fn agrees_shifted(comparer: &mut Comparer, rows: &[Row], shift: &Int) -> bool {
+fn agrees_shifted(comparer: &mut Comparer, rows: &[Row], shift: &Int) -> Result<bool> {
     context::with_max_digits(context::max_digits().at_most(SHIFTED_DIGITS), || comparer.agrees(rows, shift))
 }

@@ -49,9 +49,9 @@ impl Comparer {
     }
 
     /// As [`Self::confirms`], but a term that is undefined merely does not agree.
-    pub fn agrees(&mut self, rows: &[Row], shift: &Int) -> bool {
+    pub fn agrees(&mut self, rows: &[Row], shift: &Int) -> Result<bool> {
         // A cancellation is not a disagreement.
-        self.confirms(rows, shift).inspect_err(|_| context::checkpoint()).unwrap_or(false)
+        self.confirms(rows, shift).or_else(|_| context::check().map(|()| false))
     }
 
     /// Tells `wrong` of each row that differs, with the right term, until it returns false. Returns its last answer.

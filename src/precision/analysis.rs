@@ -153,7 +153,7 @@ impl Analysis {
                 Part::Product(study, from, _) if to.is_none() => {
                     return Ok(Outcome { value: study.first(&from)?, stopped: None });
                 }
-                Part::Product(study, from, to) => (study.list(&from, &to)?.next(), None),
+                Part::Product(study, from, to) => (study.list(&from, &to)?.next().transpose()?, None),
                 // Even so, the formula must be defined and give an integer, which its first value shows.
                 Part::Formula(from, to) if self.formula.is_exact() => {
                     return Ok(Outcome {
@@ -212,19 +212,18 @@ impl Analysis {
                 Part::Formula(from, to) => self.formula.each([&from, &to], false, None, visit)?,
                 Part::Product(study, from, to) => {
                     let mut checked_to = &from - 1;
-                    let listed = crate::Context::current().run(|| {
-                        let _ = study.list(&from, &to)?.try_for_each(|n| {
-                            crate::context::checkpoint();
+                    let listed = study.list(&from, &to)?.try_for_each(|n| match n {
+                        Ok(n) => {
                             checked_to = n.clone();
-                            visit(n)
-                        });
-                        Ok::<_, Error>(())
+                            visit(n).map_break(Ok)
+                        }
+                        Err(error) => ControlFlow::Break(Err(error)),
                     });
-                    match listed {
+                    match listed.break_value().transpose() {
                         Err(cause) if cause.settings().contains(&crate::Setting::Timeout) => {
                             Some(Stopped { checked_to, cause })
                         }
-                        other => other.map(|()| None)?,
+                        other => other.map(|_| None)?,
                     }
                 }
             };

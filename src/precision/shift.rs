@@ -4,7 +4,7 @@ use super::alpha;
 use crate::continued_fraction::Neighbours;
 use crate::line::Line;
 use crate::real::Real;
-use crate::{Error, Int, Rational, Result};
+use crate::{Error, Int, Rational, Result, context};
 
 /// A multiplier m and a shift s with ⌊n·m/2^s⌋ = ⌊nα⌋ over a range of n.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,6 +69,7 @@ pub fn shift(alpha: &Real, from: &Int, to: &Int) -> Result<Option<Shift>> {
     // The constants that work form an interval around α. It is at most 1 wide, and half open. So it holds a multiple
     // of 2^−s only if it holds one of the two next to α, and at the least such s it holds exactly one.
     let multiplier = |shift| -> Result<Option<Int>> {
+        context::check()?;
         Ok(nearest(alpha, shift)?.into_iter().find(|m| sides.iter().all(|side| side.agrees(m, shift))))
     };
     let (mut low, mut high) = (0, enough_shift(from, to));

@@ -109,7 +109,7 @@ impl Analysis {
 
 /// The count by the search as far as is quick, and from there by floor sums that are cut at other places.
 fn recount(study: &Study, from: &Int, to: &Int) -> Result<Int> {
-    let listed: Vec<Int> = study.list(from, to)?.take(LISTED).collect();
+    let listed: Vec<Int> = study.list(from, to)?.take(LISTED).collect::<Result<_>>()?;
     let Some(last) = listed.get(LISTED - 1) else { return Ok(listed.len().into()) };
     let middle = (last + to).half();
     Ok(study.count(&(last + 1), &middle)? + study.count(&(&middle + 1), to)? + Int::from(LISTED))

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::automata::{Dfa, State};
 use crate::logic::{self, Relation, System};
 use crate::real::Real;
-use crate::{Error, Int, Result, context};
+use crate::{Error, Int, Result};
 
 /// A way of writing numbers that an [`Automaton`] can read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,7 +117,6 @@ impl Automaton {
             loop {
                 let (digits, state) = waiting.pop()?;
                 if digits.len() == self.variables.len() {
-                    context::checkpoint();
                     return Some((digits, self.states.partition_point(|&other| other < state)));
                 }
                 let first = waiting.len();

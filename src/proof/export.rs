@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use super::Automaton;
+use crate::context;
 use crate::logic::System;
 
 fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
@@ -16,7 +17,7 @@ impl Automaton {
     /// two circles.
     ///
     /// # Errors
-    /// If writing fails.
+    /// If writing fails. If the work is cancelled, the error wraps an [`Error`](crate::Error).
     pub fn write_dot(&self, mut out: impl Write) -> io::Result<()> {
         // A variable's name is made of letters, digits and underscores, so it needs no escapes.
         let tuple = |items: String| if self.variables().len() == 1 { items } else { format!("[{items}]") };
@@ -29,6 +30,7 @@ impl Automaton {
             }
             let mut labels = BTreeMap::<usize, Vec<String>>::new();
             for (digits, next) in self.transitions(state) {
+                context::check().map_err(io::Error::other)?;
                 labels.entry(next).or_default().push(tuple(joined(digits, ",")));
             }
             for (next, labels) in labels {
@@ -42,7 +44,7 @@ impl Automaton {
     /// [variables](Self::variables) in order. Walnut may first need the command [`Self::walnut_setup`].
     ///
     /// # Errors
-    /// If writing fails.
+    /// If writing fails. If the work is cancelled, the error wraps an [`Error`](crate::Error).
     pub fn write_walnut(&self, mut out: impl Write) -> io::Result<()> {
         if self.variables().is_empty() {
             return writeln!(out, "{}", self.is_accepting(0));
@@ -55,6 +57,7 @@ impl Automaton {
         for state in 0..self.state_count() {
             writeln!(out, "\n{state} {}", u8::from(self.is_accepting(state)))?;
             for (digits, next) in self.transitions(state) {
+                context::check().map_err(io::Error::other)?;
                 writeln!(out, "{} -> {next}", joined(digits, " "))?;
             }
         }

@@ -173,7 +173,7 @@ pub(super) fn catalogue() -> Object {
 pub(super) fn identify(py: Python<'_>, terms: Vec<Integer>) -> PyResult<Object> {
     let terms: Vec<_> = terms.into_iter().map(|term| term.0).collect();
     once(py, || {
-        Ok(Object::list(oeis::identify(&terms).iter().map(|found| (found.entry.to_string(), found.index))))
+        Ok(Object::list(oeis::identify(&terms)?.iter().map(|found| (found.entry.to_string(), found.index))))
     })
 }
 

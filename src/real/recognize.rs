@@ -27,7 +27,7 @@ impl Real {
             return Ok(Self::from_surd((**surd).clone()));
         }
         let recognized =
-            if node.longest() > LONG_OPERAND { Recognized::Unknown } else { symbolic::as_surd(node) };
+            if node.longest() > LONG_OPERAND { Recognized::Unknown } else { symbolic::as_surd(node)? };
         let found = match recognized {
             Recognized::Surd(surd) => Some(surd),
             Recognized::NoSurd => None,
@@ -58,7 +58,7 @@ impl Real {
     pub fn is_irrational(&self) -> Result<Option<bool>> {
         let value = self.simplified()?;
         let Repr::Lazy(node) = &value.0 else { return Ok(Some(!value.is_ratio())) };
-        let height = match symbolic::nature(node) {
+        let height = match symbolic::nature(node)? {
             Nature::Irrational => return Ok(Some(true)),
             Nature::Algebraic(simpler) => Height::of(&simpler),
             Nature::Unknown => Height::of(node),
@@ -90,7 +90,7 @@ impl Real {
             let [x, square] =
                 [self.clone(), self.try_mul(self)?].map(|x| scaled_bounds(&x.node(), GUESS_PLACES));
             let ([x, _], [square, _]) = (x?, square?);
-            let relations = integer_relations(&[square, x, scale], GUESS_PLACES as i64 - 6);
+            let relations = integer_relations(&[square, x, scale], GUESS_PLACES as i64 - 6)?;
             candidates.extend(
                 relations.first().and_then(|relation| quadratic_roots(relation)).into_iter().flatten(),
             );

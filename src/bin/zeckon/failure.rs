@@ -259,8 +259,12 @@ fn flag_for(setting: Setting) -> Option<String> {
 }
 
 impl From<io::Error> for Failure {
-    /// An error in writing the answer.
+    /// An error in writing the answer, or one of the library that stopped the writing.
     fn from(error: io::Error) -> Self {
+        let error = match error.downcast::<zeckon::Error>() {
+            Ok(error) => return error.into(),
+            Err(error) => error,
+        };
         let kind = if error.kind() == io::ErrorKind::BrokenPipe { Kind::ClosedPipe } else { Kind::Io };
         Self::new(kind, format_args!("cannot write the answer: {error}"))
     }

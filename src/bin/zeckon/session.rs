@@ -263,21 +263,18 @@ impl Session {
     }
 
     /// Lends a writer to a program that prints as it computes. Only the writes count as printing, and a last line
-    /// that the program leaves open is ended.
+    /// that the program leaves open is ended. Once the run is stopped, the writer starts no new line.
     pub fn printing<T>(&mut self, work: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
-        let mut printer = Printer { session: self, line_is_open: false, error: None };
-        // The line is ended after Ctrl-C too. A batch has no need of that, and its threads would share the context.
-        let outcome = if printer.session.batch {
-            work(&mut printer)
-        } else {
-            Context::current().run(|| work(&mut printer))
-        };
-        match printer {
-            Printer { error: Some(error), .. } => return Err(error.into()),
-            Printer { line_is_open: true, .. } => self.print(|out| out.write_all(b"\n"))?,
-            Printer { .. } => {}
-        }
+        let mut printer = Printer { session: self, line_is_open: false, failure: None };
+        let outcome = work(&mut printer);
+        printer.failure.take().map_or(Ok(()), Err)?;
+        printer.end_line()?;
         outcome
+    }
+
+    /// Prints a text of many lines that is made as it is written.
+    pub fn long_text(&mut self, text: impl Display) -> Result {
+        self.printing(|out| Ok(write!(out, "{text}")?))
     }
 
     /// Sends on what has been printed.
@@ -312,16 +309,45 @@ struct Printer<'a> {
     session: &'a mut Session,
     line_is_open: bool,
     /// Kept here, since the library would not say whether it was a closed pipe.
-    error: Option<io::Error>,
+    failure: Option<Failure>,
+}
+
+impl Printer<'_> {
+    fn keep(&mut self, outcome: Result) -> io::Result<()> {
+        outcome.map_err(|failure| {
+            self.failure = Some(failure);
+            io::ErrorKind::Other.into()
+        })
+    }
+
+    fn end_line(&mut self) -> io::Result<()> {
+        if std::mem::take(&mut self.line_is_open) {
+            self.session.print(|out| out.write_all(b"\n"))
+        } else {
+            Ok(())
+        }
+    }
 }
 
 impl Write for Printer<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if !self.line_is_open {
+            self.keep(stop::check())?;
+        }
         self.line_is_open = bytes.last().map_or(self.line_is_open, |&last| last != b'\n');
-        self.session.print(|out| out.write(bytes)).map_err(|error| self.error.insert(error).kind().into())
+        let outcome = self.session.print(|out| Ok(out.write_all(bytes)?));
+        self.keep(outcome).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.session.flush().map_err(|error| self.error.insert(error).kind().into())
+        let outcome = self.session.flush().map_err(Failure::from);
+        self.keep(outcome)
+    }
+}
+
+impl Drop for Printer<'_> {
+    /// Ends the line when Ctrl-C or the timeout stops the work in the middle of long arithmetic.
+    fn drop(&mut self) {
+        let _ = self.end_line();
     }
 }

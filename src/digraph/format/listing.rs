@@ -5,11 +5,12 @@ use std::fmt;
 use super::edge_list::are_titles;
 use super::quote_name;
 use crate::Result;
-use crate::digraph::{Digraph, checkpoint_at};
+use crate::digraph::Digraph;
 
 /// A graph whose arcs are produced while it is written, so that only its names are in memory.
 ///
-/// `Display` gives an edge list that reads back with the same vertices and arcs, in the same order.
+/// `Display` gives an edge list that reads back with the same vertices and arcs, in the same order. It stops early
+/// only if its writer fails.
 ///
 /// ```
 /// # use zeckon::digraph::Listing;
@@ -32,17 +33,13 @@ impl<'a, A: Fn() -> I, I: Iterator<Item = (usize, usize)>> Listing<'a, A> {
     pub fn dot(self, marked: Vec<bool>) -> impl fmt::Display {
         Dot { graph: self, marked }
     }
-
-    fn arcs(&self) -> impl Iterator<Item = (usize, usize)> {
-        (self.arcs)().enumerate().inspect(|&(step, _)| checkpoint_at(step)).map(|(_, arc)| arc)
-    }
 }
 
 impl<A: Fn() -> I, I: Iterator<Item = (usize, usize)>> fmt::Display for Listing<'_, A> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let names: Vec<_> = self.names.iter().map(|name| quote_name(name)).collect();
         let mut unseen = 0;
-        for (from, to) in self.arcs() {
+        for (from, to) in (self.arcs)() {
             let between =
                 if unseen == 0 && are_titles(self.names[from], self.names[to]) { " -> " } else { " " };
             // A vertex gets a line of its own only if this arc would introduce a later one before it.
@@ -76,7 +73,7 @@ impl<A: Fn() -> I, I: Iterator<Item = (usize, usize)>> fmt::Display for Dot<'_, 
             let marked = self.marked.get(place) == Some(&true);
             writeln!(f, "{};", if marked { " [style=filled, fillcolor=gold, peripheries=2]" } else { "" })?;
         }
-        for (from, to) in self.graph.arcs() {
+        for (from, to) in (self.graph.arcs)() {
             writeln!(f, "  {} -> {};", names[from], names[to])?;
         }
         writeln!(f, "}}")

@@ -82,12 +82,7 @@ impl GrundyTable {
     ) -> Result<impl Iterator<Item = (usize, u32)>> {
         let (pile, cap) = self.grow_to(pile, cap)?;
         let table = &*self;
-        Ok((1..=cap).map(move |take| {
-            if take.is_multiple_of(1 << 16) {
-                context::checkpoint();
-            }
-            (take, table.look_up(pile - take, table.rules.small_cap_after(take)))
-        }))
+        Ok((1..=cap).map(move |take| (take, table.look_up(pile - take, table.rules.small_cap_after(take)))))
     }
 
     /// Fills the table up to `pile`. Returns the pile and the most that may be taken from it.

@@ -57,7 +57,7 @@ impl Recurrence {
         let bits = (pile.log2() - self.window[0].log2()).max(0.0) + 1.0;
         let length = (bits / log2_root(lag) * 1.000_001).ceil() as u64 + lag;
         let levels = (bits / LEAF_BITS).max(1.0).log2() as u32;
-        let mut search = Search::new(lag, length.div_ceil(1 << levels), levels);
+        let mut search = Search::new(lag, length.div_ceil(1 << levels), levels)?;
 
         let mut rest = pile.clone().for_short_steps();
         // The lowest block of each level has the exact window, and its polynomial is not needed.
@@ -70,23 +70,29 @@ impl Recurrence {
     }
 
     /// The sum of W(k) over `indices`, which must descend. It uses no truncation and no search.
-    pub(super) fn sum(&self, indices: &[u64]) -> Int {
+    pub(super) fn sum(&self, indices: &[u64]) -> Result<Int> {
         let leaf = (LEAF_BITS / log2_root(self.lag())) as u64;
         let levels = indices.first().map_or(0, |top| (top / leaf + 1).next_power_of_two().ilog2());
-        let powers = Search::new(self.lag(), leaf, levels).powers;
-        dot(&self.polynomial(indices, 0, leaf, &powers), &self.window)
+        let powers = Search::new(self.lag(), leaf, levels)?.powers;
+        Ok(dot(&self.polynomial(indices, 0, leaf, &powers)?, &self.window))
     }
 
     /// The sum of x^(k − `start`) over `indices`, which lie in the block of `leaf` · 2^`powers.len()` from `start`.
-    fn polynomial(&self, indices: &[u64], start: u64, leaf: u64, powers: &[Polynomial]) -> Polynomial {
-        context::checkpoint();
+    fn polynomial(
+        &self,
+        indices: &[u64],
+        start: u64,
+        leaf: u64,
+        powers: &[Polynomial],
+    ) -> Result<Polynomial> {
+        context::check()?;
         let Some((power, lower)) = powers.split_last().filter(|_| !indices.is_empty()) else {
             return horner(self.window.len(), indices, start);
         };
         let middle = start + (leaf << lower.len());
         let (high, low) = indices.split_at(indices.partition_point(|&k| k >= middle));
-        let high = multiply(&self.polynomial(high, middle, leaf, lower), power);
-        add(high, &self.polynomial(low, start, leaf, lower))
+        let high = multiply(&self.polynomial(high, middle, leaf, lower)?, power);
+        Ok(add(high, &self.polynomial(low, start, leaf, lower)?))
     }
 
     /// Whether the terms W(k) for `indices`, and then the terms of `rest`, are the greedy choice for their sum.
@@ -112,13 +118,13 @@ struct Search {
 }
 
 impl Search {
-    fn new(lag: u64, leaf: u64, levels: u32) -> Self {
+    fn new(lag: u64, leaf: u64, levels: u32) -> Result<Self> {
         let mut powers: Vec<Polynomial> = Vec::new();
         for _ in 0..levels {
             let first = || horner(lag as usize + 1, &[leaf], 0);
-            powers.push(powers.last().map_or_else(first, |last| multiply(last, last)));
+            powers.push(powers.last().map_or_else(first, |last| Ok(multiply(last, last)))?);
         }
-        Self { lag, leaf, powers, indices: Vec::new() }
+        Ok(Self { lag, leaf, powers, indices: Vec::new() })
     }
 
     /// Takes the terms of one block off `rest`, which must be below the first weight after the block.
@@ -191,7 +197,7 @@ impl Search {
         }
         let total = self.leaf << self.powers.len();
         context::report(total - start, Some(total), "losing piles");
-        Ok(horner(window.len(), &self.indices[first..], start))
+        horner(window.len(), &self.indices[first..], start)
     }
 }
 
@@ -220,19 +226,19 @@ fn log2_root(lag: u64) -> f64 {
 }
 
 /// The sum of x^(k − `start`) over the descending `indices`, by Horner's rule.
-fn horner(length: usize, indices: &[u64], start: u64) -> Polynomial {
+fn horner(length: usize, indices: &[u64], start: u64) -> Result<Polynomial> {
     let mut sum = VecDeque::from(vec![Int::ZERO; length]);
     for (&index, &next) in indices.iter().zip(indices.iter().skip(1).chain([&start])) {
         sum[0] += 1;
         for k in next..index {
             if k.is_multiple_of(1 << 14) {
-                context::checkpoint();
+                context::check()?;
             }
             sum.rotate_right(1);
             sum[length - 1] = &sum[length - 1] + &sum[0];
         }
     }
-    sum.into()
+    Ok(sum.into())
 }
 
 fn add(mut sum: Polynomial, other: &[Int]) -> Polynomial {
@@ -310,7 +316,7 @@ mod tests {
                 let indices: Vec<_> = (0..weights.len()).rev().filter(fits).map(|k| k as u64).collect();
 
                 assert_eq!(recurrence.split(&pile).unwrap(), (indices.clone(), rest.clone()));
-                assert_eq!(recurrence.sum(&indices) + &rest, pile);
+                assert_eq!(recurrence.sum(&indices).unwrap() + &rest, pile);
                 assert!(recurrence.is_greedy(&indices, &rest));
             }
             let lag = recurrence.lag();

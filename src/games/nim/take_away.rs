@@ -23,7 +23,6 @@ const MAX_RECURRENCE_WORK: f64 = 1e8;
 pub(super) fn losing_piles(factor: Factor) -> impl Iterator<Item = Int> {
     let (mut below, mut top) = (VecDeque::new(), Int::from(1));
     std::iter::from_fn(move || {
-        context::checkpoint();
         factor.climb(&mut below, &mut top);
         below.back().cloned()
     })
@@ -37,7 +36,7 @@ pub(super) fn least_term(pile: &Int, factor: &Factor) -> Result<Int> {
     if let Some(recurrence) = recurrence(&pile, factor)? {
         let (indices, rest) = recurrence.split(&pile)?;
         if rest.is_zero() {
-            return Ok(recurrence.sum(&indices[indices.len() - 1..]));
+            return recurrence.sum(&indices[indices.len() - 1..]);
         }
         pile = rest;
     }

@@ -25,12 +25,12 @@ pub fn smallest_winning_move(rules: &Rules, pile: &Int, cap: &Cap, take: Option<
     let mut rest = pile.clone();
     if let Some(recurrence) = take_away::recurrence(pile, factor)? {
         let (indices, _) = recurrence.split(pile)?;
-        rest = rest.for_short_steps() - recurrence.sum(&indices);
+        rest = rest.for_short_steps() - recurrence.sum(&indices)?;
         if !recurrence.is_greedy(&indices, &rest) {
             return Ok(false);
         }
         if rest.is_zero() {
-            return Ok(is_answer(Some(recurrence.sum(&indices[indices.len() - 1..]))));
+            return Ok(is_answer(Some(recurrence.sum(&indices[indices.len() - 1..])?)));
         }
     }
     let terms = context::with_max_digits(MaxDigits::CEILING, || rules.terms(&rest))?;
@@ -69,13 +69,16 @@ pub fn grundy(rules: &Rules, table: &mut GrundyTable, pile: &Int, cap: &Cap, val
 
 /// Whether `terms` are losing piles that add up to `pile`, each more than K times the next.
 fn are_terms(rules: &Rules, pile: &Int, terms: &[Int]) -> Result<bool> {
-    let (mut losing, mut last) = (rules.losing_piles(), &Int::ZERO);
+    let (mut losing, mut reached, mut last) = (rules.losing_piles(), Int::ZERO, &Int::ZERO);
     // The losing piles begin 1, 2, …, ⌊K⌋ + 1, which may be far too many to list.
     let first_piles = rules.cap_after(&1.into()) + 1;
     for term in terms.iter().rev() {
         context::check()?;
-        let is_losing = *term <= first_piles || losing.find(|pile| pile >= term).as_ref() == Some(term);
-        if !is_losing || *term <= rules.cap_after(last) {
+        while *term > first_piles && reached < *term {
+            context::check()?;
+            reached = losing.next().expect("the losing piles never end");
+        }
+        if (*term > first_piles && reached != *term) || *term <= rules.cap_after(last) {
             return Ok(false);
         }
         last = term;

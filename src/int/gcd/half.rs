@@ -6,10 +6,10 @@
 
 use super::matrix::{Matrix, Natural};
 use super::{Quotients, Side, lehmer};
-use crate::context::checkpoint;
 use crate::int::IntRadix;
 use crate::int::limbs::Binary;
-use crate::parallel;
+use crate::int::parallel;
+use crate::int::parallel::checkpoint;
 
 /// Top parts shorter than this many bits are not worth a recursive call, and Lehmer's steps are used instead.
 const RECURSE_FROM: u64 = 100 * 64;

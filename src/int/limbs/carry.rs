@@ -1,7 +1,7 @@
 //! Linear passes that carry from limb to limb. Long ones are shared between threads.
 
 use super::Radix;
-use crate::parallel;
+use crate::int::parallel;
 
 /// The limbs in one thread's share of a pass.
 const SHARE: usize = 1 << 13;

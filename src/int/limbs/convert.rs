@@ -2,7 +2,7 @@
 
 use super::{Binary, Factor, Limbs, Radix, Ring};
 use crate::int::backend::{self, Big};
-use crate::parallel;
+use crate::int::parallel;
 
 /// Up to this many limbs are converted by Horner's rule.
 const HORNER_TO_BINARY: usize = 128;

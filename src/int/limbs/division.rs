@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Factor, Limbs, Radix, Ring};
-use crate::context::checkpoint;
+use crate::int::parallel::checkpoint;
 
 /// The length of a divisor from which two steps are too few to pay for the memory of stored transforms.
 const UNSTORED_FROM: usize = 1 << 20;

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::{Limbs, Radix};
-use crate::context::checkpoint;
+use crate::int::parallel::checkpoint;
 
 /// The limbs between two checks for cancellation.
 const STRIDE: usize = 1 << 20;

@@ -2,7 +2,7 @@
 
 use super::ring::TRANSFORM_FROM;
 use super::{Factor, Limbs, Radix, Ring, add_into};
-use crate::parallel;
+use crate::int::parallel;
 
 /// A factor this many times longer than the other is cut into pieces that share the other's transform.
 const UNBALANCED: usize = 8;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Radix;
-use crate::context::checkpoint;
+use crate::int::parallel::checkpoint;
 
 /// The columns between two checks for cancellation.
 const STRIDE: usize = 1 << 18;

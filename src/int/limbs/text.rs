@@ -3,8 +3,7 @@
 use std::fmt;
 
 use super::{Decimal, Limbs};
-use crate::context::checkpoint;
-use crate::parallel;
+use crate::int::parallel::{self, checkpoint};
 
 const DIGITS: usize = Decimal::DIGITS;
 const ASCII_ZEROS: u64 = u64::from_ne_bytes([b'0'; 8]);

@@ -25,7 +25,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use crate::int::limbs::Radix;
-use crate::parallel;
+use crate::int::parallel;
 use buffer::Buffer;
 use field::PRIMES;
 use kernels::Kernels;

@@ -11,7 +11,7 @@ use super::columns::Band;
 use super::roots::{Room, Roots};
 use super::row::quarters;
 use super::{GRAIN, LEAF, Plan, Sum};
-use crate::parallel;
+use crate::int::parallel;
 
 /// The same stretch of each buffer.
 pub(super) type Blocks<'a> = SmallVec<[&'a mut [f64]; 5]>;

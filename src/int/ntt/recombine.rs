@@ -19,7 +19,7 @@ use super::field::{Field, PRIMES, ROUNDER};
 use super::roots::Aligned;
 use super::{MAX_WIDTH, Plan};
 use crate::int::limbs::{Radix, add_into};
-use crate::parallel;
+use crate::int::parallel;
 use crate::simd::Isa;
 
 /// Coefficients whose digits vₖ are found together, before the carries are added.

@@ -1,8 +1,8 @@
 //! Fibonacci and Lucas numbers by doubling, for callers that have bounded their size.
 
 use crate::int::limbs::{Limbs, Radix};
+use crate::int::parallel;
 use crate::int::{Int, IntRadix, in_radix_of};
-use crate::parallel;
 
 /// Every Fibonacci number that fits a `u128`, by index.
 pub(crate) static SMALL: [u128; 187] = {

@@ -12,7 +12,7 @@ mod tests;
 pub(crate) mod zeckendorf;
 
 use super::{Int, IntRadix, Repr, backend, in_radix_of};
-use crate::parallel;
+use crate::int::parallel;
 use ratio::Ratio;
 
 /// The base-2 logarithm of φ.

@@ -32,7 +32,7 @@ impl OstrowskiBase {
         if alpha.is_ratio() {
             return Err(rational(&alpha));
         }
-        let places = match ContinuedFraction::whole_within(&alpha, PERIOD_SEARCH) {
+        let places = match ContinuedFraction::whole_within(&alpha, PERIOD_SEARCH)? {
             Some(expansion) => places_of(expansion),
             None => Places::new(Vec::new(), Vec::new()),
         };

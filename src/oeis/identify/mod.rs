@@ -12,7 +12,7 @@ pub use programs::{Guess, GuessKind, guess_programs};
 
 use super::compare::Comparer;
 use super::{Entry, Row, Sequence, catalogue};
-use crate::{Int, Result, context};
+use crate::{Int, Result};
 
 /// How many terms of an entry may come before the first one given.
 const MAX_SKIPPED: i64 = 100;
@@ -31,24 +31,28 @@ pub struct Match {
 
 /// The entries that hold `terms` in a row, at their start or up to 100 terms in. The earliest matches come first.
 ///
+/// # Errors
+/// If the work is cancelled.
+///
 /// ```
 /// # use zeckon::oeis::{identify, parse_terms};
-/// let matches = identify(&parse_terms("4, 7, 11, 18, 29, 47")?);
+/// let matches = identify(&parse_terms("4, 7, 11, 18, 29, 47")?)?;
 /// assert_eq!((matches[0].entry.name(), matches[0].index), ("Lucas numbers", 3));
 /// # Ok::<(), zeckon::Error>(())
 /// ```
-pub fn identify(terms: &[Int]) -> Vec<Match> {
-    let rows = rows_of(terms);
-    let find = |entry: &'static Entry| {
-        context::checkpoint();
-        let sequence = Sequence::from(entry);
-        let mut comparer = Comparer::new(&sequence);
-        let mut starts = entry.offset()..=entry.offset() + MAX_SKIPPED;
-        Some(Match { entry, index: starts.find(|&index| starts_at(&mut comparer, &rows, &index.into()))? })
-    };
-    let mut matches: Vec<Match> = catalogue().iter().filter_map(find).collect();
+pub fn identify(terms: &[Int]) -> Result<Vec<Match>> {
+    let (rows, mut matches) = (rows_of(terms), Vec::new());
+    for entry in catalogue() {
+        let mut comparer = Comparer::new(&Sequence::from(entry));
+        for index in entry.offset()..=entry.offset() + MAX_SKIPPED {
+            if starts_at(&mut comparer, &rows, &index.into())? {
+                matches.push(Match { entry, index });
+                break;
+            }
+        }
+    }
     matches.sort_by_key(|found| found.index - found.entry.offset());
-    matches
+    Ok(matches)
 }
 
 impl Match {
@@ -67,7 +71,7 @@ fn rows_of(terms: &[Int]) -> Vec<Row> {
     terms.iter().enumerate().map(|(position, term)| Row::new(position.into(), term.clone(), 1)).collect()
 }
 
-fn starts_at(comparer: &mut Comparer, rows: &[Row], first: &Int) -> bool {
+fn starts_at(comparer: &mut Comparer, rows: &[Row], first: &Int) -> Result<bool> {
     let (few, rest) = rows.split_at(rows.len().min(FIRST_FEW));
-    comparer.agrees(few, first) && comparer.agrees(rest, first)
+    Ok(comparer.agrees(few, first)? && comparer.agrees(rest, first)?)
 }

@@ -98,7 +98,7 @@ pub fn guess_programs(terms: &[Int], first: &Int) -> Result<Vec<Guess>> {
     }
     // The first terms of a Beatty sequence satisfy recurrences that the later ones break.
     if guesses.iter().all(|guess| guess.is_rational || guess.alphas.is_some()) {
-        guesses.extend(recurrence::guess(&given));
+        guesses.extend(recurrence::guess(&given)?);
     }
     Ok(guesses)
 }
@@ -112,8 +112,12 @@ pub(super) struct Given<'a> {
 
 impl Given<'_> {
     /// Whether a program gives every term. This is exact, and decides on what floats have suggested.
+    ///
+    /// Cancelled work counts as false, so [`guess_programs`] checks for that after each kind of guess.
     pub fn follow(&self, program: &str) -> bool {
-        program.parse().is_ok_and(|sequence| starts_at(&mut Comparer::new(&sequence), &self.rows, self.first))
+        program.parse().is_ok_and(|sequence| {
+            starts_at(&mut Comparer::new(&sequence), &self.rows, self.first).unwrap_or(false)
+        })
     }
 
     pub fn guess(&self, kind: GuessKind, program: String, spare: usize) -> Guess {

@@ -4,7 +4,7 @@
 //! Any 2k terms satisfy a recurrence of order k, so only the terms after those support it.
 
 use super::programs::{Given, Guess, GuessKind, n_plus, sum};
-use crate::{Int, context};
+use crate::{Int, Result, context};
 
 const PRIME: i128 = (1 << 61) - 1;
 const MAX_ORDER: usize = 64;
@@ -15,25 +15,16 @@ const MIN_SPARE: usize = 4;
 /// Terms that have grown by this factor hardly fit by chance, and need one spare term fewer, whatever the order.
 const GROWTH: i64 = 1000;
 
-pub(super) fn guess(given: &Given) -> Option<Guess> {
+pub(super) fn guess(given: &Given) -> Result<Option<Guess>> {
     let terms = given.terms;
-    let prime = Int::from(PRIME);
-    let residues: Option<Vec<_>> =
-        terms.iter().take(2 * MAX_ORDER + 2).map(|term| (term % &prime).to_i128()).collect();
-    let coefficients: Vec<Int> = shortest_recurrence(&residues?).into_iter().map(Int::from).collect();
+    let Some((coefficients, spare)) = candidate(terms) else { return Ok(None) };
     let order = coefficients.len();
-    let spare = terms.len().checked_sub(2 * order).filter(|_| order <= MAX_ORDER)?;
-
-    let start = terms[..order].iter().map(Int::abs).max()?;
-    let has_grown = terms.last()?.abs() > start * GROWTH;
-    let is_supported = spare >= if has_grown { MIN_SPARE - 1 } else { MIN_SPARE.max(order) };
-    let holds = |window: &[Int]| {
-        context::checkpoint();
+    for window in terms.windows(order + 1) {
+        context::check()?;
         let earlier = window.iter().rev().skip(1).zip(&coefficients).filter(|(_, c)| !c.is_zero());
-        earlier.map(|(term, coefficient)| term * coefficient).sum::<Int>() == window[order]
-    };
-    if !is_supported || coefficients.iter().all(Int::is_zero) || !terms.windows(order + 1).all(holds) {
-        return None;
+        if earlier.map(|(term, coefficient)| term * coefficient).sum::<Int>() != window[order] {
+            return Ok(None);
+        }
     }
 
     let start = match &terms[..order] {
@@ -46,7 +37,22 @@ pub(super) fn guess(given: &Given) -> Option<Guess> {
     let calls: Vec<_> = (1..=order).map(|back| format!("a(n-{back})")).collect();
     let step = sum(coefficients.into_iter().map(Into::into).zip(calls.iter().map(String::as_str)));
     let program = format!("a(n) = if(n < {}, {start}, {step})", given.first + order as i64);
-    Some(given.guess(GuessKind::Recurrence, program, spare))
+    Ok(Some(given.guess(GuessKind::Recurrence, program, spare)))
+}
+
+/// The coefficients that fit the first terms modulo the prime, and the number of spare terms, if there are enough.
+fn candidate(terms: &[Int]) -> Option<(Vec<Int>, usize)> {
+    let prime = Int::from(PRIME);
+    let residues: Option<Vec<_>> =
+        terms.iter().take(2 * MAX_ORDER + 2).map(|term| (term % &prime).to_i128()).collect();
+    let coefficients: Vec<Int> = shortest_recurrence(&residues?).into_iter().map(Int::from).collect();
+    let order = coefficients.len();
+    let spare = terms.len().checked_sub(2 * order).filter(|_| order <= MAX_ORDER)?;
+
+    let start = terms[..order].iter().map(Int::abs).max()?;
+    let has_grown = terms.last()?.abs() > start * GROWTH;
+    let is_supported = spare >= if has_grown { MIN_SPARE - 1 } else { MIN_SPARE.max(order) };
+    (is_supported && !coefficients.iter().all(Int::is_zero)).then_some((coefficients, spare))
 }
 
 /// The c with a(n) = c₁·a(n − 1) + c₂·a(n − 2) + … modulo the prime, each as its residue of least size.

@@ -77,6 +77,9 @@ impl Scanner {
         nth: impl Fn(usize) -> i64,
         first_only: bool,
     ) -> Scanned {
+        if let Err(error) = context::check() {
+            return Scanned { wrong: Vec::new(), work: 0, error: Some((nth(0), error)) };
+        }
         let (mut block, mut wrong) = (Block::new(self, program), Vec::new());
         for start in (0..count).step_by(BLOCK) {
             let length = BLOCK.min(count - start);

@@ -2,9 +2,8 @@
 
 use super::model::{Model, Product};
 use super::stretch::{Class, Stretch};
-use crate::context::checkpoint;
 use crate::precision::Computed;
-use crate::{Error, Int, Result, parallel};
+use crate::{Error, Int, Result, context, parallel};
 
 /// The most work to spend where n itself is rounded, in steps of a walk over short numbers.
 const BUDGET: f64 = 5e7;
@@ -14,6 +13,7 @@ pub(super) fn count(model: &Model, from: &Int, to: &Int) -> Result<Int> {
     let (first, limit) = model.doubtful(from, to);
     let (mut start, mut work, mut plan) = (first.clone(), 0.0, Vec::new());
     while start < limit {
+        context::check()?;
         let stretch = Stretch::new(model, start, &limit);
         let (method, cost) = choose(model, &stretch);
         work += cost;
@@ -24,13 +24,13 @@ pub(super) fn count(model: &Model, from: &Int, to: &Int) -> Result<Int> {
         plan.push((method, stretch));
     }
     let large = work > 1e4 || plan.len() > 100;
-    let right: Int =
+    let right: Result<Int> =
         parallel::map(large, plan, |(method, stretch)| method(model, &stretch)).into_iter().sum();
-    Ok(to + 1 - first - right)
+    Ok(to + 1 - first - right?)
 }
 
 /// A way to count the right n of a stretch.
-type Method = fn(&Model, &Stretch) -> Int;
+type Method = fn(&Model, &Stretch) -> Result<Int>;
 
 /// The cheaper method, and an estimate of the work that the rounding of n adds.
 fn choose(model: &Model, stretch: &Stretch) -> (Method, f64) {
@@ -70,7 +70,7 @@ fn too_long(model: &Model, stretch: &Stretch, any: bool) -> Error {
 
 /// All n with one remainder by the spacing are rounded by the same amount, so each remainder is one problem
 /// about lines. Ties round both ways, and make two.
-fn by_residue(model: &Model, stretch: &Stretch) -> Int {
+fn by_residue(model: &Model, stretch: &Stretch) -> Result<Int> {
     let Stretch { start, end, spacing, .. } = stretch;
     let along = |first: &Int, step: &Int| -> Int {
         let terms = (end - first - 1).floor_div(step) + 1;
@@ -78,7 +78,7 @@ fn by_residue(model: &Model, stretch: &Stretch) -> Int {
     };
     let (mut right, mut first, stop) = (Int::ZERO, start.clone(), (start + spacing).min(end.clone()));
     while first < stop {
-        checkpoint();
+        context::check()?;
         right += if first.floor_mod(spacing) * 2 == *spacing {
             along(&first, &(spacing * 2)) + along(&(&first + spacing), &(spacing * 2))
         } else {
@@ -86,7 +86,7 @@ fn by_residue(model: &Model, stretch: &Stretch) -> Int {
         };
         first += 1;
     }
-    right
+    Ok(right)
 }
 
 /// The lattice points with 0 ≤ x < `terms` that lie in both bands.
@@ -99,11 +99,11 @@ fn in_both(Class { exact, computed }: &Class, terms: &Int) -> Int {
 
 /// Walks from one computed value to the next. The n that compute it and the n for which it is true are both
 /// intervals.
-fn by_run(model: &Model, stretch: &Stretch) -> Int {
+fn by_run(model: &Model, stretch: &Stretch) -> Result<Int> {
     let (p, q) = (model.alpha.numerator(), model.alpha.denominator());
     let (mut right, mut start) = (Int::ZERO, stretch.start.clone());
     while start < stretch.end {
-        checkpoint();
+        context::check()?;
         let end = stretch.end_of_run(model, &start);
         if let Computed::Finite(y) = model.computed(&start) {
             let (low, high) = (&y * q, (&y + 1) * q);
@@ -117,5 +117,5 @@ fn by_run(model: &Model, stretch: &Stretch) -> Int {
         }
         start = end;
     }
-    right
+    Ok(right)
 }

@@ -124,7 +124,7 @@ impl Study {
         let (mut from, greatest) = (from.clone(), Int::power_of_ten(MAX_EXPONENT));
         while from <= greatest {
             let to = from.square().shl(64).min(greatest.clone());
-            if let Some(n) = self.list(&from, &to)?.next() {
+            if let Some(n) = self.list(&from, &to)?.next().transpose()? {
                 return self.at(&n);
             }
             from = to + 1;
@@ -137,8 +137,8 @@ impl Study {
     /// The wrong n in `from..=to`, ascending. Takes O(log n) steps for each of them and for each exponent.
     ///
     /// # Errors
-    /// As for [every method](Self).
-    pub fn list(&self, from: &Int, to: &Int) -> Result<impl Iterator<Item = Int> + use<>> {
+    /// As for [every method](Self). If the work is cancelled later, the last item is that error.
+    pub fn list(&self, from: &Int, to: &Int) -> Result<impl Iterator<Item = Result<Int>> + use<>> {
         Ok(Search::new(self.model(from, to)?, from, to))
     }
 
@@ -180,7 +180,7 @@ pub(super) fn failure_up_to(
     let (below, above) = (neighbours.below.denominator(), neighbours.above.denominator());
     let likely = [below, above, &(to - to.floor_mod(below)), to];
     let found = likely.into_iter().find(|n| any && model.is_wrong(n)).cloned();
-    Ok(found.or_else(|| Search::new(model, &1.into(), to).next()))
+    found.map(Ok).or_else(|| Search::new(model, &1.into(), to).next()).transpose()
 }
 
 fn check_range(from: &Int, to: &Int) -> Result<()> {

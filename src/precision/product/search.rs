@@ -2,9 +2,8 @@
 
 use super::model::Model;
 use super::stretch::{Class, Stretch};
-use crate::Int;
-use crate::context::checkpoint;
 use crate::line::{Line, least};
+use crate::{Int, Result, context};
 
 /// The wrong n in a range, ascending. Each takes O(log n) arithmetic steps, however far it is from the last.
 pub(super) struct Search {
@@ -45,16 +44,21 @@ impl Search {
 }
 
 impl Iterator for Search {
-    type Item = Int;
+    type Item = Result<Int>;
 
-    fn next(&mut self) -> Option<Int> {
-        while self.next < self.overflow && !self.model.is_wrong(&self.next) {
-            checkpoint();
+    fn next(&mut self) -> Option<Result<Int>> {
+        while self.next < self.end {
+            if let Err(error) = context::check() {
+                self.next = self.end.clone();
+                return Some(Err(error));
+            } else if self.next >= self.overflow || self.model.is_wrong(&self.next) {
+                let wrong = self.next.clone();
+                self.next += 1;
+                return Some(Ok(wrong));
+            }
             self.next = self.skip();
         }
-        let wrong = (self.next < self.end).then(|| self.next.clone())?;
-        self.next += 1;
-        Some(wrong)
+        None
     }
 }
 

@@ -84,7 +84,8 @@ impl Surd {
 }
 
 impl Node {
-    /// The value, with each operation rounded to `digits` digits. `None` if an operand came out too wide.
+    /// The value, with each operation rounded to `digits` digits. `None` if an operand came out too wide, or
+    /// the work is cancelled. So a caller checks for cancellation before it concludes anything from `None`.
     pub(in crate::real) fn ball(&self, digits: i64) -> Option<Arc<Ball>> {
         parallel::enter(digits >= PARALLEL_DIGITS, || self.evaluate(digits))
     }
@@ -100,7 +101,7 @@ impl Node {
                 work += digits;
                 if work > 10_000 {
                     work = 0;
-                    context::checkpoint();
+                    context::check().ok()?;
                 }
                 let ball = operation.ball(&balls[balls.len() - count..], digits)?;
                 balls.truncate(balls.len() - count);

@@ -47,7 +47,7 @@ impl Node {
         if !likely_zero && let Some(sign) = self.ball(digits).and_then(|ball| ball.sign()) {
             return Ok(sign);
         }
-        let sign = match symbolic::reduce(self) {
+        let sign = match symbolic::reduce(self)? {
             Some(Reduced::Sign(sign)) => sign,
             Some(Reduced::SameSign(simpler)) => self.search_sign(Some(&simpler), obstacle, digits)?,
             None => self.search_sign(None, obstacle, digits)?,
@@ -71,6 +71,7 @@ impl Node {
             if let Some(sign) = forms.iter().find_map(|(form, height)| form.sign_at(digits, *height)) {
                 return Ok(sign);
             } else if digits == limit {
+                context::check()?;
                 let cause = format!("cannot tell a value from {obstacle} with {limit} digits of precision");
                 return Err(
                     Error::undecided(cause).with_hint("it may be exactly that: simplify the expression")
@@ -198,7 +199,7 @@ impl Node {
             let missing = ball.as_ref().map_or(0, |ball| (ball.radius().exponent() + places).max(0));
             let next = (digits + digits.max(missing + STEP)) / STEP * STEP;
             if !tried && next > HEAVY_CANCELLATION && ball.is_none_or(|ball| ball.sign().is_none()) {
-                (simpler, tried) = (symbolic::rebuild(self), true);
+                (simpler, tried) = (symbolic::rebuild(self)?, true);
                 if simpler.is_some() {
                     continue;
                 }

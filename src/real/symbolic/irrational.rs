@@ -10,6 +10,7 @@ use std::sync::Arc;
 use super::atom::{AtomId, Kind};
 use super::polynomial::{Monomial, Polynomial};
 use super::{Algebra, rewrite};
+use crate::Result;
 use crate::real::lazy::{Node, Operation};
 
 /// The most exponents that are compared with each other.
@@ -23,7 +24,7 @@ pub(in crate::real) enum Nature {
     Unknown,
 }
 
-pub(in crate::real) fn nature(node: &Node) -> Nature {
+pub(in crate::real) fn nature(node: &Node) -> Result<Nature> {
     let nature = rewrite(node, |algebra, x| {
         if algebra.base.was_split() {
             None
@@ -35,7 +36,7 @@ pub(in crate::real) fn nature(node: &Node) -> Nature {
             Some(Nature::Algebraic(algebra.node(&x)))
         }
     });
-    nature.unwrap_or(Nature::Unknown)
+    Ok(nature?.unwrap_or(Nature::Unknown))
 }
 
 impl Algebra {

@@ -1,21 +1,21 @@
 //! Guesses at integer relations, by the lattice reduction of Lenstra, Lenstra and Lovász.
 
-use crate::{Int, context};
+use crate::{Int, Result, context};
 
 /// Small integer vectors c with Σ c·x ≈ 0, where the `values` are the numbers x times 10^`places`, each within 2.
 ///
 /// Unrelated numbers have such vectors with about places/n digits. Only those that are much shorter are returned,
 /// and for each of them |Σ c·x| ≤ 6·Σ |c|·10^−places.
-pub(in crate::real) fn integer_relations(values: &[Int], places: i64) -> Vec<Vec<Int>> {
+pub(in crate::real) fn integer_relations(values: &[Int], places: i64) -> Result<Vec<Vec<Int>>> {
     let n = values.len();
     let row = |i: usize| (0..n).map(|j| i64::from(i == j).into()).chain([values[i].clone()]).collect();
     let digits = places as f64 / n as f64 - 3.0;
-    let relations = Lattice::reduce((0..n).map(row).collect()).into_iter().filter_map(|mut row| {
+    let relations = Lattice::reduce((0..n).map(row).collect())?.into_iter().filter_map(|mut row| {
         let residual = row.pop()?.abs();
         let size: Int = row.iter().map(Int::abs).sum();
         (size.log10() < digits && residual <= size * 4).then_some(row)
     });
-    relations.collect()
+    Ok(relations.collect())
 }
 
 /// Independent rows with their Gram–Schmidt data in integers, as de Weger has it: `gram[i]` is the Gram determinant
@@ -27,12 +27,12 @@ struct Lattice {
 }
 
 impl Lattice {
-    fn reduce(rows: Vec<Vec<Int>>) -> Vec<Vec<Int>> {
+    fn reduce(rows: Vec<Vec<Int>>) -> Result<Vec<Vec<Int>>> {
         let mut lattice = Self { rows, gram: vec![1.into()], lambda: Vec::new() };
         let mut k = 0;
         while k < lattice.rows.len() {
             if k == lattice.lambda.len() {
-                context::checkpoint();
+                context::check()?;
                 lattice.orthogonalize(k);
             }
             if k > 0 {
@@ -48,7 +48,7 @@ impl Lattice {
             }
             k += 1;
         }
-        lattice.rows
+        Ok(lattice.rows)
     }
 
     /// Adds the data of row `k`.

@@ -31,7 +31,7 @@ use polynomial::{Monomial, Polynomial};
 use super::lazy::{Node, Operation, Step};
 use super::{Real, Surd};
 use crate::ball::Constant;
-use crate::{Rational, context};
+use crate::{Rational, Result, context};
 
 /// How often the rewriting may start again with a finer coprime base.
 const PASSES: usize = 4;
@@ -44,12 +44,12 @@ pub(super) enum Reduced {
 }
 
 /// The sign of the node if an identity gives it, and else a simpler question.
-pub(super) fn reduce(node: &Node) -> Option<Reduced> {
+pub(super) fn reduce(node: &Node) -> Result<Option<Reduced>> {
     rewrite(node, Algebra::reduce)
 }
 
 /// The same value, without the terms that cancel.
-pub(super) fn rebuild(node: &Node) -> Option<Arc<Node>> {
+pub(super) fn rebuild(node: &Node) -> Result<Option<Arc<Node>>> {
     rewrite(node, |algebra, x| {
         let [numerator, denominator] = algebra.fraction(x)?.map(|part| algebra.node(&part));
         Some(Node::unchecked(Operation::Div, [numerator, denominator]))
@@ -65,23 +65,26 @@ pub(super) enum Recognized {
 }
 
 /// The node as a rational or a quadratic surd.
-pub(super) fn as_surd(node: &Node) -> Recognized {
-    rewrite(node, Algebra::as_surd).unwrap_or(Recognized::Unknown)
+pub(super) fn as_surd(node: &Node) -> Result<Recognized> {
+    Ok(rewrite(node, Algebra::as_surd)?.unwrap_or(Recognized::Unknown))
 }
 
 /// Calls `finish` on the node's polynomial.
-fn rewrite<T>(node: &Node, finish: impl FnOnce(&mut Algebra, Polynomial) -> Option<T>) -> Option<T> {
+///
+/// A cancelled rewriting gives up as one that is out of budget does, and what it has found by then is dropped here.
+fn rewrite<T>(node: &Node, finish: impl FnOnce(&mut Algebra, Polynomial) -> Option<T>) -> Result<Option<T>> {
     let (steps, precision) = (node.steps(), node.precision_limit());
     let mut base = CoprimeBase::default();
     for pass in 1..=PASSES {
         let mut algebra = Algebra::new(base, Budget::new(steps.len(), precision), precision);
         let polynomial = algebra.convert(&steps);
         if pass == PASSES || !algebra.is_stale() {
-            return finish(&mut algebra, polynomial?);
+            let found = polynomial.and_then(|polynomial| finish(&mut algebra, polynomial));
+            return context::check().map(|()| found);
         }
         base = algebra.base.for_next_pass();
     }
-    None
+    Ok(None)
 }
 
 /// What is left of the work that one rewriting may do. A unit is about one product of two short terms.
@@ -95,11 +98,9 @@ impl Budget {
 
     fn spend(&mut self, units: u64) -> Option<()> {
         let left = self.0.saturating_sub(units);
-        if left >> 12 != self.0 >> 12 {
-            context::checkpoint();
-        }
-        self.0 = left;
-        (left > 0).then_some(())
+        let is_cancelled = left >> 12 != self.0 >> 12 && context::check().is_err();
+        self.0 = if is_cancelled { 0 } else { left };
+        (self.0 > 0).then_some(())
     }
 }
 

@@ -135,7 +135,7 @@ impl Algebra {
         let (candidates, values): (Vec<_>, Vec<_>) =
             [first].into_iter().chain(candidates.into_iter().filter_map(scaled)).unzip();
         let relation =
-            integer_relations(&values, places).into_iter().find(|relation| !relation[0].is_zero())?;
+            integer_relations(&values, places).ok()?.into_iter().find(|relation| !relation[0].is_zero())?;
         let own = Rational::from(&relation[0]);
         let sum: Polynomial = candidates.into_iter().zip(relation.into_iter().map(Rational::from)).collect();
         is_zero(self, sum.clone()).then_some(())?;

@@ -16,8 +16,8 @@ mod walk;
 use tree::{Job, Node};
 
 use crate::int::limbs::{Binary, Decimal};
+use crate::int::parallel;
 use crate::int::{Int, IntRadix, in_radix_of};
-use crate::parallel;
 
 /// The places of a numeration, given by the terms c₀, c₁, …: some that come once, and then a period or nothing.
 #[derive(Clone, Debug)]

@@ -9,8 +9,8 @@ use super::Places;
 use super::split::{Constants, Slope, Splitter};
 use crate::int::gcd::matrix::{Matrix, ring_for};
 use crate::int::limbs::Limbs;
+use crate::int::parallel;
 use crate::int::{Int, IntRadix};
-use crate::{context, parallel};
 
 /// The number of places from which the two halves run side by side.
 pub(super) const PARALLEL_FROM: usize = 1 << 14;
@@ -127,7 +127,7 @@ impl<R: IntRadix> Builder<'_, R> {
     }
 
     fn branch(&self, range: Range<usize>, often: bool) -> (Matrix<R>, Limbs<R>, Kind<R>) {
-        context::checkpoint();
+        parallel::checkpoint();
         let middle = self.middle(&range);
         let (low, high) = parallel::join(
             range.len() >= PARALLEL_FROM && self.places.period.is_empty(),

@@ -6,8 +6,8 @@ use super::PlaceDigits;
 use super::split::Constants;
 use super::tree::{Branch, Kind, Node, PARALLEL_FROM, Place};
 use crate::int::limbs::{Factor, Limbs, Ring};
+use crate::int::parallel;
 use crate::int::{Int, IntRadix};
-use crate::parallel;
 
 impl<R: IntRadix> Node<R> {
     /// Writes the digits of `n` into `bytes`, which are zero, and returns the long ones. Places count from `start`.

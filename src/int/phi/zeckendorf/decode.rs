@@ -5,9 +5,9 @@
 use super::tree::Tree;
 use super::{short, word};
 use crate::int::limbs::{Factor, Limbs, Radix, Ring};
+use crate::int::parallel;
 use crate::int::phi::fibonacci::{self, in_radix_for};
 use crate::int::{Int, IntRadix};
-use crate::parallel;
 
 /// The sum of F(place + 2) over the ones of any digits.
 pub(crate) fn decode(words: &[u64]) -> Int {

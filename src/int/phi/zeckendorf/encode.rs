@@ -9,10 +9,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::tree::Tree;
 use super::{short, word};
+use crate::context;
 use crate::int::limbs::{Binary, Factor, Limbs, Radix, Ring};
+use crate::int::parallel;
 use crate::int::phi::{Floors, fibonacci, floor_over_phi_u64};
 use crate::int::{Int, IntRadix, in_radix_of};
-use crate::{context, parallel};
 
 /// The context keeps the constants of so many trees of up to this height, which is 20 000 decimal digits, for batches.
 const KEPT_TREES: usize = 8;

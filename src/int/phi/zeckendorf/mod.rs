@@ -13,9 +13,11 @@
 
 mod decode;
 mod encode;
+mod rewrite;
 mod short;
 mod tree;
 mod word;
 
 pub(crate) use decode::decode;
 pub(crate) use encode::encode;
+pub(crate) use rewrite::{without_adjacent_ones, without_twos};

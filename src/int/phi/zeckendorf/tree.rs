@@ -4,7 +4,7 @@
 
 use super::short::MOST_WORDS;
 use crate::int::limbs::{Factor, Radix, Ring};
-use crate::parallel;
+use crate::int::parallel;
 
 /// The words from which a conversion uses threads.
 const PARALLEL_FROM: usize = 1 << 9;

@@ -23,7 +23,7 @@ use super::band::{Band, Frame};
 use super::bounds::{Bounds, bounds};
 use super::scan::{EXACT_WORK, Scanned};
 use super::{Compiled, Progression};
-use crate::{Context, Error, Int, Result, parallel};
+use crate::{Error, Int, Result, context, parallel};
 
 /// What bounding one range costs, where one n of a block costs 1.
 const BOUNDS_WORK: u64 = 30_000;
@@ -100,8 +100,7 @@ impl<'a> Search<'a> {
             }
             let Some((range, method)) = self.open.pop() else { return Ok(None) };
             let depth = self.open.len();
-            // This also catches a timeout in arithmetic that cannot return an error.
-            if let Err(error) = Context::current().run(|| self.treat(&range, method)) {
+            if let Err(error) = context::check().and_then(|()| self.treat(&range, method)) {
                 self.open.truncate(depth);
                 self.open.push((range, method));
                 self.found.clear();

@@ -63,8 +63,8 @@ pub fn run(game: &Game, session: &mut Session) -> Result {
     if board.dot {
         let losing =
             graph.vertices().map(|position| graph.is_losing(position)).collect::<zeckon::Result<_>>()?;
-        Ok(session.print(|out| write!(out, "{}", listing.dot(losing)))?)
+        session.long_text(listing.dot(losing))
     } else {
-        Ok(session.print(|out| write!(out, "{listing}"))?)
+        session.long_text(listing)
     }
 }

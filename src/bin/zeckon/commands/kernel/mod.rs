@@ -104,8 +104,7 @@ impl fmt::Display for Set<'_> {
 
 /// Prints `graph` as DOT, with `marked` marked.
 fn draw(graph: &Digraph, marked: &[&str], session: &mut Session) -> Result {
-    let dot = graph.dot(marked)?;
-    Ok(session.print(|out| write!(out, "{dot}"))?)
+    session.long_text(graph.dot(marked)?)
 }
 
 fn refuse_dot_with_json(dot: bool, session: &Session) -> Result {

@@ -35,7 +35,7 @@ pub fn run(args: &Args, session: &mut Session) -> Result {
     let Terms { values: terms, first, .. } = read_terms(args, session)?;
     terms.iter().try_for_each(|term| session.limit().check(term))?;
     let first = super::first_index(args.from.as_ref(), session)?.or(first).unwrap_or_else(|| 1.into());
-    let (matches, fits, guesses) = (identify(&terms), beatty_fits(&terms), guess_programs(&terms, &first)?);
+    let (matches, fits, guesses) = (identify(&terms)?, beatty_fits(&terms), guess_programs(&terms, &first)?);
     for found in matches.iter().filter(|_| session.verifying()) {
         if !Sequence::from(found.entry).is_stepped() {
             session.warn(format_args!(
