@@ -160,7 +160,7 @@ fn long_arithmetic_can_be_cancelled() {
 fn the_second_route_accepts_right_answers_and_no_others() {
     for sequence in [Sequence::Fibonacci, Sequence::Lucas] {
         for index in (-12..12).chain([-1001, 5000]) {
-            let (term, modulus) = (sequence.term(index).unwrap(), Int::from(1_000_003));
+            let (term, modulus) = (sequence.term(&index.into()).unwrap(), Int::from(1_000_003));
             let residue = sequence.residue(&index.into(), &modulus).unwrap();
             for fault in [0, 1] {
                 assert_eq!(sequence.verify_term(index, &(&term + fault)).unwrap(), fault == 0);

@@ -56,7 +56,8 @@ class Report:
     """What `check` found. It is true if there are terms, all are right, and no index is missing or repeated.
 
     `shift` is the d for which each row n holds a(n + d), if the file only has a wrong offset. `gaps` and `repeats` are
-    ranges of indices with both ends included. `faults` describes departures from the strict b-file format.
+    ranges of indices with both ends included. `faults` describes departures from the strict b-file format, which make
+    a strict check false.
     """
 
     ok: bool
@@ -107,13 +108,18 @@ def check(
     read: Literal["rows", "antidiagonals"] | None = None,
     least: SupportsIndex | None = None,
     offset: SupportsIndex | None = None,
+    start: SupportsIndex | None = None,
+    strict: bool = False,
     encoding: str | None = None,
     header: bool = False,
 ) -> Report:
-    """Compares a b-file with an A-number, a formula or a program. With `header`, the first line is skipped.
+    """Compares a b-file, a DATA line or an entry with an A-number, a formula or a program.
 
-    `read`, `least` and `offset` are those of `zeckon.table`.
+    The verdict is that of `zeckon oeis check`. `read`, `least` and `offset` are those of `zeckon.table`, and `start` is
+    the index of the first term of a list. With `strict`, a fault of format fails. With `header`, the first line is
+    skipped.
     """
     handle = _native.sequence(sequence, read, least, offset)
-    (ok, terms, wrong, first, shift), gaps, repeats, faults = handle.check(Path(path).read_bytes(), encoding, header)
+    found = handle.check(Path(path).read_bytes(), encoding, header, (start, offset, strict))
+    (ok, terms, wrong, first, shift), gaps, repeats, faults = found
     return Report(ok, terms, wrong, None if first is None else WrongTerm(*first), shift, gaps, repeats, faults)

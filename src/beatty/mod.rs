@@ -15,7 +15,7 @@
 
 mod verify;
 
-pub use verify::{verify_sum, verify_term};
+pub use verify::{verify_decimals, verify_sum, verify_term};
 
 use crate::continued_fraction::{ContinuedFraction, Neighbours};
 use crate::int::gcd::Places;

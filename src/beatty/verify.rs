@@ -5,7 +5,7 @@
 use super::{Location, Partition};
 use crate::continued_fraction::Neighbours;
 use crate::line::Line;
-use crate::real::Real;
+use crate::real::{Decimals, Real};
 use crate::{Int, Rational, Result};
 
 /// Whether `value` is ⌊nα + β⌋, for the `shift` β. It takes two signs, which for a surd need squares and no root.
@@ -69,4 +69,14 @@ impl Partition {
         let m = Real::from(Int::power_of_ten(100));
         Ok(m.try_div(&self.alpha)?.floor()? + m.try_div(beta)?.floor()? + 1 == m.floor()?)
     }
+}
+
+/// Checks the answer of [`Real::decimals`], whose digits are the term of |`x`| at a power of ten.
+///
+/// # Errors
+/// As [`verify_term`].
+pub fn verify_decimals(x: &Real, decimals: &Decimals) -> Result<bool> {
+    let (scaled, power) = (decimals.scaled(), Int::power_of_ten(decimals.places()));
+    let has_right_sign = scaled.is_zero() || scaled.is_negative() == x.sign()?.is_lt();
+    Ok(has_right_sign && verify_term(&x.abs()?, None, &power, &scaled.abs())?)
 }

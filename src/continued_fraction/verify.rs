@@ -3,7 +3,7 @@
 use super::convergents::LastTwo;
 use super::{ContinuedFraction, Tail};
 use crate::real::Real;
-use crate::{Int, Rational, Result};
+use crate::{Rational, Result};
 
 impl ContinuedFraction {
     /// Whether this is the continued fraction of `x`, by a route that shares nothing with the search for terms.
@@ -37,10 +37,11 @@ impl ContinuedFraction {
         }
     }
 
-    /// Whether `fraction` is the convergent of the first `count` terms, by a product in a tree instead of the
-    /// recurrence of [`convergents`](super::convergents()).
-    pub fn verify_convergent(&self, count: usize, fraction: &Rational) -> bool {
-        let [p, q] = LastTwo::of(&self.iter().take(count).cloned().collect::<Vec<Int>>()).last;
-        (&p, &q) == (fraction.numerator(), fraction.denominator())
+    /// Whether these are the [convergents](Self::convergents), by a product in a tree instead of their recurrence.
+    ///
+    /// Each convergent is made from the two before it, so a fault in any would show in the last.
+    pub fn verify_convergents(&self, convergents: impl Iterator<Item = Rational>) -> bool {
+        let [p, q] = LastTwo::of(&self.terms).last;
+        convergents.last().is_some_and(|last| (&p, &q) == (last.numerator(), last.denominator()))
     }
 }

@@ -11,8 +11,7 @@ pub use sequence::Sequence;
 use crate::int::phi;
 pub(crate) use crate::int::phi::LOG2_PHI;
 pub(crate) use crate::int::phi::fibonacci::{SMALL, pair};
-use crate::limits::MaxDigits;
-use crate::{Int, Result};
+use crate::{Int, Result, context};
 
 /// The base-10 logarithm of φ.
 pub(crate) const LOG10_PHI: f64 = LOG2_PHI * std::f64::consts::LOG10_2;
@@ -27,7 +26,7 @@ pub(crate) const LOG_MARGIN: f64 = 1e-3;
 /// Takes O(M(n)) time and O(n) memory for an answer of n digits.
 ///
 /// # Errors
-/// If the answer would pass [`MaxDigits::CEILING`].
+/// If the answer would pass the limit on digits.
 ///
 /// ```
 /// # use zeckon::fibonacci::fib;
@@ -36,7 +35,8 @@ pub(crate) const LOG_MARGIN: f64 = 1e-3;
 /// # Ok::<(), zeckon::Error>(())
 /// ```
 pub fn fib(index: i64) -> Result<Int> {
-    let k = bounded(index)?;
+    check_index(index as f64)?;
+    let k = index.unsigned_abs();
     let value = phi::fibonacci::term(k);
     Ok(if index < 0 && k % 2 == 0 { -value } else { value })
 }
@@ -46,9 +46,10 @@ pub fn fib(index: i64) -> Result<Int> {
 /// Takes O(M(n)) time and O(n) memory for an answer of n digits.
 ///
 /// # Errors
-/// If the answer would pass [`MaxDigits::CEILING`].
+/// If the answer would pass the limit on digits.
 pub fn lucas(index: i64) -> Result<Int> {
-    let k = bounded(index)?;
+    check_index(index as f64)?;
+    let k = index.unsigned_abs();
     let value = phi::fibonacci::lucas(k);
     Ok(if index < 0 && k % 2 == 1 { -value } else { value })
 }
@@ -122,8 +123,7 @@ pub(crate) fn index_estimate(n: &Int) -> f64 {
     (n.log2() + 5f64.log2() / 2.0) / LOG2_PHI
 }
 
-/// The magnitude of an index whose Fibonacci number is within the ceiling.
-fn bounded(index: i64) -> Result<u64> {
-    let k = index.unsigned_abs();
-    MaxDigits::CEILING.check_estimate(k as f64 * LOG10_PHI).map(|()| k)
+/// Refuses an index whose Fibonacci or Lucas number is certain to pass the limit on digits.
+fn check_index(index: f64) -> Result<()> {
+    context::max_digits().check_estimate(index.abs() * LOG10_PHI)
 }

@@ -19,12 +19,19 @@ pub enum Sequence {
     Lucas,
 }
 
+/// An index whose term is within the limit on digits, and so fits a word.
+fn short_index(index: &Int) -> Result<i64> {
+    super::check_index(index.approx())?;
+    i64::try_from(index)
+}
+
 impl Sequence {
-    /// [`fib`] or [`lucas`].
+    /// [`fib`] or [`lucas`], for an index of any size.
     ///
     /// # Errors
     /// As those functions.
-    pub fn term(self, index: i64) -> Result<Int> {
+    pub fn term(self, index: &Int) -> Result<Int> {
+        let index = short_index(index)?;
         match self {
             Self::Fibonacci => fib(index),
             Self::Lucas => lucas(index),
@@ -33,8 +40,9 @@ impl Sequence {
 
     /// As [`Self::term`], for a caller that will read the bits of the answer and not print it.
     #[cfg(feature = "python")]
-    pub(crate) fn term_for_bits(self, index: i64) -> Result<Int> {
-        let (k, is_lucas) = (super::bounded(index)?, self == Self::Lucas);
+    pub(crate) fn term_for_bits(self, index: &Int) -> Result<Int> {
+        let index = short_index(index)?;
+        let (k, is_lucas) = (index.unsigned_abs(), self == Self::Lucas);
         let value = crate::int::phi::fibonacci::for_bits(k, is_lucas);
         Ok(if index < 0 && (k % 2 == 1) == is_lucas { -value } else { value })
     }
@@ -97,17 +105,17 @@ impl Sequence {
     /// Whether `found` is the place of `n`, by computing and checking the terms on both sides of it.
     ///
     /// # Errors
-    /// If those terms would pass [`MaxDigits::CEILING`](crate::limits::MaxDigits::CEILING).
+    /// If those terms would pass the limit on digits.
     pub fn verify_inverse(self, n: &Int, found: Inverse) -> Result<bool> {
         let index = i64::try_from(found.index).unwrap_or(i64::MAX);
-        let term = self.term(index)?;
+        let term = self.term(&index.into())?;
         // The Lucas numbers start 2, 1, 3, so in order of size they are L(1), L(0), L(2).
         let above = match (self, index) {
             (Self::Lucas, 0) => 2,
             (Self::Lucas, 1) => 0,
             (Self::Fibonacci | Self::Lucas, _) => index + 1,
         };
-        let next = self.term(above)?;
+        let next = self.term(&above.into())?;
         let between = term <= *n && *n < next && found.exact == (term == *n);
         Ok(between && self.verify_term(index, &term)? && self.verify_term(above, &next)?)
     }

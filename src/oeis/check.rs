@@ -50,12 +50,19 @@ pub struct Report {
     pub repeats: Vec<RangeInclusive<Int>>,
     /// The least index whose term has over [`LONG_TERM_DIGITS`] digits.
     pub first_long: Option<Int>,
+    /// The offset of the sequence.
+    pub offset: i64,
+    /// The faults of format that a [`Submission`](super::Submission) has and the OEIS does not allow.
+    pub faults: Vec<String>,
+    /// Whether such a fault fails the check.
+    pub strict: bool,
 }
 
 impl Report {
-    /// Whether there are terms, all are right, and no index is missing or repeated.
+    /// Whether there are terms, all are right, no index is missing or repeated, and a strict check found no fault.
     pub fn is_ok(&self) -> bool {
-        self.terms > 0 && self.wrong == 0 && self.gaps.is_empty() && self.repeats.is_empty()
+        let is_whole = self.terms > 0 && self.gaps.is_empty() && self.repeats.is_empty();
+        is_whole && self.wrong == 0 && (!self.strict || self.faults.is_empty())
     }
 }
 
@@ -77,7 +84,7 @@ pub fn check(sequence: &Sequence, rows: impl IntoIterator<Item = Result<Row>>) -
     let mut rows = rows.into_iter().fuse();
     let mut comparer = Comparer::new(sequence);
     let mut shifted = None;
-    let mut report = Report::default();
+    let mut report = Report { offset: sequence.offset(), ..Report::default() };
     let mut stretches = Vec::new();
     loop {
         let batch = read_batch(&mut rows)?;

@@ -1,7 +1,7 @@
 //! Tables of integer sequences, in the forms of the On-Line Encyclopedia of Integer Sequences (oeis.org).
 //!
 //! A [`Sequence`] is an entry of the [`catalogue`] or a program. A [`Table`] writes a range of it,
-//! [`check`] compares a b-file with it, and [`identify`], [`beatty_fits`] and [`guess_programs`] find it from some
+//! [`Submission`] and [`check`] compare terms with it, and [`identify`], [`beatty_fits`] and [`guess_programs`] find it from some
 //! of its [`Terms`].
 
 mod bfile;
@@ -10,6 +10,7 @@ mod compare;
 mod fault;
 mod identify;
 mod page;
+mod submission;
 mod table;
 mod terms;
 
@@ -18,6 +19,7 @@ pub use check::{Report, Wrong, check};
 pub use compare::Absence;
 pub use fault::{Fault, FaultKind};
 pub use identify::{Fit, Guess, GuessKind, Match, beatty_fits, guess_programs, identify};
+pub use submission::{CheckOptions, Submission};
 pub use table::{Format, LONG_TERM_DIGITS, Piece, Table, Verification};
 pub use terms::{Terms, parse_terms};
 

@@ -55,7 +55,10 @@ impl Binet {
                 return Ok(false);
             }
         }
-        let (exact, computed) = (fibonacci::fib(i64::try_from(&failure.n)?)?, quotient.value.round()?);
+        let (exact, computed) = (
+            context::with_max_digits(MaxDigits::CEILING, || fibonacci::fib(i64::try_from(&failure.n)?))?,
+            quotient.value.round()?,
+        );
         Ok(exact == failure.exact && exact != computed && failure.computed == Computed::Finite(computed))
     }
 }

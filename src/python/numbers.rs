@@ -6,9 +6,9 @@ use super::call::repeatable;
 use super::object::{Integer, Object};
 use super::real::Exact;
 use crate::error::quote;
-use crate::fibonacci::{LOG10_PHI, Sequence};
+use crate::fibonacci::Sequence;
 use crate::numeration::{BasePhi, Code, Lazy, Lucas, Nega, Numeration, Ostrowski, OstrowskiBase, Zeckendorf};
-use crate::{Error, Int, Result, context};
+use crate::{Error, Int, Result};
 
 fn sequence(lucas: bool) -> Sequence {
     if lucas { Sequence::Lucas } else { Sequence::Fibonacci }
@@ -23,10 +23,7 @@ pub(super) fn fibonacci_term(
 ) -> PyResult<Object> {
     repeatable(py, || match &modulus {
         Some(modulus) => sequence(lucas).residue(&index, modulus),
-        None => {
-            context::max_digits().check_estimate(index.approx().abs() * LOG10_PHI)?;
-            sequence(lucas).term_for_bits(i64::try_from(&*index)?)
-        }
+        None => sequence(lucas).term_for_bits(&index),
     })
 }
 

@@ -8,7 +8,7 @@ use pyo3::pybacked::PyBackedBytes;
 use super::call::{once, repeatable};
 use super::object::{Integer, Object};
 use crate::error::quote;
-use crate::oeis::{self, Format, Reader, Table};
+use crate::oeis::{self, CheckOptions, Format, Submission, Table};
 use crate::sequence::{ReadingOrder, Run, Runs, Sequence};
 use crate::text::Decoded;
 use crate::{Error, Int, Result, Setting, context};
@@ -141,11 +141,13 @@ impl SequenceHandle {
         contents: PyBackedBytes,
         encoding: Option<&str>,
         header: bool,
+        options: (Option<Integer>, Option<i64>, bool),
     ) -> PyResult<Object> {
+        let (first, offset, strict) = options;
+        let options = CheckOptions { first: first.map(|first| first.0), offset, strict };
         once(py, || {
             let source = Decoded::new(&*contents, encoding.map(str::parse).transpose()?)?;
-            let mut reader = Reader::new(source).skip_header(header);
-            let report = oeis::check(&self.sequence, &mut reader)?;
+            let report = Submission::read(source, header)?.check(self.sequence.clone(), options)?;
             let ends = |ranges: &[std::ops::RangeInclusive<Int>]| {
                 Object::list(ranges.iter().map(|range| (range.start(), range.end())))
             };
@@ -154,7 +156,7 @@ impl SequenceHandle {
                 .as_ref()
                 .map(|wrong| (&wrong.row.index, &wrong.row.value, wrong.expected.as_ref(), wrong.row.line));
             let verdict = (report.is_ok(), report.terms, report.wrong, first_wrong, report.shift.as_ref());
-            let faults = Object::list(reader.faults().iter().map(ToString::to_string));
+            let faults = Object::list(report.faults.iter().cloned());
             Ok(Object::from((verdict, ends(&report.gaps), ends(&report.repeats), faults)))
         })
     }

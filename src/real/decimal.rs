@@ -1,5 +1,6 @@
 //! Decimal fractions, in and out.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use super::{Real, Repr};
@@ -25,9 +26,51 @@ impl Decimals {
     pub fn is_exact(&self) -> bool {
         self.exact
     }
+
+    pub(crate) fn places(&self) -> u64 {
+        self.places
+    }
+}
+
+/// How a number is printed when no count of places is asked for: see [`Real::shown`].
+#[derive(Clone, Debug)]
+pub enum Shown<'a> {
+    /// An integer or a fraction, in full.
+    Exact(Cow<'a, Real>),
+    /// The first places, and then dots.
+    Cut {
+        /// Those places.
+        decimals: Decimals,
+        /// The sign, which zeros before the dots do not show.
+        is_negative: bool,
+    },
 }
 
 impl Real {
+    /// The fraction that the number is proved to be, or else its first 30 decimal places.
+    ///
+    /// # Errors
+    /// As [`Self::decimals`].
+    pub fn shown(&self) -> Result<Shown<'_>> {
+        const PLACES: u64 = 30;
+        if self.is_ratio() {
+            return Ok(Shown::Exact(Cow::Borrowed(self)));
+        }
+        let fraction = match self.to_rational()? {
+            Some(fraction) => fraction,
+            None => match self.decimals(PLACES)? {
+                Decimals { scaled, exact: true, .. } => Rational::reduced(scaled, Int::power_of_ten(PLACES)),
+                decimals => return Ok(Shown::Cut { decimals, is_negative: self.sign()?.is_lt() }),
+            },
+        };
+        Ok(Shown::Exact(Cow::Owned(fraction.into())))
+    }
+
+    /// Whether the number is held as an integer or a fraction, and its text reads back as the same.
+    pub fn reads_back(&self) -> bool {
+        self.to_string().parse().is_ok_and(|fraction| self.as_rational() == Some(fraction))
+    }
+
     /// The number cut toward zero after `places` decimal places. It is never rounded.
     ///
     /// n digits of a surd take O(M(n)) time.
@@ -88,6 +131,18 @@ impl Real {
         };
         let [a, c] = [mantissa, &Int::power_of_ten(places)].map(|part| part.floor_div(&common));
         Ok(Rational::coprime(a, c).into())
+    }
+}
+
+impl fmt::Display for Shown<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exact(fraction) => fraction.fmt(f),
+            Self::Cut { decimals, is_negative: true } if decimals.scaled.is_zero() => {
+                write!(f, "-{decimals}...")
+            }
+            Self::Cut { decimals, .. } => write!(f, "{decimals}..."),
+        }
     }
 }
 

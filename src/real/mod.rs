@@ -18,7 +18,7 @@ use std::fmt;
 use std::io::{Cursor, Write};
 use std::sync::Arc;
 
-pub use decimal::Decimals;
+pub use decimal::{Decimals, Shown};
 use lazy::{Node, Operation};
 pub use order::Enclosure;
 pub(crate) use surd::Surd;

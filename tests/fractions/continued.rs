@@ -87,8 +87,8 @@ fn the_check_refuses_the_terms_of_a_neighbour() {
     let pi = ContinuedFraction::first(&Real::pi(), 5).unwrap();
     assert!(!pi.verify(&real("pi + 1/10^8")).unwrap() && !pi.verify(&real("pi - 1/10^8")).unwrap());
     assert!(
-        pi.verify_convergent(2, &"22/7".parse().unwrap())
-            && !pi.verify_convergent(3, &"22/7".parse().unwrap())
+        pi.verify_convergents(pi.convergents().unwrap())
+            && !pi.verify_convergents(["22/7".parse().unwrap()].into_iter())
     );
 }
 

@@ -15,7 +15,7 @@ pub use grundy::GrundyTable;
 
 use super::GameGraph;
 use crate::digraph::Digraph;
-use crate::{Int, Result};
+use crate::{Int, Result, context};
 
 /// A losing position, with its smaller pile first.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,7 +42,7 @@ pub struct Solution {
 /// Takes O(M(n)) time and O(n) memory for an n-digit `k`.
 ///
 /// # Errors
-/// If `k` is negative.
+/// As [`Rules::pair`].
 ///
 /// ```
 /// # use zeckon::{games::wythoff, Int};
@@ -140,9 +140,10 @@ impl Rules {
     /// The `k`-th losing position, counted from 0 in order of size.
     ///
     /// # Errors
-    /// If `k` is negative.
+    /// If `k` is negative, or the larger pile is certain to pass the limit on digits.
     pub fn pair(&self, k: &Int) -> Result<Pair> {
         k.require_non_negative("the index")?;
+        context::max_digits().check_estimate(k.log10() + self.a().log10())?;
         Ok(match self.fraenkel() {
             Some(game) => game.pair(k),
             None => classic::pair(k, self.misere),

@@ -64,10 +64,7 @@ fn whole_or_first(x: &Real) -> Result<ContinuedFraction> {
 
 fn convergents(expansion: &ContinuedFraction, session: &mut Session) -> Result {
     let (terms, all) = (expansion.terms(), expansion.convergents()?);
-    // Each convergent is made from the two before it, so a fault in any would show in the last.
-    session.verify(|| {
-        Ok(all.clone().last().is_some_and(|last| expansion.verify_convergent(terms.len(), &last)))
-    })?;
+    session.verify(|| Ok(expansion.verify_convergents(all.clone())))?;
     let separator = if session.is_batch() { " " } else { "\n" };
     session.answer(
         Separated(separator, || all.clone()),

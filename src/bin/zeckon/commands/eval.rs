@@ -2,10 +2,9 @@
 
 use std::sync::Once;
 
-use zeckon::expr::{Expr, Value};
-use zeckon::limits::MaxDigits;
-use zeckon::real::{Decimals, Real};
-use zeckon::{Int, beatty};
+use zeckon::beatty::verify_decimals;
+use zeckon::expr::Value;
+use zeckon::real::Shown;
 
 use super::run::execute;
 use crate::failure::Result;
@@ -26,8 +25,6 @@ pub struct Args {
     digits: Option<Arg>,
 }
 
-const USUAL_PLACES: u64 = 30;
-
 pub fn run(args: Args, session: &mut Session) -> Result {
     let places = args.digits.map(|digits| session.count("--digits", &digits)).transpose()?;
     let warning = Once::new();
@@ -47,22 +44,20 @@ pub fn run(args: Args, session: &mut Session) -> Result {
             return session.answer(value.try_to_string()?, &[("value", &json(&value)?)]);
         }
         let value = value.into_real()?;
-        let value = if places.is_none() && !value.is_ratio() {
-            value.to_rational()?.map_or(value, Real::from)
-        } else {
-            value
-        };
-        match places {
-            Some(places) => {
-                let decimals = cut(&value, places, session)?;
-                session.value(decimals)
-            }
-            None if value.is_ratio() => {
-                has_no_second_route(session);
-                exactly(&value, session)
-            }
-            None => abridged(&value, session),
+        if let Some(places) = places {
+            let decimals = value.decimals(places)?;
+            session.verify(|| verify_decimals(&value, &decimals))?;
+            return session.value(decimals);
         }
+        let shown = value.shown()?;
+        match &shown {
+            Shown::Exact(fraction) => {
+                has_no_second_route(session);
+                session.verify(|| Ok(fraction.reads_back()))?;
+            }
+            Shown::Cut { decimals, .. } => session.verify(|| verify_decimals(&value, decimals))?,
+        }
+        session.value(shown)
     })
 }
 
@@ -73,34 +68,4 @@ pub(super) fn json(value: &Value) -> Result<serde_json::Value> {
         (None, Some(text)) => text.into(),
         (None, None) => value.try_to_string()?.into(),
     })
-}
-
-fn exactly(value: &Real, session: &mut Session) -> Result {
-    session.verify(|| {
-        let read_back = zeckon::Context::current()
-            .with_max_digits(MaxDigits::CEILING)
-            .run(|| value.to_string().parse::<Expr>()?.real())?;
-        Ok(read_back.as_rational() == value.as_rational())
-    })?;
-    session.value(value)
-}
-
-fn abridged(value: &Real, session: &mut Session) -> Result {
-    let decimals = cut(value, USUAL_PLACES, session)?;
-    if decimals.is_exact() {
-        return exactly(&Real::ratio(decimals.scaled().clone(), Int::from(10).pow(USUAL_PLACES)?)?, session);
-    }
-    // The dots stand for digits to come, so zeros before them have a sign.
-    let sign = if decimals.scaled().is_zero() && value.sign()?.is_lt() { "-" } else { "" };
-    session.value(format_args!("{sign}{decimals}..."))
-}
-
-fn cut(value: &Real, places: u64, session: &Session) -> Result<Decimals> {
-    let decimals = value.decimals(places)?;
-    session.verify(|| {
-        let (scaled, power) = (decimals.scaled(), Int::from(10).pow(places)?);
-        let has_right_sign = scaled.is_zero() || scaled.is_negative() == value.sign()?.is_lt();
-        Ok(has_right_sign && beatty::verify_term(&value.abs()?, None, &power, &scaled.abs())?)
-    })?;
-    Ok(decimals)
 }

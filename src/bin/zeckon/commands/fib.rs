@@ -33,11 +33,8 @@ pub fn run(sequence: Sequence, args: Args, session: &mut Session) -> Result {
 }
 
 fn term(sequence: Sequence, index: &Int, session: &mut Session) -> Result {
-    let log10_phi = (0.5 + 1.25f64.sqrt()).log10();
-    session.limit().check_estimate(10f64.powf(index.log10()) * log10_phi)?;
-    let index = i64::try_from(index)?;
     let value = sequence.term(index)?;
-    session.verify(|| sequence.verify_term(index, &value))?;
+    session.verify(|| sequence.verify_term(i64::try_from(index)?, &value))?;
     session.integer(&value)
 }
 

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use zeckon::Int;
 use zeckon::games::nim::{self, Cap};
 use zeckon::games::wythoff;
-use zeckon::numeration::Zeckendorf;
+use zeckon::numeration::{Numeration, Zeckendorf};
 use zeckon::text::is_blank;
 
 use super::nim::smallest_move;
@@ -132,7 +132,7 @@ fn winning_moves(small: &Int, large: &Int, session: &Session) -> Result<String> 
 
 fn encode(n: &Int, session: &Session) -> Result<Zeckendorf> {
     let form = Zeckendorf::encode(n)?;
-    session.verify(|| Ok(form.value() == *n))?;
+    session.verify(|| form.verify_encoding(n))?;
     Ok(form)
 }
 

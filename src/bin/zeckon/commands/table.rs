@@ -57,7 +57,7 @@ pub struct Shape {
     least: Option<Arg>,
     /// The index of a program's first term, and the first n and k of an array [default: 1; for an array, the first index]
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
-    offset: Option<i64>,
+    pub offset: Option<i64>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use zeckon::Int;
-use zeckon::oeis::{Absence, Reader, Report, Sequence, Terms, check};
+use zeckon::oeis::{Absence, CheckOptions, Report, Submission, Terms};
 
 use crate::commands::table::{Shape, read_sequence, too_long};
 use crate::failure::{Failure, Result};
@@ -41,73 +41,47 @@ pub fn run(args: &Args, session: &mut Session) -> Result {
     // A DATA line may stand in place of the file.
     let typed = args.file.to_str().filter(|text| is_terms(text) && !args.file.exists());
     let name = if typed.is_some() { "the terms".to_owned() } else { name_of(&args.file) };
-    let (mut reader, mut utf16) = (None, false);
-    let list = if let Some(text) = typed {
-        text.parse::<Terms>().map(Some)
+    let submission = if let Some(text) = typed {
+        text.parse::<Terms>().map(Submission::from)
     } else {
         let bare = args.file.to_str().and_then(|name| name.strip_prefix('@')).filter(|_| !args.file.exists());
-        let source = session.open(bare.map_or(&args.file, Path::new))?;
-        utf16 = source.encoding().is_utf16();
-        reader.insert(Reader::new(source).skip_header(session.skips_header())).read_list()
+        Submission::read(session.open(bare.map_or(&args.file, Path::new))?, session.skips_header())
     };
-    let list = list.map_err(|error| Failure::from(error).at(&name))?;
+    let submission = submission.map_err(|error| Failure::from(error).at(&name))?;
 
-    let (mut sequence, text) = match (&args.sequence, list.as_ref().and_then(|list| list.id.clone())) {
+    let (sequence, text) = match (&args.sequence, submission.id().map(str::to_owned)) {
         (Some(arg), _) => read_sequence(arg, session)?,
         (None, id) => read_sequence(&Arg::Text(id.map_or_else(|| named_by(&args.file, &name), Ok)?), session)
             .map_err(|failure| failure.hint("pass the formula with --as"))?,
     };
-    let from = super::first_index(args.from.as_ref(), session)?;
-    if from.is_some() && list.is_none() {
-        return Err(Failure::usage("--from is for a list of terms: a b-file has its own indices"));
-    }
-    let is_bfile = list.is_none();
-    let mut rows = reader.iter_mut().flatten().peekable();
-    // The terms of a set or an array are numbered from an entry's offset, or from 0 if that is the first index.
-    let first_index = from.as_ref().or(rows.peek().and_then(|row| Some(&row.as_ref().ok()?.index)));
-    let offset =
-        list.as_ref().and_then(|list| list.first.as_ref()).or(first_index.filter(|index| index.is_zero()));
-    if let Some(offset) = offset.and_then(Int::to_i64) {
-        sequence = sequence.with_offset(offset);
-    }
-    sequence = args.shape.apply(sequence, None, session)?;
+    let first = super::first_index(args.from.as_ref(), session)?;
+    let mut sequence = args.shape.apply(sequence, None, session)?;
     if session.verifying() {
         if !sequence.is_stepped() {
             session.warn("this sequence has no second route, so --verify changes nothing");
         }
         sequence = sequence.unstepped();
     }
+    let (entry, options) =
+        (sequence.entry(), CheckOptions { first, offset: args.shape.offset, strict: args.strict });
+    let report =
+        submission.check(sequence, options).map_err(|error| Failure::in_text(error, &text).at(&name))?;
+    let indices = report.indices.as_ref().expect("a submission with no terms is refused");
 
-    let report = match list {
-        Some(list) => {
-            list.values.iter().try_for_each(|term| session.limit().check(term))?;
-            let first = from.or(list.first.clone()).unwrap_or_else(|| sequence.offset().into());
-            check(&sequence, list.into_rows(first).map(Ok))
-        }
-        None => check(&sequence, rows),
-    };
-    let found = reader.iter().flat_map(Reader::faults).filter(|fault| !fault.kind.is_allowed());
-    let mut faults = Vec::from_iter((utf16 && is_bfile).then(|| "the file is UTF-16, not ASCII".to_owned()));
-    faults.extend(found.map(ToString::to_string));
-    let report = report.map_err(|error| Failure::in_text(error, &text).at(&name))?;
-    let Some(indices) = &report.indices else {
-        return Err(Failure::usage(format_args!("{name} holds no terms")));
-    };
-
-    let label = sequence.entry().map_or_else(|| text.trim().to_owned(), ToString::to_string);
-    let mut findings = findings(&report, &sequence, &label);
-    if args.strict {
-        findings.extend(faults.iter().map(|fault| format!("format: {fault}")));
+    let label = entry.map_or_else(|| text.trim().to_owned(), ToString::to_string);
+    let mut findings = findings(&report, &label);
+    if report.strict {
+        findings.extend(report.faults.iter().map(|fault| format!("format: {fault}")));
     } else {
-        faults.iter().for_each(|fault| session.warn(fault));
+        report.faults.iter().for_each(|fault| session.warn(fault));
     }
-    if sequence.entry().is_some() && report.shift.is_none() && *indices.start() > sequence.offset() {
-        let (start, offset) = (indices.start(), sequence.offset());
+    if entry.is_some() && report.shift.is_none() && *indices.start() > report.offset {
+        let (start, offset) = (indices.start(), report.offset);
         session.warn(format_args!("the file starts at n = {start}, but the offset of {label} is {offset}"));
     }
     report.first_long.iter().for_each(|n| session.warn(too_long(n)));
 
-    let ok = findings.is_empty();
+    let ok = report.is_ok();
     if !ok {
         session.found_difference();
     }
@@ -133,7 +107,7 @@ pub fn run(args: &Args, session: &mut Session) -> Result {
             ("shift", &report.shift),
             ("gaps", &Each(|| report.gaps.iter().map(ends))),
             ("repeats", &Each(|| report.repeats.iter().map(ends))),
-            ("faults", &faults),
+            ("faults", &report.faults),
             ("sequence", &label),
             ("indices", &ends(indices)),
         ],
@@ -158,7 +132,7 @@ fn named_by(path: &Path, shown: &str) -> Result<String> {
 }
 
 /// A line for each kind of difference.
-fn findings(report: &Report, sequence: &Sequence, label: &str) -> Vec<String> {
+fn findings(report: &Report, label: &str) -> Vec<String> {
     let mut lines = Vec::new();
     if let Some(shift) = &report.shift {
         let (sign, way) = if shift.is_negative() { ('-', "high") } else { ('+', "low") };
@@ -168,7 +142,7 @@ fn findings(report: &Report, sequence: &Sequence, label: &str) -> Vec<String> {
         ));
     }
     if let Some(wrong) = &report.first_wrong {
-        let (row, offset) = (&wrong.row, sequence.offset());
+        let (row, offset) = (&wrong.row, report.offset);
         let truth = match (&wrong.expected, wrong.absence) {
             (Some(expected), _) => format!("expected {expected}"),
             (None, Some(Absence::LongerThan(digits))) => format!("expected a term of over {digits} digits"),

@@ -113,9 +113,6 @@ pub fn run(args: Args, session: &mut Session) -> Result {
 }
 
 fn pair(rules: &Rules, k: &Int, session: &mut Session) -> Result {
-    if *k > 0 {
-        session.limit().check_estimate(k.log10() + rules.a().log10())?;
-    }
     let wythoff::Pair { lower, upper, .. } = &rules.pair(k)?;
     session.verify(|| Ok(verify::pair(rules, k, lower, upper)))?;
     session.answer(

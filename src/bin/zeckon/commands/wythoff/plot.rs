@@ -61,7 +61,11 @@ pub fn run(args: &Args, session: &mut Session) -> Result {
         return Err(Failure::limit(format_args!("--size: a plot{kind} is limited to piles of {most}")));
     }
     let board = Board::new(&rules, size as u32, args.grundy)?;
-    session.verify(|| Ok(board.is_right(&rules)))?;
+    session.verify(|| Ok(verify::losing_positions(&rules, board.size, &board.losing)))?;
+    if args.grundy {
+        let zeros = board.values.iter().filter(|(_, value)| *value == 0).map(|&(cell, _)| cell);
+        session.verify(|| Ok(verify::losing_positions(&rules, board.size, &Vec::from_iter(zeros))))?;
+    }
     let svg = board.svg().map_err(|error| Failure::usage(format_args!("cannot draw the board: {error}")))?;
     session.value(svg.trim_end())
 }
@@ -85,12 +89,6 @@ impl Board {
         };
         let title = format!("Wythoff’s game{a}{}", if rules.is_misere() { ", misère" } else { "" });
         Ok(Self { title, size, losing, values })
-    }
-
-    fn is_right(&self, rules: &Rules) -> bool {
-        let zeros = self.values.iter().filter(|(_, value)| *value == 0).map(|(cell, _)| cell);
-        (self.values.is_empty() || zeros.eq(&self.losing))
-            && verify::losing_positions(rules, self.size, &self.losing)
     }
 
     fn svg(&self) -> Drawn<String> {
