@@ -38,8 +38,8 @@ pub enum Setting {
     Loose,
     /// Skipping a first line of titles.
     Header,
-    /// Naming the encoding of a text.
-    Encoding,
+    /// Naming the encoding of a text, such as this one.
+    Encoding(&'static str),
     /// Reading a graph in the format of this name.
     GraphFormat(&'static str),
     /// Skipping the columns of an edge list after the second.

@@ -75,14 +75,13 @@ fn limits_refuse_inputs_and_answers() {
 fn number_files_as_people_save_them() {
     let clean = "\u{feff}# größe\r\n\r\n  +001234567\t\r\n\r\n";
     let saved = [clean.into(), utf16(clean, u16::to_le_bytes), utf16(clean, u16::to_be_bytes)];
-    let typed: [&[u8]; 7] = [
+    let typed: [&[u8]; 6] = [
         b"1234567",
         b"# caf\xe9\r1234567\r\x1a",
         b"1,234,567\n",
         b"1_234_567 # a remark\n",
         b"1234\\\r\n56\\\n7\n",
         "1\u{2009}234\u{2009}567".as_bytes(),
-        &utf16("1234567\n", u16::to_le_bytes),
     ];
     for bytes in saved.iter().map(Vec::as_slice).chain(typed) {
         assert_eq!(from_file(bytes, &[]).answer(), "1234567", "{bytes:?}");
@@ -95,6 +94,9 @@ fn number_files_as_people_save_them() {
     from_file("# nothing\n", &[]).fails(2, "no number");
     from_file(b"\n12\xff3", &[]).fails(2, "line 2: this is not text");
     from_file(b"\xff\xfe1\x002", &[]).fails(2, "UTF-16");
+    let unmarked = utf16("1234567\n", u16::to_le_bytes);
+    from_file(&unmarked, &[]).fails(2, "--encoding utf-16le");
+    assert_eq!(from_file(&unmarked, &["--encoding", "utf-16le"]).answer(), "1234567");
     from_file("\n12x", &[]).fails(2, "line 2");
     run(&["eval", "@no-such-file"]).fails(2, "cannot read no-such-file");
 }

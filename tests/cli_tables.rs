@@ -90,7 +90,7 @@ fn differences_exit_with_1() {
 
 #[test]
 fn format_faults_warn_unless_strict() {
-    let utf16: Vec<u8> = "1 1\n2 3\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = "\u{feff}1 1\n2 3\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     for (file, fault) in
         [(&b"1 1\r\n2 3\r\n"[..], "CRLF"), (&utf16, "UTF-16"), (b"# caf\xe9\n1 1\n", "ASCII")]
     {

@@ -183,7 +183,7 @@ fn hint(setting: &Setting) -> String {
         Setting::Timeout => "a longer timeout allows more time",
         Setting::Loose => "pass loose=True to add up the weights anyway",
         Setting::Header => "pass header=True to skip a line of titles",
-        Setting::Encoding => "pass encoding=... to name the encoding",
+        Setting::Encoding(name) => return format!("name the encoding, as in encoding=\"{name}\""),
         Setting::GraphFormat(name) => return format!("pass format=\"{name}\" to read that format"),
         Setting::SkipWeights => "pass skip_weights=True to skip the columns after the second",
         Setting::Undirected => "pass undirected=True to add the reverse of every arc",

@@ -46,8 +46,7 @@ impl fmt::Display for Encoding {
 /// A source of bytes, read as UTF-8.
 ///
 /// A byte order mark decides the encoding, and stays in the text as U+FEFF, which is [blank](super::is_blank).
-/// Without a mark, the encoding is the one that was named. If none was, it is UTF-16 when the first two bytes are an
-/// ASCII character and a zero, and otherwise UTF-8.
+/// Without a mark, the encoding is the one that was named, or else UTF-8.
 ///
 /// UTF-8 passes through unchecked, so that a reader may allow any bytes in a comment: see [`utf8`](super::utf8).
 /// In other encodings a malformed sequence is an error, which comes after the text before it.
@@ -64,14 +63,8 @@ impl<R: BufRead> Decoded<R> {
     /// # Errors
     /// If `source` cannot be read.
     pub fn new(mut source: R, named: Option<Encoding>) -> io::Result<Self> {
-        let start = source.fill_buf()?;
-        let encoding = match (encoding_rs::Encoding::for_bom(start), named, start) {
-            (Some((marked, _)), ..) => marked,
-            (None, Some(named), _) => named.0,
-            (None, None, [0xff] | [1..=0x7f, 0, ..]) => UTF_16LE,
-            (None, None, [0xfe] | [0, 1..=0x7f, ..]) => UTF_16BE,
-            (None, None, _) => UTF_8,
-        };
+        let marked = encoding_rs::Encoding::for_bom(source.fill_buf()?).map(|(marked, _)| marked);
+        let encoding = marked.or(named.map(|named| named.0)).unwrap_or(UTF_8);
         let transcoder = (encoding != UTF_8).then(|| Transcoder {
             decoder: encoding.new_decoder_without_bom_handling(),
             text: vec![0; BUFFER].into(),

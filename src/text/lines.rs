@@ -171,9 +171,9 @@ fn line_after(before: &[u8]) -> u64 {
 }
 
 fn not_utf8() -> Error {
-    Error::syntax("this is not text in UTF-8 or UTF-16").with_setting(Setting::Encoding)
+    Error::syntax("this is not text in UTF-8").with_setting(Setting::Encoding("latin1"))
 }
 
 fn zero_byte() -> Error {
-    Error::syntax("this is not text, since it holds a NUL byte")
+    Error::syntax("this is not text, since it holds a NUL byte").with_setting(Setting::Encoding("utf-16le"))
 }

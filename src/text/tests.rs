@@ -24,11 +24,11 @@ impl Read for Silent {
 #[test]
 fn encodings_are_decoded_however_the_bytes_arrive() {
     for step in [3, 4, 5, 1000] {
-        for text in ["\u{feff}𝜑 é\r\n", "a𝜑\n"] {
-            for bytes in [text.into(), utf16(text, u16::to_le_bytes), utf16(text, u16::to_be_bytes)] {
-                assert_eq!(decode(&bytes, None, step).unwrap(), text);
-            }
+        let text = "\u{feff}𝜑 é\r\n";
+        for bytes in [text.into(), utf16(text, u16::to_le_bytes), utf16(text, u16::to_be_bytes)] {
+            assert_eq!(decode(&bytes, None, step).unwrap(), text);
         }
+        assert_eq!(decode(&utf16("a𝜑\n", u16::to_be_bytes), Some("utf-16be"), step).unwrap(), "a𝜑\n");
         assert_eq!(decode(b"\xe9t\xe9", Some("Latin-1"), step).unwrap(), "été");
         assert_eq!(decode(b"a\x93\x8c\x8b\x9e", Some("shift_jis"), step).unwrap(), "a東京");
         assert_eq!(decode("\u{feff}é".as_bytes(), Some("latin1"), step).unwrap(), "\u{feff}é");
@@ -39,8 +39,9 @@ fn encodings_are_decoded_however_the_bytes_arrive() {
 #[test]
 fn what_is_not_text_is_refused_with_its_line() {
     let error = decode(b"a\r\nb\rcaf\xe9", None, 100).unwrap_err();
-    assert_eq!((error.line(), error.settings()), (Some(3), &[Setting::Encoding][..]));
-    assert_eq!(decode(b"ab\n\0", None, 100).unwrap_err().line(), Some(2));
+    assert_eq!((error.line(), error.settings()), (Some(3), &[Setting::Encoding("latin1")][..]));
+    let error = decode(b"ab\n\0", None, 100).unwrap_err();
+    assert_eq!((error.line(), error.settings()), (Some(2), &[Setting::Encoding("utf-16le")][..]));
     let error = decode(b"\xff\xfe1\0\n\0\x00\xd8", None, 100).unwrap_err();
     assert_eq!(error.to_string(), "line 2: its UTF-16LE is damaged or cut short");
     let mut endless = Lines::new(BufReader::new(io::repeat(b'7')));

@@ -245,7 +245,9 @@ fn flag_for(setting: Setting) -> Option<String> {
         Setting::Timeout => "--timeout gives it longer",
         Setting::Loose => "pass --loose to add up the weights anyway",
         Setting::Header => "if this line is a header, pass --header",
-        Setting::Encoding => "if the file is in another encoding, name it, as in --encoding latin1",
+        Setting::Encoding(name) => {
+            return Some(format!("if the file is in another encoding, name it, as in --encoding {name}"));
+        }
         Setting::GraphFormat(name) => return Some(format!("--input-format {name} reads it in that format")),
         Setting::SkipWeights => "--skip-weights drops the columns after the second",
         Setting::Undirected => "--undirected reads each edge as an arc both ways",

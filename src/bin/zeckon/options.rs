@@ -40,7 +40,7 @@ pub struct Options {
     /// Read an @FILE as one number that is wrapped over several lines
     #[arg(long, global = true)]
     pub join_lines: bool,
-    /// Read files and stdin in this encoding, such as latin1 [default: UTF-8 or UTF-16]
+    /// Read files and stdin in this encoding, such as latin1 [default: as a byte order mark says, or else UTF-8]
     #[arg(long, global = true, value_name = "NAME")]
     pub encoding: Option<String>,
     /// Never shorten a long number on a terminal
