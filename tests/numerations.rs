@@ -145,8 +145,8 @@ fn parsers_take_the_standard_strings_only_and_loose_ones_take_all() {
     for text in (0..1 << 11).map(|bits| format!("{bits:b}")).chain(long).chain(ones) {
         let value = |weights| reference::weigh(&text, weights);
         assert_eq!(Zeckendorf::normalize(&text).unwrap(), form(&value(&zeck)));
-        assert_eq!(Nega::parse_loose(&text).unwrap(), value(&nega));
-        assert_eq!(Lucas::parse_loose(&text).unwrap(), value(&lucas));
+        assert_eq!(Nega::parse_loose_in(&text, &()).unwrap().value().unwrap(), value(&nega));
+        assert_eq!(Lucas::parse_loose_in(&text, &()).unwrap().value().unwrap(), value(&lucas));
         assert_eq!(text.parse::<Lazy>().is_ok(), reference::lazy(&value(&zeck)) == text, "{text}");
         assert_eq!(text.parse::<Nega>().is_ok(), reference::nega(&value(&nega)) == text, "{text}");
         assert_eq!(text.parse::<Lucas>().is_ok(), reference::lucas(&value(&lucas)) == text, "{text}");
@@ -160,7 +160,10 @@ fn base_phi_digits_need_not_be_tidy_or_an_integer() {
     let form = |text: &str| text.parse::<BasePhi>();
     assert_eq!(form("0010.01_00").unwrap(), BasePhi::encode(&2.into()).unwrap());
     assert_eq!([".001", "1.", "0.00"].map(|text| form(text).unwrap().to_string()), ["0.001", "1", "0"]);
-    assert_eq!(["0.11", "1.11", "11.01"].map(|text| BasePhi::parse_loose(text).unwrap()), [1, 2, 3]);
+    assert_eq!(
+        ["0.11", "1.11", "11.01"].map(|text| BasePhi::parse_loose_in(text, &()).unwrap().value().unwrap()),
+        [1, 2, 3]
+    );
     assert!(form("1.01").unwrap().value().unwrap_err().message().contains("3 - phi"));
     for (text, cause) in
         [("1.1", "digits 1 and 2"), ("1.0.1", "one point"), (".", "no digits"), ("1.2", "digit 2")]

@@ -9,8 +9,9 @@ use fastrand::Rng;
 use zeckon::fibonacci::fib;
 use zeckon::games::wythoff::{GrundyTable, Rules};
 use zeckon::oeis::{
-    FaultKind, Format, Reader, Report, Sequence, Table, beatty_fits, catalogue, check, identify, parse_terms,
+    FaultKind, Format, Reader, Report, Table, Terms, beatty_fits, catalogue, check, identify,
 };
+use zeckon::sequence::Sequence;
 use zeckon::{Error, ErrorKind, Int};
 
 fn sequence(name: &str) -> Sequence {
@@ -368,7 +369,7 @@ fn the_reader_calls_strict_only_what_a_table_would_write() {
             let wrong = rows.iter().filter(|row| row.value != -&row.index).count();
             assert_eq!(report("-n", &file).wrong, wrong as u64, "{file:?}");
         }
-        assert!(parse_terms(&file).map_or(true, |terms| !terms.is_empty()));
+        assert!(file.parse::<Terms>().map_or(true, |terms| !terms.values.is_empty()));
     }
 }
 
@@ -416,7 +417,7 @@ fn walks_go_backwards_too() {
 #[test]
 fn terms_are_identified() {
     let found = |list| -> Vec<_> {
-        identify(&parse_terms(list).unwrap())
+        identify(&list.parse::<Terms>().unwrap().values)
             .unwrap()
             .iter()
             .map(|found| (found.entry.to_string(), found.index))

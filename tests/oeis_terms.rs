@@ -4,9 +4,8 @@ mod common;
 
 use fastrand::Rng;
 use zeckon::Int;
-use zeckon::oeis::{
-    Guess, GuessKind, Reader, Sequence, Terms, beatty_fits, guess_programs, identify, parse_terms,
-};
+use zeckon::oeis::{Guess, GuessKind, Reader, Terms, beatty_fits, guess_programs, identify};
+use zeckon::sequence::Sequence;
 
 const ENTRY: &str = "# Greetings from The On-Line Encyclopedia of Integer Sequences!\n\nSearch: id:a001951\n\n\
                      %I A001951 M0955\n%S A001951 0,1,2,\n%T A001951 4,5,\n%U A001951 7\n\
@@ -37,7 +36,7 @@ fn lists_and_entries_are_read_as_they_are_pasted() {
         assert_eq!(Reader::new(text.as_bytes()).read_list().unwrap(), Some(parsed), "{text:?}");
     }
     assert_eq!("7 3\n6 2\n5 1".parse::<Terms>().unwrap().first, Some(5.into()));
-    assert_eq!(parse_terms("1 2\n3 5\n4 7\n6 10").unwrap().len(), 8);
+    assert_eq!("1 2\n3 5\n4 7\n6 10".parse::<Terms>().unwrap().values.len(), 8);
 }
 
 #[test]
@@ -133,7 +132,7 @@ fn terms_that_say_little_get_no_program() {
         "0,1,1,0,1,0,0,1,1,0,0,1,0,1,1,0",
         "3,1,4,0,0,0,0,0,0,0,0,0",
     ] {
-        let guesses = guess_programs(&parse_terms(list).unwrap(), &1.into()).unwrap();
+        let guesses = guess_programs(&list.parse::<Terms>().unwrap().values, &1.into()).unwrap();
         assert!(guesses.is_empty(), "{list}: {guesses:?}");
     }
     let mut rng = Rng::with_seed(1);

@@ -5,6 +5,7 @@ mod common;
 use fastrand::Rng;
 use zeckon::expr::Program;
 use zeckon::proof::{self, DigitSystem, Statement};
+use zeckon::real::Real;
 use zeckon::sequence::Sequence;
 use zeckon::{Context, ErrorKind, Int};
 
@@ -357,5 +358,5 @@ fn automata_are_minimal() {
     // A quantifier that is never met leaves no track behind.
     assert_eq!(states("!exists(k, k < n && (A(k) > B(k) + k % 2 || A(k) < k - k % 2))", None), 2);
     // A state has the residues of the number so far and of its shift, and the last digit.
-    assert_eq!(states("n % 7 == 0", Some(DigitSystem::ZECKENDORF)), 98);
+    assert_eq!(states("n % 7 == 0", Some(DigitSystem::of_field(&Real::phi()).unwrap())), 98);
 }

@@ -150,11 +150,6 @@ impl ContinuedFraction {
         self.tail == Tail::Nothing
     }
 
-    /// The listed terms, and then the period over and over.
-    pub fn iter(&self) -> impl Iterator<Item = &Int> + Clone {
-        self.terms.iter().chain(self.period().unwrap_or_default().iter().cycle())
-    }
-
     /// The [convergents](convergents()) of [`Self::terms`]. Each is made when it is asked for.
     ///
     /// # Errors

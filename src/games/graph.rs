@@ -139,23 +139,6 @@ impl GameGraph {
         Ok(true)
     }
 
-    /// The same graph with its arcs stored.
-    ///
-    /// # Errors
-    /// If the work is cancelled.
-    pub fn to_digraph(&self) -> Result<Digraph> {
-        let mut graph = Digraph::new();
-        let vertices =
-            self.vertices().map(|vertex| graph.insert(&vertex.to_string())).collect::<Result<Vec<_>>>()?;
-        for (count, (from, to)) in self.arcs().enumerate() {
-            if count.is_multiple_of(1 << 16) {
-                context::check()?;
-            }
-            graph.link(vertices[self.index(from)], vertices[self.index(to)])?;
-        }
-        Ok(graph)
-    }
-
     /// The place of a vertex in [`Self::vertices`].
     fn index(&self, vertex: Position) -> usize {
         match (&self.game, vertex) {

@@ -32,20 +32,10 @@ impl Int {
         bytes
     }
 
-    /// As [`Self::to_bytes_le`], most significant first.
-    pub fn to_bytes_be(&self) -> Vec<u8> {
-        reversed(self.to_bytes_le())
-    }
-
     /// The non-negative number with these bytes, least significant first.
     pub fn from_bytes_le(bytes: &[u8]) -> Self {
         let word = |chunk: &[u8]| chunk.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
         Self::from_words(&bytes.chunks(8).map(word).collect::<Vec<_>>())
-    }
-
-    /// As [`Self::from_bytes_le`], most significant first.
-    pub fn from_bytes_be(bytes: &[u8]) -> Self {
-        Self::from_bytes_le(&reversed(bytes.to_vec()))
     }
 
     /// The shortest two's complement form, least significant byte first. It has at least one byte.
@@ -60,11 +50,6 @@ impl Int {
         bytes
     }
 
-    /// As [`Self::to_signed_bytes_le`], most significant first.
-    pub fn to_signed_bytes_be(&self) -> Vec<u8> {
-        reversed(self.to_signed_bytes_le())
-    }
-
     /// The number with this two's complement form, least significant byte first.
     pub fn from_signed_bytes_le(bytes: &[u8]) -> Self {
         if bytes.last().is_some_and(|&top| top >= 0x80) {
@@ -72,11 +57,6 @@ impl Int {
         } else {
             Self::from_bytes_le(bytes)
         }
-    }
-
-    /// As [`Self::from_signed_bytes_le`], most significant first.
-    pub fn from_signed_bytes_be(bytes: &[u8]) -> Self {
-        Self::from_signed_bytes_le(&reversed(bytes.to_vec()))
     }
 
     pub(super) fn and(&self, other: &Self) -> Self {
@@ -90,11 +70,6 @@ impl Int {
     pub(super) fn xor(&self, other: &Self) -> Self {
         Self::from_big(self.big().into_owned() ^ &*other.big())
     }
-}
-
-fn reversed(mut bytes: Vec<u8>) -> Vec<u8> {
-    bytes.reverse();
-    bytes
 }
 
 macro_rules! format_in_radix {

@@ -20,7 +20,6 @@ const SPLIT_FROM: u64 = 2000;
 /// let form = BasePhi::encode(&Int::from(5))?;
 /// assert_eq!(form.to_string(), "1000.1001");
 /// assert_eq!(form.indices().collect::<Vec<_>>(), [3, -1, -4]);
-/// assert_eq!(BasePhi::parse_loose("0.11")?, 1);
 /// # Ok::<(), zeckon::Error>(())
 /// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -69,14 +68,6 @@ impl BasePhi {
         let multiple = if a.abs() == 1 { "phi".to_owned() } else { format!("{}*phi", a.abs().brief()) };
         let value = if b.is_zero() { multiple } else { format!("{} {sign} {multiple}", b.brief()) };
         Err(Error::domain(format!("in base phi the digits stand for {value}, which is not an integer")))
-    }
-
-    /// The sum of the weights of a string of digits, which may have adjacent ones.
-    ///
-    /// # Errors
-    /// If `text` is not zeros and ones with at most one point, or the sum is not an integer.
-    pub fn parse_loose(text: &str) -> Result<Int> {
-        Self::parse_unchecked(text)?.value()
     }
 
     /// Digits that may break the rules.

@@ -40,14 +40,6 @@ impl Lucas {
         weigh(&self.0)
     }
 
-    /// The sum of the weights of a string of digits, which need not be greedy.
-    ///
-    /// # Errors
-    /// If `text` has no digits, or any but 0 and 1.
-    pub fn parse_loose(text: &str) -> Result<Int> {
-        Digits::parse(text).map(|(digits, _)| weigh(&digits))
-    }
-
     /// The index k of each term L(k), descending.
     pub fn indices(&self) -> impl Iterator<Item = u64> + '_ {
         self.0.ones().rev()

@@ -36,14 +36,6 @@ impl Nega {
         weigh(&self.0)
     }
 
-    /// The sum of the weights of a string of digits, which may have adjacent ones.
-    ///
-    /// # Errors
-    /// If `text` has no digits, or any but 0 and 1.
-    pub fn parse_loose(text: &str) -> Result<Int> {
-        Ok(weigh(&Digits::parse(text)?.0))
-    }
-
     /// The index k < 0 of each term F(k), in the order of the digits.
     pub fn indices(&self) -> impl Iterator<Item = i64> + '_ {
         self.0.ones().rev().map(|place| -1 - place as i64)

@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use super::LONG_TERM_DIGITS;
 use super::bfile::Row;
 use super::compare::{Absence, Comparer, stretches_of};
-use super::{LONG_TERM_DIGITS, Sequence};
+use crate::sequence::Sequence;
 use crate::{Int, Result, context};
 
 /// A shift is only a guess, so no longer term is computed to try one.

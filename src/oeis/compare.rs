@@ -1,6 +1,7 @@
 //! Compares rows with the terms of a sequence, without computing terms that are far too long to agree.
 
-use super::{Row, Sequence};
+use super::Row;
+use crate::sequence::Sequence;
 use crate::sequence::{Run, Source, pace};
 use crate::{Int, Result, Setting, context};
 

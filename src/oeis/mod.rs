@@ -1,6 +1,6 @@
 //! Tables of integer sequences, in the forms of the On-Line Encyclopedia of Integer Sequences (oeis.org).
 //!
-//! A [`Sequence`] is an entry of the [`catalogue`] or a program. A [`Table`] writes a range of it,
+//! A [`Sequence`](crate::sequence::Sequence) is an entry of the [`catalogue`] or a program. A [`Table`] writes a range of it,
 //! [`Submission`] and [`check`] compare terms with it, and [`identify`], [`beatty_fits`] and [`guess_programs`] find it from some
 //! of its [`Terms`].
 
@@ -21,7 +21,6 @@ pub use fault::{Fault, FaultKind};
 pub use identify::{Fit, Guess, GuessKind, Match, beatty_fits, guess_programs, identify};
 pub use submission::{CheckOptions, Submission};
 pub use table::{Format, LONG_TERM_DIGITS, Piece, Table, Verification};
-pub use terms::{Terms, parse_terms};
+pub use terms::Terms;
 
 pub use crate::catalogue::{Entry, catalogue};
-pub use crate::sequence::Sequence;

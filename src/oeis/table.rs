@@ -44,7 +44,7 @@ impl Format {
 /// A range of a sequence, to be written as text.
 ///
 /// ```
-/// # use zeckon::oeis::{Format, Sequence, Table};
+/// # use zeckon::{oeis::{Format, Table}, sequence::Sequence};
 /// let sequence: Sequence = "A000201".parse()?;
 /// let mut text = Vec::new();
 /// Table::new(&sequence, 1.into(), 5).format(Format::Data).stream(|piece| {

@@ -35,14 +35,6 @@ pub struct Terms {
     lines: Vec<u64>,
 }
 
-/// The values of the [`Terms`] in `text`.
-///
-/// # Errors
-/// If something in the list is not an integer, or there are no terms.
-pub fn parse_terms(text: &str) -> Result<Vec<Int>> {
-    text.parse().map(|terms: Terms| terms.values)
-}
-
 impl FromStr for Terms {
     type Err = Error;
 

@@ -32,8 +32,6 @@ use std::fmt;
 
 pub use analysis::Analysis;
 pub use binet::{Binet, Rounded, binet};
-#[allow(deprecated)]
-pub use needed::Enough;
 pub use needed::{Needed, RequiredPrecision, ShortestConstant, needed};
 pub use product::Study;
 pub use shift::{Shift, shift, verify_shift};

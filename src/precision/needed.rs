@@ -24,10 +24,6 @@ pub struct RequiredPrecision {
     pub checked_to: Option<Int>,
 }
 
-/// The former name of [`RequiredPrecision`].
-#[deprecated(note = "renamed to `RequiredPrecision`")]
-pub type Enough = RequiredPrecision;
-
 /// The decimal constant with the fewest places that, multiplied exactly, has the floors of α over a range.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -13,9 +13,6 @@ use crate::{Error, Int, Result};
 pub struct DigitSystem(pub(super) System);
 
 impl DigitSystem {
-    /// Zeckendorf's numeration, with the weights 1, 2, 3, 5, 8, ….
-    pub const ZECKENDORF: Self = Self(System::ZECKENDORF);
-
     /// A base.
     ///
     /// # Errors

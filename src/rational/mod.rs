@@ -109,21 +109,6 @@ impl Rational {
         self.numerator.floor_div(&self.denominator)
     }
 
-    /// The least integer that is not below the fraction.
-    pub fn ceil(&self) -> Int {
-        self.floor() + i64::from(!self.is_integer())
-    }
-
-    /// ⌊x + 1/2⌋, as [`Real::round`](crate::real::Real::round).
-    pub fn round(&self) -> Int {
-        (self.floor_times(&2.into()) + 1).half()
-    }
-
-    /// The fraction rounded toward zero.
-    pub fn trunc(&self) -> Int {
-        &self.numerator / &self.denominator
-    }
-
     /// x − ⌊x⌋, which is at least 0 and below 1.
     pub fn frac(&self) -> Self {
         Self::coprime(self.numerator.floor_mod(&self.denominator), self.denominator.clone())

@@ -4,7 +4,6 @@ use std::io::{Cursor, SeekFrom};
 
 use csv::{Position, Reader, ReaderBuilder, StringRecord};
 
-use super::lines::{after_ending, end_of_line};
 use crate::{Error, Result};
 
 /// Follows the text that the parser is given. It reads both bytes only if a quote is open.
@@ -20,23 +19,6 @@ pub struct Csv {
     cells: StringRecord,
 }
 
-/// The first record of a text.
-#[derive(Clone, Copy, Debug)]
-pub struct Record<'c, 't> {
-    cells: &'c StringRecord,
-    /// The record as it is written, without its line ending.
-    pub text: &'t str,
-    /// What follows that line ending.
-    pub rest: &'t str,
-}
-
-impl<'c> Record<'c, '_> {
-    /// The cells, without their quotes and not trimmed. An empty line has none.
-    pub fn cells(&self) -> impl DoubleEndedIterator<Item = &'c str> + Clone + use<'c> {
-        self.cells.iter()
-    }
-}
-
 impl Csv {
     /// A reader of cells that are separated by the ASCII character `delimiter`.
     pub fn new(delimiter: u8) -> Self {
@@ -48,39 +30,27 @@ impl Csv {
         Self { parser, cells }
     }
 
-    /// The record that `text` starts with, in time linear in the record's length.
+    /// The cells of `record`, without their quotes and not trimmed. An empty record has none.
     ///
     /// # Errors
     /// If a quote is never closed. The error has no line, since only the caller knows it.
-    pub fn record<'t>(&mut self, text: &'t str) -> Result<Record<'_, 't>> {
-        let text = text.trim_start_matches('\u{feff}');
-        let mut end = end_of_line(text, 0);
+    pub fn cells(&mut self, record: &str) -> Result<impl Iterator<Item = &str> + use<'_>> {
+        let record = record.trim_start_matches('\u{feff}');
         self.cells.clear();
-        while end > 0 {
-            if let Some(len) = self.parse(&text[..end])? {
-                end = len;
-                break;
-            }
-            if end == text.len() {
+        if !record.is_empty() {
+            let input = self.parser.get_mut().get_mut();
+            input.clear();
+            input.extend_from_slice(record.as_bytes());
+            input.extend_from_slice(PADDING);
+            self.parser
+                .seek_raw(SeekFrom::Start(0), Position::new())
+                .and_then(|()| self.parser.read_record(&mut self.cells))
+                .map_err(|error| Error::syntax(error.to_string()))?;
+            // The parser stops just after the first byte of the line ending.
+            if self.parser.position().byte() > record.len() as u64 + 1 {
                 return Err(Error::syntax("a quote is never closed"));
             }
-            end = end_of_line(text, end.saturating_mul(2));
         }
-        Ok(Record { cells: &self.cells, text: &text[..end], rest: after_ending(&text[end..]) })
-    }
-
-    /// Reads the first record of some whole lines, and returns its length, or `None` if it goes on past them.
-    fn parse(&mut self, lines: &str) -> Result<Option<usize>> {
-        let input = self.parser.get_mut().get_mut();
-        input.clear();
-        input.extend_from_slice(lines.as_bytes());
-        input.extend_from_slice(PADDING);
-        self.parser
-            .seek_raw(SeekFrom::Start(0), Position::new())
-            .and_then(|()| self.parser.read_record(&mut self.cells))
-            .map_err(|error| Error::syntax(error.to_string()))?;
-        // The parser stops just after the first byte of the line ending.
-        let len = usize::try_from(self.parser.position().byte().saturating_sub(1)).ok();
-        Ok(len.filter(|&len| len <= lines.len()))
+        Ok(self.cells.iter())
     }
 }

@@ -141,7 +141,7 @@ pub fn split_lines(mut text: &str) -> impl Iterator<Item = (u64, &str)> {
         if text.is_empty() {
             return None;
         }
-        let (line, rest) = text.split_at(end_of_line(text, 0));
+        let (line, rest) = text.split_at(end_of_line(text));
         text = after_ending(rest);
         Some(line)
     });
@@ -153,14 +153,13 @@ pub fn line_at(text: &str, offset: usize) -> u64 {
     line_after(&text.as_bytes()[..offset.min(text.len())])
 }
 
-/// The offset of the first line ending at or after byte `from`, or else the length of `text`.
-pub(super) fn end_of_line(text: &str, from: usize) -> usize {
-    let rest = text.as_bytes().get(from..).unwrap_or_default();
-    memchr::memchr2(b'\n', b'\r', rest).map_or(text.len(), |len| from + len)
+/// The offset of the first line ending, or else the length of `text`.
+fn end_of_line(text: &str) -> usize {
+    memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len())
 }
 
 /// `text` without the line ending at its start, if it has one.
-pub(super) fn after_ending(text: &str) -> &str {
+fn after_ending(text: &str) -> &str {
     let text = text.strip_prefix('\r').unwrap_or(text);
     text.strip_prefix('\n').unwrap_or(text)
 }

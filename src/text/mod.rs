@@ -18,7 +18,7 @@ mod tests;
 
 use std::borrow::Cow;
 
-pub use self::csv::{Csv, Record};
+pub use self::csv::Csv;
 pub use decode::{Decoded, Encoding};
 pub use lines::{Ending, Lines, line_at, read_all, split_lines, utf8};
 

@@ -94,16 +94,18 @@ fn lines_are_the_same_from_a_stream_and_from_memory() {
 
 #[test]
 fn records_keep_what_is_quoted() {
-    let (mut csv, mut text) =
-        (Csv::new(b','), "\u{feff}New York,#N/A\r\n\n\"a,\"\"b\",\"c\r\n\nd\"\re,\n\"1,000\"");
-    for expected in [&["New York", "#N/A"][..], &[], &["a,\"b", "c\r\n\nd"], &["e", ""], &["1,000"]] {
-        let record = csv.record(text).unwrap();
-        assert_eq!(record.cells().collect::<Vec<_>>(), expected);
-        text = record.rest;
+    let mut csv = Csv::new(b',');
+    for (record, expected) in [
+        ("\u{feff}New York,#N/A", &["New York", "#N/A"][..]),
+        ("", &[]),
+        ("\"a,\"\"b\",\"c\r\n\nd\"", &["a,\"b", "c\r\n\nd"]),
+        ("e,", &["e", ""]),
+        ("\"1,000\"", &["1,000"]),
+        ("5\" disk,b", &["5\" disk", "b"]),
+    ] {
+        assert_eq!(csv.cells(record).unwrap().collect::<Vec<_>>(), expected);
     }
-    assert_eq!(text, "");
-    assert!(csv.record("a,\"b\nc,d\n").is_err());
-    assert_eq!(csv.record("5\" disk,b\nc").unwrap().text, "5\" disk,b");
+    assert!(csv.cells("a,\"b\nc,d\n").is_err());
 }
 
 #[test]

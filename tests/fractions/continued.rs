@@ -36,7 +36,8 @@ fn a_surd_has_its_shortest_period() {
         let whole = ContinuedFraction::of(&x).unwrap();
         let (before, period) = (whole.terms(), whole.period().unwrap());
         let expected = naive_terms(&x, 40);
-        assert!(whole.iter().take(40).eq(&expected), "{x}");
+        let terms = whole.terms().iter().chain(whole.period().unwrap_or_default().iter().cycle());
+        assert!(terms.take(40).eq(&expected), "{x}");
         assert_eq!(continued_fraction::terms(&x, 40).unwrap(), expected);
         assert!(before.len() == 1 || before.last() != period.last(), "{x}");
         let repeats =

@@ -45,10 +45,10 @@ fn bits_bytes_and_floats_match_num_bigint() {
             (x.bits(), x.bit(index), x.trailing_zeros())
         );
         assert_eq!(a.count_ones(), x.magnitude().count_ones());
-        assert_eq!(a.to_signed_bytes_be(), x.to_signed_bytes_be());
-        assert_eq!(Int::from_signed_bytes_be(&x.to_signed_bytes_be()), a);
-        assert_eq!(a.to_bytes_be(), if x.is_zero() { vec![] } else { x.to_bytes_be().1 });
-        assert_eq!(Int::from_bytes_be(&x.to_bytes_be().1), Int::from(x.abs()));
+        assert_eq!(a.to_signed_bytes_le(), x.to_signed_bytes_le());
+        assert_eq!(Int::from_signed_bytes_le(&x.to_signed_bytes_le()), a);
+        assert_eq!(a.to_bytes_le(), if x.is_zero() { vec![] } else { x.to_bytes_le().1 });
+        assert_eq!(Int::from_bytes_le(&x.to_bytes_le().1), Int::from(x.abs()));
         let radix = 2 + (index % 35) as u32;
         assert_eq!(Int::from_str_radix(&x.to_str_radix(radix), radix).unwrap(), a);
         assert_eq!((a.to_f64(), a.to_f32()), (a.to_string().parse().ok(), a.to_string().parse().ok()));

@@ -25,8 +25,6 @@ fn arithmetic_stays_in_lowest_terms() {
         assert_eq!(x.cmp(&y), (&a * &d).cmp(&(&c * &b)));
         assert_eq!(x.frac() + x.floor(), x);
         assert!(x.frac() >= 0 && x.frac() < 1);
-        assert_eq!((x.ceil(), x.trunc()), (-(-&x).floor(), a / b));
-        assert_eq!(x.round(), (&x + ratio(1.into(), 2.into())).floor());
         assert_eq!(x.to_string().parse::<Rational>().unwrap(), x);
     }
 }

@@ -77,8 +77,8 @@ fn an_answer_is_that_of_both_ends() {
         let x = whole + random(&mut rng, -70..1);
         for end in ends(x) {
             assert!(x.floor().is_none_or(|n| end.floor() == n), "{x:?}");
-            assert!(x.ceil().is_none_or(|n| end.ceil() == n), "{x:?}");
-            assert!(x.truncate().is_none_or(|n| end.trunc() == n), "{x:?}");
+            assert!(x.ceil().is_none_or(|n| -(-&end).floor() == n), "{x:?}");
+            assert!(x.truncate().is_none_or(|n| end.numerator() / end.denominator() == n), "{x:?}");
             assert!(x.to_f64().is_none_or(|rounded| end.to_f64() == rounded), "{x:?}");
         }
         answered += usize::from(x.floor().is_some() && x.to_f64().is_some());
@@ -89,7 +89,7 @@ fn an_answer_is_that_of_both_ends() {
 #[test]
 fn integers_and_exact_results_have_no_radius() {
     for n in [0, -1, (1 << 53) + 1, i64::MIN.into(), i64::MAX.into(), (1 << 100) + 1, -(1 << 90) - 7] {
-        assert_eq!(ends(FloatBall::from_i128(n)).map(|end| end.round()), [Int::from(n), Int::from(n)]);
+        assert_eq!(ends(FloatBall::from_i128(n)), [n, n].map(|n| Rational::from(Int::from(n))));
     }
     let [one, three, six] = [1, 3, 6].map(FloatBall::from);
     assert_eq!((six / three).floor(), Some(2));

@@ -39,7 +39,10 @@ pub struct GrundyTable {
 }
 
 impl GrundyTable {
-    /// The largest pile that a table can hold. Another factor than 2 may lower it: see [`Self::max_pile`].
+    /// The largest pile that a table can hold.
+    ///
+    /// Factors K other than 2 have more Grundy values. So below K = 2 the limit is a tenth of this, and from K = 3 it
+    /// is this over ⌊K⌋, or 10 000 if that is more.
     pub const MAX_PILE: usize = 10_000_000;
 
     /// An empty table.
@@ -53,21 +56,13 @@ impl GrundyTable {
         Self { rules, max_pile, starts: vec![0], caps, values, least_take, targets }
     }
 
-    /// The largest pile that this table can hold.
-    ///
-    /// Other factors K have more Grundy values. So below K = 2 the limit is a tenth of [`Self::MAX_PILE`], and from
-    /// K = 3 it is [`Self::MAX_PILE`]/⌊K⌋, or 10 000 if that is more.
-    pub fn max_pile(&self) -> usize {
-        self.max_pile
-    }
-
     /// The Grundy value of a position.
     ///
     /// Filling the table takes O(`pile`·g·log `pile`) time and O(`pile`·g) memory, where g is the largest value.
     /// A later question about a smaller pile takes O(log g) time.
     ///
     /// # Errors
-    /// If the pile or the cap is negative, the pile is above [`Self::max_pile`], or the table would pass the limit on
+    /// If the pile or the cap is negative, the pile is past [the limit](Self::MAX_PILE), or the table would pass the limit on
     /// memory.
     pub fn value(&mut self, pile: &Int, cap: &Cap) -> Result<u32> {
         let (pile, cap) = self.grow_to(pile, cap)?;

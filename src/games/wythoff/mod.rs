@@ -14,7 +14,6 @@ use fraenkel::Fraenkel;
 pub use grundy::GrundyTable;
 
 use super::GameGraph;
-use crate::digraph::Digraph;
 use crate::{Int, Result, context};
 
 /// A losing position, with its smaller pile first.
@@ -74,18 +73,10 @@ pub fn solve(x: &Int, y: &Int) -> Result<Solution> {
 /// The graph of every position with piles from 0 to `size`. The vertex `3_5` has piles of 3 and 5.
 ///
 /// Its kernel is the set of losing positions. In misère play, `0_0` wins, so it has an arc to one more vertex,
-/// `end`. Takes time and memory in proportion to the arcs: O(a·`size`³).
+/// `end`. The O(a·`size`³) arcs are generated as they are read, in constant memory.
 ///
 /// # Errors
 /// If the graph would pass the limit on arcs.
-pub fn graph(rules: &Rules, size: usize) -> Result<Digraph> {
-    lazy_graph(rules, size)?.to_digraph()
-}
-
-/// As [`graph`], but the arcs are generated as they are read, in constant memory.
-///
-/// # Errors
-/// As [`graph`].
 pub fn lazy_graph(rules: &Rules, size: usize) -> Result<GameGraph> {
     GameGraph::of_wythoff(rules, size)
 }

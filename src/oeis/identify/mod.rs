@@ -11,7 +11,8 @@ pub use multiples::{Fit, beatty_fits};
 pub use programs::{Guess, GuessKind, guess_programs};
 
 use super::compare::Comparer;
-use super::{Entry, Row, Sequence, catalogue};
+use super::{Entry, Row, catalogue};
+use crate::sequence::Sequence;
 use crate::{Int, Result};
 
 /// How many terms of an entry may come before the first one given.
@@ -35,8 +36,8 @@ pub struct Match {
 /// If the work is cancelled.
 ///
 /// ```
-/// # use zeckon::oeis::{identify, parse_terms};
-/// let matches = identify(&parse_terms("4, 7, 11, 18, 29, 47")?)?;
+/// # use zeckon::oeis::{Terms, identify};
+/// let matches = identify(&"4, 7, 11, 18, 29, 47".parse::<Terms>()?.values)?;
 /// assert_eq!((matches[0].entry.name(), matches[0].index), ("Lucas numbers", 3));
 /// # Ok::<(), zeckon::Error>(())
 /// ```

@@ -43,8 +43,8 @@ impl Fit {
 /// The intervals of α for which `terms` are ⌊nα⌋, with n from 1 or, if they start with a zero, from 0.
 ///
 /// ```
-/// # use zeckon::oeis::{beatty_fits, parse_terms};
-/// let fit = &beatty_fits(&parse_terms("1,3,4,6,8,9,11,12")?)[0];
+/// # use zeckon::oeis::{Terms, beatty_fits};
+/// let fit = &beatty_fits(&"1,3,4,6,8,9,11,12".parse::<Terms>()?.values)[0];
 /// assert_eq!((fit.lower.to_string(), fit.upper.to_string()), ("8/5".into(), "13/8".into()));
 /// # Ok::<(), zeckon::Error>(())
 /// ```

@@ -5,9 +5,10 @@
 
 use std::fmt::{self, Write};
 
+use super::super::Row;
 use super::super::compare::Comparer;
-use super::super::{Row, Sequence};
 use super::{recurrence, rows_of, shifted, starts_at, wythoff};
+use crate::sequence::Sequence;
 use crate::{Int, Rational, Result, context};
 
 /// The shape of a [`Guess`].
@@ -84,8 +85,8 @@ impl Guess {
 /// If the work is cancelled.
 ///
 /// ```
-/// # use zeckon::oeis::{guess_programs, parse_terms};
-/// let guesses = guess_programs(&parse_terms("3, 8, 11, 16, 21, 24, 29, 32, 37, 42")?, &1.into())?;
+/// # use zeckon::oeis::{Terms, guess_programs};
+/// let guesses = guess_programs(&"3, 8, 11, 16, 21, 24, 29, 32, 37, 42".parse::<Terms>()?.values, &1.into())?;
 /// assert_eq!(guesses[0].program, "2*A(n) + n");
 /// # Ok::<(), zeckon::Error>(())
 /// ```

@@ -3,9 +3,9 @@
 //! A rises by 1 or 2, so the terms rise by p + q or 2p + q. Three terms fix the constants, and each further one
 //! could have gone either way.
 
-use super::super::Sequence;
 use super::programs::{Given, Guess, GuessKind, n_plus, sum};
 use crate::Int;
+use crate::sequence::Sequence;
 
 /// The least number of spare terms. Choosing a shift counts as one term for each bit.
 const MIN_SPARE: usize = 6;

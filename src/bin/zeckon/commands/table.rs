@@ -3,8 +3,9 @@
 use std::io::Write;
 
 use zeckon::Int;
-use zeckon::oeis::{Format, LONG_TERM_DIGITS, Sequence, Table};
+use zeckon::oeis::{Format, LONG_TERM_DIGITS, Table};
 use zeckon::sequence::ReadingOrder;
+use zeckon::sequence::Sequence;
 
 use crate::failure::{Failure, Result};
 use crate::input::Arg;

@@ -91,7 +91,7 @@ fn split_record(line: &str, fields: &mut [Cow<str>]) -> Result<usize> {
     let record = parts.iter().map(|part| part.trim_matches(is_padding)).collect::<Vec<_>>().join("\"");
     let mut cells: Vec<String> = READERS.with_borrow_mut(|readers| {
         let reader = readers[choice].get_or_insert_with(|| Csv::new(DELIMITERS[choice]));
-        Ok::<_, Failure>(reader.record(&record)?.cells().map(|cell| trim(cell).to_owned()).collect())
+        Ok::<_, Failure>(reader.cells(&record)?.map(|cell| trim(cell).to_owned()).collect())
     })?;
     if !cells.iter().all(|cell| line.contains(cell.as_str())) {
         return Err(Failure::syntax("a cell goes on after its closing quote"));

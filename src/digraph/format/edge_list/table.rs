@@ -244,7 +244,7 @@ impl Table {
             trimmed if trimmed.len() < cell.len() && is_quoted(row, cell) => cell.to_owned(),
             trimmed => trimmed.to_owned(),
         };
-        Ok(parser.record(row.trim_end_matches(is_separator))?.cells().map(tidy).collect())
+        Ok(parser.cells(row.trim_end_matches(is_separator))?.map(tidy).collect())
     }
 }
 

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use serde::Serialize;
-use zeckon::oeis::{Fit, Guess, Match, Sequence, Terms, beatty_fits, guess_programs, identify};
+use zeckon::oeis::{Fit, Guess, Match, Terms, beatty_fits, guess_programs, identify};
+use zeckon::sequence::Sequence;
 use zeckon::text::split_lines;
 use zeckon::{Int, Rational};
 
