@@ -1,5 +1,7 @@
 //! Grundy values, from a table that is filled by the rules of the game.
 
+use fixedbitset::FixedBitSet;
+
 use super::Rules;
 use crate::games::table_index;
 use crate::{Int, Result, context};
@@ -64,32 +66,22 @@ impl GrundyTable {
     }
 }
 
-/// A set of Grundy values, as bits.
-#[derive(Clone)]
-struct Values(Vec<u64>);
+const WORD: usize = usize::BITS as usize;
 
-impl Values {
-    fn insert(&mut self, value: u16) {
-        self.0[usize::from(value / 64)] |= 1 << (value % 64);
+/// Adds the members of two sets that hold nothing above `most`.
+fn add_all(values: &mut FixedBitSet, [first, second]: [&FixedBitSet; 2], most: usize) {
+    let sources = first.as_slice().iter().zip(second.as_slice());
+    for (word, (first, second)) in values.as_mut_slice()[..=most / WORD].iter_mut().zip(sources) {
+        *word |= first | second;
     }
+}
 
-    fn remove(&mut self, value: u16) {
-        self.0[usize::from(value / 64)] &= !(1 << (value % 64));
-    }
-
-    /// Adds the members of two sets that hold nothing above `most`.
-    fn add_all(&mut self, [first, second]: [&Self; 2], most: usize) {
-        for (word, (first, second)) in self.0[..=most / 64].iter_mut().zip(first.0.iter().zip(&second.0)) {
-            *word |= first | second;
-        }
-    }
-
-    /// The least value that is in none of the sets.
-    fn mex([first, second, third]: [&Self; 3]) -> u16 {
-        let words = first.0.iter().zip(&second.0).zip(&third.0).map(|((a, b), c)| a | b | c);
-        let (full, word) = words.enumerate().find(|&(_, word)| word != u64::MAX).unwrap_or_default();
-        64 * full as u16 + word.trailing_ones() as u16
-    }
+/// The least value that is in none of the sets.
+fn mex(sets: [&FixedBitSet; 3]) -> u16 {
+    let [first, second, third] = sets.map(FixedBitSet::as_slice);
+    let words = first.iter().zip(second).zip(third).map(|((a, b), c)| a | b | c);
+    let (full, word) = words.enumerate().find(|&(_, word)| word != usize::MAX).unwrap_or_default();
+    (WORD * full) as u16 + word.trailing_ones() as u16
 }
 
 /// The values of a board no higher than it is wide. Those below the diagonal are copied from above it.
@@ -99,7 +91,7 @@ impl Values {
 /// windows can be kept as a set while it slides.
 fn fill(rules: &Rules, height: usize, width: usize) -> Result<Vec<Vec<u16>>> {
     let a = rules.width(width);
-    let empty = Values(vec![0; (height + width) / 64 + 1]);
+    let empty = FixedBitSet::with_capacity(height + width + 1);
     let (mut columns, mut diagonals) = (vec![empty.clone(); width], vec![empty.clone(); width]);
     let mut column_windows = vec![empty.clone(); if a > 1 { width } else { 0 }];
     let mut rows: Vec<Vec<u16>> = Vec::with_capacity(height);
@@ -111,30 +103,29 @@ fn fill(rules: &Rules, height: usize, width: usize) -> Result<Vec<Vec<u16>>> {
         let (mut in_row, mut row_window) = (columns[x].clone(), empty.clone());
         let above = rows.last();
         if let Some(above) = above {
-            above[x.saturating_sub(a)..x].iter().for_each(|&value| row_window.insert(value));
+            above[x.saturating_sub(a)..x].iter().for_each(|&value| row_window.insert(value.into()));
         }
         for y in x..width {
             let diagonal = &mut diagonals[y - x];
             match above {
-                Some(above) if a == 1 => diagonal.insert(above[y - 1]),
+                Some(above) if a == 1 => diagonal.insert(above[y - 1].into()),
                 Some(above) => {
                     let column_window = &mut column_windows[y - 1];
-                    column_window.insert(above[y - 1]);
+                    column_window.insert(above[y - 1].into());
                     if x > a {
-                        column_window.remove(rows[x - 1 - a][y - 1]);
+                        column_window.remove(rows[x - 1 - a][y - 1].into());
                     }
-                    diagonal.add_all([&row_window, column_window], x + y);
-                    row_window.insert(above[y]);
+                    add_all(diagonal, [&row_window, column_window], x + y);
+                    row_window.insert(above[y].into());
                     if y >= a {
-                        row_window.remove(above[y - a]);
+                        row_window.remove(above[y - a].into());
                     }
                 }
                 None => {}
             }
-            let value =
-                if y == 0 { rules.misere.into() } else { Values::mex([&in_row, &columns[y], diagonal]) };
-            in_row.insert(value);
-            columns[y].insert(value);
+            let value = if y == 0 { rules.misere.into() } else { mex([&in_row, &columns[y], diagonal]) };
+            in_row.insert(value.into());
+            columns[y].insert(value.into());
             row.push(value);
         }
         rows.push(row);

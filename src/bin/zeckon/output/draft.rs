@@ -2,6 +2,9 @@
 //!
 //! On Linux a draft has no name until then, so nothing that ends the program can leave it behind. Elsewhere,
 //! and on file systems that cannot do that, it has a hidden name that is removed on failure and on Ctrl-C.
+//!
+//! The crate atomic-write-file does not tell that name, so Ctrl-C would leave it behind. It also copies setuid and
+//! setgid, and keeps no permissions on Windows.
 
 use std::fs::{self, File};
 use std::io;
