@@ -416,7 +416,7 @@ fn walks_go_backwards_too() {
 
 #[test]
 fn terms_are_identified() {
-    let found = |list| -> Vec<_> {
+    let found = |list: &str| -> Vec<_> {
         identify(&list.parse::<Terms>().unwrap().values)
             .unwrap()
             .iter()

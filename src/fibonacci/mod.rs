@@ -38,7 +38,7 @@ pub fn fib(index: i64) -> Result<Int> {
     check_index(index as f64)?;
     let k = index.unsigned_abs();
     let value = phi::fibonacci::term(k);
-    Ok(if index < 0 && k % 2 == 0 { -value } else { value })
+    Ok(if index < 0 && k.is_multiple_of(2) { -value } else { value })
 }
 
 /// The Lucas number L(`index`). For a negative index, L(−k) = (−1)^k·L(k).

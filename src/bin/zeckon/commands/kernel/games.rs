@@ -1,7 +1,5 @@
 //! `kernel graph`.
 
-use std::io::Write;
-
 use rustc_hash::FxHashMap;
 use zeckon::digraph::Listing;
 use zeckon::games::{nim, wythoff};

@@ -7,7 +7,6 @@ mod games;
 mod optimal;
 
 use std::fmt;
-use std::io::Write;
 use std::time::Duration;
 
 use zeckon::digraph::{Digraph, Goal, quote_name, verify};
