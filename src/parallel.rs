@@ -1,6 +1,7 @@
 //! Runs work on the thread pool of the current [`Context`]. Small jobs stay on the calling thread.
 //!
-//! Nothing here checks for cancellation: a long job calls [`check`](crate::context::check) itself.
+//! Nothing here checks for cancellation: a long job calls [`check`](crate::context::check) itself. A recursion
+//! checks before each large [`join`], because the second half runs even after the first has been stopped.
 
 use rayon::prelude::*;
 

@@ -90,11 +90,12 @@ fn euler_gamma(digits: i64) -> Option<Ball> {
     // Since 4·log₁₀ e > 1.737, the formula's error is below 10^(1 − 1.737·n).
     let n = digits.unsigned_abs() * 1000 / 1737 + 3;
     let work = digits + 20;
-    let (Bessel { p, q, sum }, log) = parallel::join(
+    let (bessel, log) = parallel::join(
         digits >= PARALLEL_DIGITS,
         || Bessel::split(n, 1, n * 18 / 5 + 3, work),
         || Ball::exact(n).ln(work),
     );
+    let Bessel { p, q, sum } = bessel?;
     let total = [0, 1].map(|i| q[i].add(&sum[i], work));
     // Each term left out is below 1/12 of the one before, and a harmonic sum is below 30 for k < 10¹². So the two
     // tails together move A/B by less than 10·t/B, where t = p/q is the last term and B = total/q.
@@ -112,7 +113,8 @@ struct Bessel {
 }
 
 impl Bessel {
-    fn split(n: u64, from: u64, to: u64, digits: i64) -> Self {
+    /// `None` if the work is cancelled.
+    fn split(n: u64, from: u64, to: u64, digits: i64) -> Option<Self> {
         if to - from <= 8 {
             let (n, zero) = (Int::from(n).square(), || Int::ZERO);
             let (mut p, mut q, mut sum) = (Int::from(1), [1.into(), zero()], [zero(), zero()]);
@@ -122,19 +124,23 @@ impl Bessel {
                 (p, q, sum) = (p * &n, times(q), times(sum));
                 sum[0] += &p;
             }
-            return Self { p: Ball::exact(p), q: q.map(Ball::exact), sum: sum.map(Ball::exact) };
+            return Some(Self { p: Ball::exact(p), q: q.map(Ball::exact), sum: sum.map(Ball::exact) });
         }
         let (middle, large) = (from.midpoint(to), to - from >= 2000);
+        if large {
+            context::check().ok()?;
+        }
         let (left, right) = parallel::join(
             large,
             || Self::split(n, from, middle, digits),
             || Self::split(n, middle, to, digits),
         );
+        let (left, right) = (left?, right?);
         let times = |[a, b]: &[Ball; 2], [c, d]: &[Ball; 2]| {
             [a.mul(c, digits), a.mul(d, digits).add(&b.mul(c, digits), digits)]
         };
         let (first, q) = parallel::join(large, || times(&left.sum, &right.q), || times(&left.q, &right.q));
         let sum = [0, 1].map(|i| first[i].add(&left.p.mul(&right.sum[i], digits), digits));
-        Self { p: left.p.mul(&right.p, digits), q, sum }
+        Some(Self { p: left.p.mul(&right.p, digits), q, sum })
     }
 }

@@ -19,6 +19,7 @@ fn long_work_of_each_kind_is_stopped() {
         "A(10^(9*10^8))",
         "floor(pi*10^(10^8))",
         "floor(log(3)*10^(10^8))",
+        "floor(Euler*10^(10^8))",
         "contfrac(root(2, 3), 3*10^7)",
         "gcd(F(10^8), F(10^8 + 1))",
         "isprime(2^1257787 - 1)",

@@ -3,9 +3,9 @@
 use std::ops::{Add, Mul};
 
 use super::Zeckendorf;
-use crate::int::phi::zeckendorf::{without_adjacent_ones, without_twos};
+use crate::int::phi::zeckendorf::{representations, without_adjacent_ones, without_twos};
 use crate::numeration::digits::Digits;
-use crate::{Error, Result};
+use crate::{Error, Int, Result};
 
 impl Zeckendorf {
     /// The form with the value of a string of digits, which may have adjacent ones. Takes linear time.
@@ -49,6 +49,20 @@ impl Zeckendorf {
         let divisor = divisor.value();
         let (quotient, rest) = self.value().div_rem_floor(&divisor)?;
         Ok((Self::of(&quotient), Self::of(&rest)))
+    }
+
+    /// How many sets of distinct Fibonacci numbers 1, 2, 3, 5, … add up to the number.
+    ///
+    /// Takes O(M(n) log n) time and O(n) memory for n digits.
+    ///
+    /// ```
+    /// # use zeckon::numeration::Zeckendorf;
+    /// // 13 = 8 + 5 = 8 + 3 + 2
+    /// assert_eq!(Zeckendorf::encode(&13.into())?.representations(), 3);
+    /// # Ok::<(), zeckon::Error>(())
+    /// ```
+    pub fn representations(&self) -> Int {
+        representations(self.indices().rev())
     }
 }
 

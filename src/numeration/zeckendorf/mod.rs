@@ -1,7 +1,6 @@
 //! Zeckendorf forms. The conversions to and from them, in O(M(n) log n), are in `int::phi::zeckendorf`.
 
 mod arithmetic;
-mod count;
 
 use std::fmt;
 use std::str::FromStr;

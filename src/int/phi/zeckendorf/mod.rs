@@ -11,6 +11,7 @@
 //! lies in (m − 0.18, m + 0.28), and m is the one with S(m) ≤ n < S(m + 1). So if q is n/φ^s to within 0.06, then
 //! ⌊q + 1/4⌋ is m or m + 1. The sign of the exact remainder tells which.
 
+mod count;
 mod decode;
 mod encode;
 mod rewrite;
@@ -18,6 +19,7 @@ mod short;
 mod tree;
 mod word;
 
+pub(crate) use count::representations;
 pub(crate) use decode::decode;
 pub(crate) use encode::encode;
 pub(crate) use rewrite::{without_adjacent_ones, without_twos};

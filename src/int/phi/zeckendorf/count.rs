@@ -4,31 +4,19 @@
 //! part can split again. So a term can split once for every two free places below it, and the place of the term
 //! before it is free if that one has split. A 2×2 matrix carries the counts (kept, split) from term to term.
 
-use super::Zeckendorf;
-use crate::{Int, parallel};
+use crate::int::{Int, parallel};
 
 /// The terms from which the two halves of a product run side by side.
 const PARALLEL_FROM: usize = 1 << 12;
 
 type Matrix = [[Int; 2]; 2];
 
-impl Zeckendorf {
-    /// How many sets of distinct Fibonacci numbers 1, 2, 3, 5, … add up to the number.
-    ///
-    /// Takes O(M(n) log n) time and O(n) memory for n digits.
-    ///
-    /// ```
-    /// # use zeckon::numeration::Zeckendorf;
-    /// // 13 = 8 + 5 = 8 + 3 + 2
-    /// assert_eq!(Zeckendorf::encode(&13.into())?.representations(), 3);
-    /// # Ok::<(), zeckon::Error>(())
-    /// ```
-    pub fn representations(&self) -> Int {
-        let mut last = 1;
-        let gaps: Vec<_> = self.indices().rev().map(|k| k - std::mem::replace(&mut last, k)).collect();
-        let [[kept, split], _] = product(&gaps);
-        kept + split
-    }
+/// The count for the form with these `indices`, which ascend.
+pub(crate) fn representations(indices: impl Iterator<Item = u64>) -> Int {
+    let mut last = 1;
+    let gaps: Vec<_> = indices.map(|k| k - std::mem::replace(&mut last, k)).collect();
+    let [[kept, split], _] = product(&gaps);
+    kept + split
 }
 
 /// The product of the terms' matrices, each given by the gap between its index and the one before.
