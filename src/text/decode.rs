@@ -63,8 +63,15 @@ impl<R: BufRead> Decoded<R> {
     /// # Errors
     /// If `source` cannot be read.
     pub fn new(mut source: R, named: Option<Encoding>) -> io::Result<Self> {
-        let marked = encoding_rs::Encoding::for_bom(source.fill_buf()?).map(|(marked, _)| marked);
-        let encoding = marked.or(named.map(|named| named.0)).unwrap_or(UTF_8);
+        let start = source.fill_buf()?;
+        let encoding = match (encoding_rs::Encoding::for_bom(start), named, start) {
+            (Some((marked, _)), ..) => marked,
+            (None, Some(named), _) => named.0,
+            // A pipe can deliver half of a mark. Neither byte occurs in UTF-8.
+            (None, None, [0xff]) => UTF_16LE,
+            (None, None, [0xfe]) => UTF_16BE,
+            (None, None, _) => UTF_8,
+        };
         let transcoder = (encoding != UTF_8).then(|| Transcoder {
             decoder: encoding.new_decoder_without_bom_handling(),
             text: vec![0; BUFFER].into(),

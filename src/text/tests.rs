@@ -33,6 +33,9 @@ fn encodings_are_decoded_however_the_bytes_arrive() {
         assert_eq!(decode(b"a\x93\x8c\x8b\x9e", Some("shift_jis"), step).unwrap(), "a東京");
         assert_eq!(decode("\u{feff}é".as_bytes(), Some("latin1"), step).unwrap(), "\u{feff}é");
     }
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        assert_eq!(decode(&utf16("\u{feff}7", order), None, 1).unwrap(), "\u{feff}7");
+    }
     assert!("latin-99".parse::<Encoding>().is_err());
 }
 
@@ -53,7 +56,7 @@ fn what_is_not_text_is_refused_with_its_line() {
 #[test]
 fn one_short_line_is_read_without_waiting() {
     for (bytes, name) in
-        [(&b"7\n"[..], None), (b"7\r", None), (b"7\n", Some("latin1")), (b"7\0\r\0\n\0", None)]
+        [(&b"7\n"[..], None), (b"7\r", None), (b"7\n", Some("latin1")), (b"7\0\r\0\n\0", Some("utf-16le"))]
     {
         let source =
             Decoded::new(BufReader::new(bytes.chain(Silent)), name.map(|name| name.parse().unwrap()));
