@@ -68,8 +68,10 @@ def test_the_verdict_on_a_file_is_that_of_the_program(tmp_path):
     assert check("0 2\n1 4\n2 6\n", "is(k) = k%2 == 0")
     assert not check("0 2\n1 4\n2 6\n", "is(k) = k%2 == 0", offset=1)
     assert check("1 1\n\n2 3\n", "A000201", strict=True).faults == []
-    assert check("1 1\r\n2 3\r\n", "A000201") and not check("1 1\r\n2 3\r\n", "A000201", strict=True)
-    assert check("4, 6, 8, 9\n", "A000201", start=3) and not check("4, 6, 8, 9\n", "A000201")
+    assert check("1 1\r\n2 3\r\n", "A000201")
+    assert not check("1 1\r\n2 3\r\n", "A000201", strict=True)
+    assert check("4, 6, 8, 9\n", "A000201", start=3)
+    assert not check("4, 6, 8, 9\n", "A000201")
     with pytest.raises(ValueError, match="no terms"):
         check("# nothing\n", "A000201")
 

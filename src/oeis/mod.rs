@@ -1,8 +1,8 @@
 //! Tables of integer sequences, in the forms of the On-Line Encyclopedia of Integer Sequences (oeis.org).
 //!
-//! A [`Sequence`](crate::sequence::Sequence) is an entry of the [`catalogue`] or a program. A [`Table`] writes a range of it,
-//! [`Submission`] and [`check`] compare terms with it, and [`identify`], [`beatty_fits`] and [`guess_programs`] find it from some
-//! of its [`Terms`].
+//! A [`Sequence`](crate::sequence::Sequence) is an entry of the [`catalogue`] or a program. A [`Table`] writes a range
+//! of it, [`Submission`] and [`check`] compare terms with it, and [`identify`], [`beatty_fits`] and [`guess_programs`]
+//! find it from some of its [`Terms`].
 
 mod bfile;
 mod check;

@@ -31,7 +31,7 @@ use crate::{Error, Int, Result};
 /// use zeckon::precision::{Arithmetic, Study};
 ///
 /// let study = Study::new(&Real::phi(), &Arithmetic::Decimals(3))?;
-/// let wrong: Vec<Int> = study.list(&1.into(), &500.into())?.collect();
+/// let wrong = study.list(&1.into(), &500.into())?.collect::<Result<Vec<_>, _>>()?;
 /// assert_eq!(wrong, [233, 322, 411, 466].map(Int::from));
 /// # Ok::<(), zeckon::Error>(())
 /// ```
