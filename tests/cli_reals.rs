@@ -58,6 +58,7 @@ fn eval_reads_batches() {
 #[test]
 fn eval_refuses_with_the_right_exit_code() {
     run(&["eval", "1 + fob(3)"]).fails(2, "  1 + fob(3)\n      ^^^\n");
+    run(&["eval", "/* 東京 */ 1/0"]).fails(2, "  /* 東京 */ 1/0\n             ^^^\n");
     run(&["eval", "phi", "--digits", "-1"]).fails(2, "--digits cannot be negative");
     run(&["eval", "floor(root(1 + pi^-(10^9), 10^6))"]).fails(3, "cannot tell a value from an integer");
     run(&["eval", "log(pi - pi)"]).fails(2, "must be positive");

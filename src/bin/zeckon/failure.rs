@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use unicode_width::UnicodeWidthStr;
 use zeckon::text::{is_unprintable, printable};
 use zeckon::{ErrorKind, Setting};
 
@@ -280,6 +281,8 @@ pub fn note(line: impl Display) {
 const LINE_BREAKS: [char; 2] = ['\n', '\r'];
 
 /// The text around `span` on its line, and a line of carets under the span.
+///
+/// The crate annotate-snippets always draws a gutter of `|`, with an empty row above and below.
 fn excerpt(text: &str, span: Range<usize>) -> Option<[String; 2]> {
     const SHOWN: usize = 30;
     fn start_of(part: impl Iterator<Item = char>) -> String {
@@ -292,6 +295,6 @@ fn excerpt(text: &str, span: Range<usize>) -> Option<[String; 2]> {
     let fault = text.get(span.clone())?;
     let after = if fault.contains(LINE_BREAKS) { "" } else { text.get(span.end..)? };
     let (fault, after) = (start_of(fault.chars()), start_of(after.chars()));
-    let (indent, carets) = (" ".repeat(before.chars().count()), "^".repeat(fault.chars().count().max(1)));
+    let (indent, carets) = (" ".repeat(before.width()), "^".repeat(fault.width().max(1)));
     Some([format!("  {before}{fault}{after}"), format!("  {indent}{carets}")])
 }
