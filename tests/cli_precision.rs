@@ -16,6 +16,11 @@ fn verified(line: &str) -> String {
 }
 
 #[test]
+fn an_explanation_is_not_held_to_the_limit_on_digits() {
+    assert_eq!(verified("first phi --max-digits 12"), verified("first phi"));
+}
+
+#[test]
 fn json_answers() {
     for (line, expected) in [
         ("first phi --float f64", r#"{"n":"102334155","exact":"165580140","computed":"165580141"}"#),

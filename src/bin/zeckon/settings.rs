@@ -46,6 +46,11 @@ pub fn saturate(value: &Int) -> u64 {
     u64::try_from(value).unwrap_or(if value.is_negative() { 0 } else { u64::MAX })
 }
 
+/// Computes the numbers of an explanation. They are no part of the answer, so `--max-digits` does not apply to them.
+pub fn with_default_max_digits<T>(work: impl FnOnce() -> zeckon::Result<T>) -> zeckon::Result<T> {
+    zeckon::Context::current().with_max_digits(MaxDigits::default()).run(work)
+}
+
 fn max_digits(digits: Input) -> Result<MaxDigits> {
     Ok(MaxDigits::new(saturate(&digits.int()?))?)
 }

@@ -3,9 +3,9 @@
 use std::fmt::{self, Display, Formatter};
 
 use zeckon::Int;
-use zeckon::limits::MaxDigits;
 
 use super::Answer;
+use crate::settings::with_default_max_digits;
 
 /// The most digits of a pile that is written out as a sum.
 const SHORT: u64 = 30;
@@ -30,9 +30,7 @@ pub struct Explanation<'a> {
 impl<'a> Explanation<'a> {
     pub fn new(answer: &'a Answer) -> zeckon::Result<Self> {
         let reason = if answer.pile.log10() < SHORT as f64 {
-            // The terms are no part of the answer, so a low limit on digits does not apply to them.
-            let context = zeckon::Context::current().with_max_digits(MaxDigits::default());
-            reason(answer, &context.run(|| answer.rules.terms(answer.pile))?)
+            reason(answer, &with_default_max_digits(|| answer.rules.terms(answer.pile))?)
         } else if answer.moves.is_empty() {
             "A winning move must take at least the smallest term of the pile, and that much may not be taken."
                 .into()

@@ -6,6 +6,7 @@ use zeckon::precision::{Analysis, Arithmetic, Computed, Failure, Format, Subject
 use zeckon::real::Real;
 
 use crate::failure::Result;
+use crate::settings::with_default_max_digits;
 
 /// The most characters of a formula that name one of its operations.
 const LABEL: usize = 44;
@@ -95,7 +96,7 @@ fn in_decimal(value: &Real, format: Format) -> Result<String> {
         }
         size => significant.saturating_sub(size.floor()?.decimal_len()),
     };
-    let decimals = value.decimals(places)?;
+    let decimals = with_default_max_digits(|| value.decimals(places))?;
     Ok(match decimals.to_string() {
         text if !decimals.is_exact() => text + "...",
         text if text.contains('.') => text.trim_end_matches('0').trim_end_matches('.').into(),
