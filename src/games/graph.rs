@@ -38,7 +38,7 @@ impl serde::Serialize for Position {
 
 /// The positions of a game up to some size, and the moves between them. No arc is stored.
 ///
-/// [`nim::lazy_graph`] and [`wythoff::lazy_graph`] make one. Its kernel is the set of losing positions.
+/// [`nim::graph`] and [`wythoff::graph`] make one. Its kernel is the set of losing positions.
 #[derive(Clone, Debug)]
 pub struct GameGraph {
     game: Game,

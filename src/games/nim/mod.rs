@@ -21,7 +21,7 @@ use crate::{Error, Int, Result, Setting, context};
 ///
 /// # Errors
 /// If the graph would pass the limit on arcs.
-pub fn lazy_graph(rules: &Rules, size: usize) -> Result<GameGraph> {
+pub fn graph(rules: &Rules, size: usize) -> Result<GameGraph> {
     GameGraph::of_nim(rules, size)
 }
 

@@ -77,7 +77,7 @@ pub fn solve(x: &Int, y: &Int) -> Result<Solution> {
 ///
 /// # Errors
 /// If the graph would pass the limit on arcs.
-pub fn lazy_graph(rules: &Rules, size: usize) -> Result<GameGraph> {
+pub fn graph(rules: &Rules, size: usize) -> Result<GameGraph> {
     GameGraph::of_wythoff(rules, size)
 }
 

@@ -46,8 +46,8 @@ pub fn run(game: &Game, session: &mut Session) -> Result {
     refuse_dot_with_json(board.dot, session)?;
     let size = usize::try_from(session.count("--size", &board.size)?).unwrap_or(usize::MAX);
     let graph = match game {
-        Game::Wythoff { variant, .. } => wythoff::lazy_graph(&variant.rules(session)?, size)?,
-        Game::Nim { variant, .. } => nim::lazy_graph(&variant.rules(session)?, size)?,
+        Game::Wythoff { variant, .. } => wythoff::graph(&variant.rules(session)?, size)?,
+        Game::Nim { variant, .. } => nim::graph(&variant.rules(session)?, size)?,
     };
     session.verify(|| graph.verify())?;
     if session.json() {
