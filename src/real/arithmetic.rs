@@ -14,7 +14,7 @@ impl Real {
     /// The sum.
     ///
     /// # Errors
-    /// If the result is outside the surds and its size passes [`MaxDigits::CEILING`].
+    /// If the result is outside the surds and its size passes [the ceiling](crate::limits::MaxDigits::CEILING).
     pub fn try_add(&self, other: &Self) -> Result<Self> {
         match (self.as_int(), other.as_int()) {
             (Some(x), Some(y)) => Ok((x + y).into()),
