@@ -15,7 +15,7 @@
 
 mod verify;
 
-pub use verify::{verify_sum, verify_term};
+pub use verify::{verify_decimals, verify_sum, verify_term};
 
 use crate::continued_fraction::{ContinuedFraction, Neighbours};
 use crate::int::gcd::Places;
@@ -69,7 +69,7 @@ pub fn sum(alpha: &Real, n: &Int) -> Result<Int> {
     check_size_of_sum(&alpha, n)?;
     // A period is a gain only if it repeats several times within the terms that n needs.
     let expansion =
-        if alpha.is_ratio() { None } else { ContinuedFraction::whole_within(&alpha, n.bits() / 4) };
+        if alpha.is_ratio() { None } else { ContinuedFraction::whole_within(&alpha, n.bits() / 4)? };
     let Some((mut terms, period)) = expansion.map(ContinuedFraction::into_parts) else {
         return Ok(FractionSums::new(stand_in(&alpha, n)?).below(&(n + 1)));
     };

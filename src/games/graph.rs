@@ -38,7 +38,7 @@ impl serde::Serialize for Position {
 
 /// The positions of a game up to some size, and the moves between them. No arc is stored.
 ///
-/// [`nim::lazy_graph`] and [`wythoff::lazy_graph`] make one. Its kernel is the set of losing positions.
+/// [`nim::graph`] and [`wythoff::graph`] make one. Its kernel is the set of losing positions.
 #[derive(Clone, Debug)]
 pub struct GameGraph {
     game: Game,
@@ -137,23 +137,6 @@ impl GameGraph {
             }
         }
         Ok(true)
-    }
-
-    /// The same graph with its arcs stored.
-    ///
-    /// # Errors
-    /// If the work is cancelled.
-    pub fn to_digraph(&self) -> Result<Digraph> {
-        let mut graph = Digraph::new();
-        let vertices =
-            self.vertices().map(|vertex| graph.insert(&vertex.to_string())).collect::<Result<Vec<_>>>()?;
-        for (count, (from, to)) in self.arcs().enumerate() {
-            if count.is_multiple_of(1 << 16) {
-                context::check()?;
-            }
-            graph.link(vertices[self.index(from)], vertices[self.index(to)])?;
-        }
-        Ok(graph)
     }
 
     /// The place of a vertex in [`Self::vertices`].

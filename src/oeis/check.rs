@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use super::LONG_TERM_DIGITS;
 use super::bfile::Row;
 use super::compare::{Absence, Comparer, stretches_of};
-use super::{LONG_TERM_DIGITS, Sequence};
+use crate::sequence::Sequence;
 use crate::{Int, Result, context};
 
 /// A shift is only a guess, so no longer term is computed to try one.
@@ -50,12 +51,19 @@ pub struct Report {
     pub repeats: Vec<RangeInclusive<Int>>,
     /// The least index whose term has over [`LONG_TERM_DIGITS`] digits.
     pub first_long: Option<Int>,
+    /// The offset of the sequence.
+    pub offset: i64,
+    /// The faults of format that a [`Submission`](super::Submission) has and the OEIS does not allow.
+    pub faults: Vec<String>,
+    /// Whether such a fault fails the check.
+    pub strict: bool,
 }
 
 impl Report {
-    /// Whether there are terms, all are right, and no index is missing or repeated.
+    /// Whether there are terms, all are right, no index is missing or repeated, and a strict check found no fault.
     pub fn is_ok(&self) -> bool {
-        self.terms > 0 && self.wrong == 0 && self.gaps.is_empty() && self.repeats.is_empty()
+        let is_whole = self.terms > 0 && self.gaps.is_empty() && self.repeats.is_empty();
+        is_whole && self.wrong == 0 && (!self.strict || self.faults.is_empty())
     }
 }
 
@@ -77,7 +85,7 @@ pub fn check(sequence: &Sequence, rows: impl IntoIterator<Item = Result<Row>>) -
     let mut rows = rows.into_iter().fuse();
     let mut comparer = Comparer::new(sequence);
     let mut shifted = None;
-    let mut report = Report::default();
+    let mut report = Report { offset: sequence.offset(), ..Report::default() };
     let mut stretches = Vec::new();
     loop {
         let batch = read_batch(&mut rows)?;
@@ -95,10 +103,16 @@ pub fn check(sequence: &Sequence, rows: impl IntoIterator<Item = Result<Row>>) -
         if report.terms == 0 && report.wrong > 0 && batch.len() >= ROWS_FOR_A_SHIFT {
             let comparer = shifted.insert(Comparer::new(sequence));
             let small = (1..=MAX_SHIFT).flat_map(|size| [size.into(), (-size).into()]);
-            let mut shifts = [Int::from(sequence.offset()) - &batch[0].index].into_iter().chain(small);
-            report.shift = shifts.find(|shift| agrees_shifted(comparer, &batch, shift));
-        } else if let Some(comparer) = &mut shifted {
-            report.shift.take_if(|shift| !agrees_shifted(comparer, &batch, shift));
+            for shift in [Int::from(sequence.offset()) - &batch[0].index].into_iter().chain(small) {
+                if agrees_shifted(comparer, &batch, &shift)? {
+                    report.shift = Some(shift);
+                    break;
+                }
+            }
+        } else if let Some((comparer, shift)) = shifted.as_mut().zip(report.shift.as_ref())
+            && !agrees_shifted(comparer, &batch, shift)?
+        {
+            report.shift = None;
         }
 
         report.terms += batch.len() as u64;
@@ -151,6 +165,6 @@ fn find_gaps_and_repeats(mut stretches: Vec<(Int, Int)>, report: &mut Report) {
 }
 
 /// Whether the rows are the terms at indices moved by `shift`. A long term counts as a difference.
-fn agrees_shifted(comparer: &mut Comparer, rows: &[Row], shift: &Int) -> bool {
+fn agrees_shifted(comparer: &mut Comparer, rows: &[Row], shift: &Int) -> Result<bool> {
     context::with_max_digits(context::max_digits().at_most(SHIFTED_DIGITS), || comparer.agrees(rows, shift))
 }

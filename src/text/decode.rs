@@ -46,8 +46,7 @@ impl fmt::Display for Encoding {
 /// A source of bytes, read as UTF-8.
 ///
 /// A byte order mark decides the encoding, and stays in the text as U+FEFF, which is [blank](super::is_blank).
-/// Without a mark, the encoding is the one that was named. If none was, it is UTF-16 when the first two bytes are an
-/// ASCII character and a zero, and otherwise UTF-8.
+/// Without a mark, the encoding is the one that was named, or else UTF-8.
 ///
 /// UTF-8 passes through unchecked, so that a reader may allow any bytes in a comment: see [`utf8`](super::utf8).
 /// In other encodings a malformed sequence is an error, which comes after the text before it.
@@ -68,8 +67,9 @@ impl<R: BufRead> Decoded<R> {
         let encoding = match (encoding_rs::Encoding::for_bom(start), named, start) {
             (Some((marked, _)), ..) => marked,
             (None, Some(named), _) => named.0,
-            (None, None, [0xff] | [1..=0x7f, 0, ..]) => UTF_16LE,
-            (None, None, [0xfe] | [0, 1..=0x7f, ..]) => UTF_16BE,
+            // A pipe can deliver half of a mark. Neither byte occurs in UTF-8.
+            (None, None, [0xff]) => UTF_16LE,
+            (None, None, [0xfe]) => UTF_16BE,
             (None, None, _) => UTF_8,
         };
         let transcoder = (encoding != UTF_8).then(|| Transcoder {

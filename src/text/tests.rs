@@ -24,14 +24,17 @@ impl Read for Silent {
 #[test]
 fn encodings_are_decoded_however_the_bytes_arrive() {
     for step in [3, 4, 5, 1000] {
-        for text in ["\u{feff}𝜑 é\r\n", "a𝜑\n"] {
-            for bytes in [text.into(), utf16(text, u16::to_le_bytes), utf16(text, u16::to_be_bytes)] {
-                assert_eq!(decode(&bytes, None, step).unwrap(), text);
-            }
+        let text = "\u{feff}𝜑 é\r\n";
+        for bytes in [text.into(), utf16(text, u16::to_le_bytes), utf16(text, u16::to_be_bytes)] {
+            assert_eq!(decode(&bytes, None, step).unwrap(), text);
         }
+        assert_eq!(decode(&utf16("a𝜑\n", u16::to_be_bytes), Some("utf-16be"), step).unwrap(), "a𝜑\n");
         assert_eq!(decode(b"\xe9t\xe9", Some("Latin-1"), step).unwrap(), "été");
         assert_eq!(decode(b"a\x93\x8c\x8b\x9e", Some("shift_jis"), step).unwrap(), "a東京");
         assert_eq!(decode("\u{feff}é".as_bytes(), Some("latin1"), step).unwrap(), "\u{feff}é");
+    }
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        assert_eq!(decode(&utf16("\u{feff}7", order), None, 1).unwrap(), "\u{feff}7");
     }
     assert!("latin-99".parse::<Encoding>().is_err());
 }
@@ -39,8 +42,9 @@ fn encodings_are_decoded_however_the_bytes_arrive() {
 #[test]
 fn what_is_not_text_is_refused_with_its_line() {
     let error = decode(b"a\r\nb\rcaf\xe9", None, 100).unwrap_err();
-    assert_eq!((error.line(), error.settings()), (Some(3), &[Setting::Encoding][..]));
-    assert_eq!(decode(b"ab\n\0", None, 100).unwrap_err().line(), Some(2));
+    assert_eq!((error.line(), error.settings()), (Some(3), &[Setting::Encoding("latin1")][..]));
+    let error = decode(b"ab\n\0", None, 100).unwrap_err();
+    assert_eq!((error.line(), error.settings()), (Some(2), &[Setting::Encoding("utf-16le")][..]));
     let error = decode(b"\xff\xfe1\0\n\0\x00\xd8", None, 100).unwrap_err();
     assert_eq!(error.to_string(), "line 2: its UTF-16LE is damaged or cut short");
     let mut endless = Lines::new(BufReader::new(io::repeat(b'7')));
@@ -52,7 +56,7 @@ fn what_is_not_text_is_refused_with_its_line() {
 #[test]
 fn one_short_line_is_read_without_waiting() {
     for (bytes, name) in
-        [(&b"7\n"[..], None), (b"7\r", None), (b"7\n", Some("latin1")), (b"7\0\r\0\n\0", None)]
+        [(&b"7\n"[..], None), (b"7\r", None), (b"7\n", Some("latin1")), (b"7\0\r\0\n\0", Some("utf-16le"))]
     {
         let source =
             Decoded::new(BufReader::new(bytes.chain(Silent)), name.map(|name| name.parse().unwrap()));
@@ -93,16 +97,18 @@ fn lines_are_the_same_from_a_stream_and_from_memory() {
 
 #[test]
 fn records_keep_what_is_quoted() {
-    let (mut csv, mut text) =
-        (Csv::new(b','), "\u{feff}New York,#N/A\r\n\n\"a,\"\"b\",\"c\r\n\nd\"\re,\n\"1,000\"");
-    for expected in [&["New York", "#N/A"][..], &[], &["a,\"b", "c\r\n\nd"], &["e", ""], &["1,000"]] {
-        let record = csv.record(text).unwrap();
-        assert_eq!(record.cells().collect::<Vec<_>>(), expected);
-        text = record.rest;
+    let mut csv = Csv::new(b',');
+    for (record, expected) in [
+        ("\u{feff}New York,#N/A", &["New York", "#N/A"][..]),
+        ("", &[]),
+        ("\"a,\"\"b\",\"c\r\n\nd\"", &["a,\"b", "c\r\n\nd"]),
+        ("e,", &["e", ""]),
+        ("\"1,000\"", &["1,000"]),
+        ("5\" disk,b", &["5\" disk", "b"]),
+    ] {
+        assert_eq!(csv.cells(record).unwrap().collect::<Vec<_>>(), expected);
     }
-    assert_eq!(text, "");
-    assert!(csv.record("a,\"b\nc,d\n").is_err());
-    assert_eq!(csv.record("5\" disk,b\nc").unwrap().text, "5\" disk,b");
+    assert!(csv.cells("a,\"b\nc,d\n").is_err());
 }
 
 #[test]

@@ -36,7 +36,8 @@ fn a_surd_has_its_shortest_period() {
         let whole = ContinuedFraction::of(&x).unwrap();
         let (before, period) = (whole.terms(), whole.period().unwrap());
         let expected = naive_terms(&x, 40);
-        assert!(whole.iter().take(40).eq(&expected), "{x}");
+        let terms = whole.terms().iter().chain(whole.period().unwrap_or_default().iter().cycle());
+        assert!(terms.take(40).eq(&expected), "{x}");
         assert_eq!(continued_fraction::terms(&x, 40).unwrap(), expected);
         assert!(before.len() == 1 || before.last() != period.last(), "{x}");
         let repeats =
@@ -87,8 +88,8 @@ fn the_check_refuses_the_terms_of_a_neighbour() {
     let pi = ContinuedFraction::first(&Real::pi(), 5).unwrap();
     assert!(!pi.verify(&real("pi + 1/10^8")).unwrap() && !pi.verify(&real("pi - 1/10^8")).unwrap());
     assert!(
-        pi.verify_convergent(2, &"22/7".parse().unwrap())
-            && !pi.verify_convergent(3, &"22/7".parse().unwrap())
+        pi.verify_convergents(pi.convergents().unwrap())
+            && !pi.verify_convergents(["22/7".parse().unwrap()].into_iter())
     );
 }
 

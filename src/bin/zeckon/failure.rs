@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use unicode_width::UnicodeWidthStr;
 use zeckon::text::{is_unprintable, printable};
 use zeckon::{ErrorKind, Setting};
 
@@ -245,7 +246,9 @@ fn flag_for(setting: Setting) -> Option<String> {
         Setting::Timeout => "--timeout gives it longer",
         Setting::Loose => "pass --loose to add up the weights anyway",
         Setting::Header => "if this line is a header, pass --header",
-        Setting::Encoding => "if the file is in another encoding, name it, as in --encoding latin1",
+        Setting::Encoding(name) => {
+            return Some(format!("if the file is in another encoding, name it, as in --encoding {name}"));
+        }
         Setting::GraphFormat(name) => return Some(format!("--input-format {name} reads it in that format")),
         Setting::SkipWeights => "--skip-weights drops the columns after the second",
         Setting::Undirected => "--undirected reads each edge as an arc both ways",
@@ -260,8 +263,12 @@ fn flag_for(setting: Setting) -> Option<String> {
 }
 
 impl From<io::Error> for Failure {
-    /// An error in writing the answer.
+    /// An error in writing the answer, or one of the library that stopped the writing.
     fn from(error: io::Error) -> Self {
+        let error = match error.downcast::<zeckon::Error>() {
+            Ok(error) => return error.into(),
+            Err(error) => error,
+        };
         let kind = if error.kind() == io::ErrorKind::BrokenPipe { Kind::ClosedPipe } else { Kind::Io };
         Self::new(kind, format_args!("cannot write the answer: {error}"))
     }
@@ -275,6 +282,8 @@ pub fn note(line: impl Display) {
 const LINE_BREAKS: [char; 2] = ['\n', '\r'];
 
 /// The text around `span` on its line, and a line of carets under the span.
+///
+/// The crate annotate-snippets always draws a gutter of `|`, with an empty row above and below.
 fn excerpt(text: &str, span: Range<usize>) -> Option<[String; 2]> {
     const SHOWN: usize = 30;
     fn start_of(part: impl Iterator<Item = char>) -> String {
@@ -287,6 +296,6 @@ fn excerpt(text: &str, span: Range<usize>) -> Option<[String; 2]> {
     let fault = text.get(span.clone())?;
     let after = if fault.contains(LINE_BREAKS) { "" } else { text.get(span.end..)? };
     let (fault, after) = (start_of(fault.chars()), start_of(after.chars()));
-    let (indent, carets) = (" ".repeat(before.chars().count()), "^".repeat(fault.chars().count().max(1)));
+    let (indent, carets) = (" ".repeat(before.width()), "^".repeat(fault.width().max(1)));
     Some([format!("  {before}{fault}{after}"), format!("  {indent}{carets}")])
 }

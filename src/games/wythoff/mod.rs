@@ -14,8 +14,7 @@ use fraenkel::Fraenkel;
 pub use grundy::GrundyTable;
 
 use super::GameGraph;
-use crate::digraph::Digraph;
-use crate::{Int, Result};
+use crate::{Int, Result, context};
 
 /// A losing position, with its smaller pile first.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,7 +41,7 @@ pub struct Solution {
 /// Takes O(M(n)) time and O(n) memory for an n-digit `k`.
 ///
 /// # Errors
-/// If `k` is negative.
+/// As [`Rules::pair`].
 ///
 /// ```
 /// # use zeckon::{games::wythoff, Int};
@@ -74,19 +73,11 @@ pub fn solve(x: &Int, y: &Int) -> Result<Solution> {
 /// The graph of every position with piles from 0 to `size`. The vertex `3_5` has piles of 3 and 5.
 ///
 /// Its kernel is the set of losing positions. In misère play, `0_0` wins, so it has an arc to one more vertex,
-/// `end`. Takes time and memory in proportion to the arcs: O(a·`size`³).
+/// `end`. The O(a·`size`³) arcs are generated as they are read, in constant memory.
 ///
 /// # Errors
 /// If the graph would pass the limit on arcs.
-pub fn graph(rules: &Rules, size: usize) -> Result<Digraph> {
-    lazy_graph(rules, size)?.to_digraph()
-}
-
-/// As [`graph`], but the arcs are generated as they are read, in constant memory.
-///
-/// # Errors
-/// As [`graph`].
-pub fn lazy_graph(rules: &Rules, size: usize) -> Result<GameGraph> {
+pub fn graph(rules: &Rules, size: usize) -> Result<GameGraph> {
     GameGraph::of_wythoff(rules, size)
 }
 
@@ -140,9 +131,10 @@ impl Rules {
     /// The `k`-th losing position, counted from 0 in order of size.
     ///
     /// # Errors
-    /// If `k` is negative.
+    /// If `k` is negative, or the larger pile is certain to pass the limit on digits.
     pub fn pair(&self, k: &Int) -> Result<Pair> {
         k.require_non_negative("the index")?;
+        context::max_digits().check_estimate(k.log10() + self.a().log10())?;
         Ok(match self.fraenkel() {
             Some(game) => game.pair(k),
             None => classic::pair(k, self.misere),

@@ -5,9 +5,10 @@
 
 use std::fmt::{self, Write};
 
+use super::super::Row;
 use super::super::compare::Comparer;
-use super::super::{Row, Sequence};
 use super::{recurrence, rows_of, shifted, starts_at, wythoff};
+use crate::sequence::Sequence;
 use crate::{Int, Rational, Result, context};
 
 /// The shape of a [`Guess`].
@@ -84,8 +85,8 @@ impl Guess {
 /// If the work is cancelled.
 ///
 /// ```
-/// # use zeckon::oeis::{guess_programs, parse_terms};
-/// let guesses = guess_programs(&parse_terms("3, 8, 11, 16, 21, 24, 29, 32, 37, 42")?, &1.into())?;
+/// # use zeckon::oeis::{Terms, guess_programs};
+/// let guesses = guess_programs(&"3, 8, 11, 16, 21, 24, 29, 32, 37, 42".parse::<Terms>()?.values, &1.into())?;
 /// assert_eq!(guesses[0].program, "2*A(n) + n");
 /// # Ok::<(), zeckon::Error>(())
 /// ```
@@ -98,7 +99,7 @@ pub fn guess_programs(terms: &[Int], first: &Int) -> Result<Vec<Guess>> {
     }
     // The first terms of a Beatty sequence satisfy recurrences that the later ones break.
     if guesses.iter().all(|guess| guess.is_rational || guess.alphas.is_some()) {
-        guesses.extend(recurrence::guess(&given));
+        guesses.extend(recurrence::guess(&given)?);
     }
     Ok(guesses)
 }
@@ -112,8 +113,12 @@ pub(super) struct Given<'a> {
 
 impl Given<'_> {
     /// Whether a program gives every term. This is exact, and decides on what floats have suggested.
+    ///
+    /// Cancelled work counts as false, so [`guess_programs`] checks for that after each kind of guess.
     pub fn follow(&self, program: &str) -> bool {
-        program.parse().is_ok_and(|sequence| starts_at(&mut Comparer::new(&sequence), &self.rows, self.first))
+        program.parse().is_ok_and(|sequence| {
+            starts_at(&mut Comparer::new(&sequence), &self.rows, self.first).unwrap_or(false)
+        })
     }
 
     pub fn guess(&self, kind: GuessKind, program: String, spare: usize) -> Guess {

@@ -1,7 +1,5 @@
 //! `kernel graph`.
 
-use std::io::Write;
-
 use rustc_hash::FxHashMap;
 use zeckon::digraph::Listing;
 use zeckon::games::{nim, wythoff};
@@ -48,8 +46,8 @@ pub fn run(game: &Game, session: &mut Session) -> Result {
     refuse_dot_with_json(board.dot, session)?;
     let size = usize::try_from(session.count("--size", &board.size)?).unwrap_or(usize::MAX);
     let graph = match game {
-        Game::Wythoff { variant, .. } => wythoff::lazy_graph(&variant.rules(session)?, size)?,
-        Game::Nim { variant, .. } => nim::lazy_graph(&variant.rules(session)?, size)?,
+        Game::Wythoff { variant, .. } => wythoff::graph(&variant.rules(session)?, size)?,
+        Game::Nim { variant, .. } => nim::graph(&variant.rules(session)?, size)?,
     };
     session.verify(|| graph.verify())?;
     if session.json() {
@@ -63,8 +61,8 @@ pub fn run(game: &Game, session: &mut Session) -> Result {
     if board.dot {
         let losing =
             graph.vertices().map(|position| graph.is_losing(position)).collect::<zeckon::Result<_>>()?;
-        Ok(session.print(|out| write!(out, "{}", listing.dot(losing)))?)
+        session.long_text(listing.dot(losing))
     } else {
-        Ok(session.print(|out| write!(out, "{listing}"))?)
+        session.long_text(listing)
     }
 }

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use serde::Serialize;
-use zeckon::oeis::{Fit, Guess, Match, Sequence, Terms, beatty_fits, guess_programs, identify};
+use zeckon::oeis::{Fit, Guess, Match, Terms, beatty_fits, guess_programs, identify};
+use zeckon::sequence::Sequence;
 use zeckon::text::split_lines;
 use zeckon::{Int, Rational};
 
@@ -35,7 +36,7 @@ pub fn run(args: &Args, session: &mut Session) -> Result {
     let Terms { values: terms, first, .. } = read_terms(args, session)?;
     terms.iter().try_for_each(|term| session.limit().check(term))?;
     let first = super::first_index(args.from.as_ref(), session)?.or(first).unwrap_or_else(|| 1.into());
-    let (matches, fits, guesses) = (identify(&terms), beatty_fits(&terms), guess_programs(&terms, &first)?);
+    let (matches, fits, guesses) = (identify(&terms)?, beatty_fits(&terms), guess_programs(&terms, &first)?);
     for found in matches.iter().filter(|_| session.verifying()) {
         if !Sequence::from(found.entry).is_stepped() {
             session.warn(format_args!(
