@@ -15,7 +15,6 @@ use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-pub(crate) use crate::int::checkpoint;
 use crate::limits::MaxDigits;
 use crate::{Error, Result, Setting};
 

@@ -78,6 +78,8 @@ fn a_text_with_two_readings_is_refused() {
         ("a(n) = !n*n!.", "subfactorial"),
         ("1<<2n", "two things"),
         ("!n!", "two things"),
+        ("for(n = 1, 9, print(2n))", "side by side"),
+        ("m = 0; for(k = 1, 9, print(m++k))", "side by side"),
         ("a(n) = if(n = 1, 5, 6)", "an assignment"),
         ("(n/2) % 1", "two things"),
         ("gcd(n*1.0, 4)", "float"),
@@ -94,6 +96,8 @@ fn one_rule_chooses_the_function() {
     assert_terms(&[
         ("a(n)=fibonacci(n)\na(10)", "1,1,2,3,5"),
         ("f(n)=n^2\nf(10)", "1,4,9"),
+        ("f(n)=n^2\napply(f, [0..9]);\na(n)=f(n)", "1,4,9"),
+        ("V=[0,0]\nfill(m)=for(k=1,m,V[k]=7*k); m\na(n)=V[n]\nfill(2)", "7,14"),
         ("first(m)=vector(m, n, -n)\nfirst(3)", "-1,-2,-3"),
         ("b(n)=n^2\nfor(n=1,99,if(b(n)%3,print(n)))", "1,2,4,5,7"),
         ("a(n)=n^2\nfor(n=1,oo,if(a(n)%2,print1(a(n), \", \")))", "1,9,25"),
@@ -105,6 +109,7 @@ fn one_rule_chooses_the_function() {
         ("a(n) = if(n < 0, 0); m = n\\2; if(m, a(m) + n%2, n);", "1,1,2,1,2,2,3"),
         ("my(r = sqrt(2)); a(n) = floor(n*r)", "1,2,4"),
         ("a(n, k = 3) = n*k", "3,6"),
+        ("a(n) = polcoef(n)\na(n) = 5*n", "5,10"),
         ("n -> n^3", "1,8"),
         ("7", "7,7"),
     ]);

@@ -178,7 +178,7 @@ fn what_could_be_read_two_ways_or_is_lacking_is_refused() {
         );
         assert!(error.message().contains(cause), "{text}: {error}");
     }
-    assert!(!"a(n-1)".parse::<Sequence>().unwrap_err().hint().unwrap().contains("capital"));
+    assert_eq!("a(n-1)".parse::<Sequence>().unwrap_err().hint(), None);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::io;
 use std::str::FromStr;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::eval::{Machine, Route, run_setup};
+use super::eval::{Machine, Route, run_statements};
 use super::subject::Subjects;
 use super::tree::{FunctionId, Tree};
 use super::{Goal, Notation, Value, parse};
@@ -41,27 +41,38 @@ impl Formula {
     /// # Errors
     /// As [`Expr::int`](super::Expr::int).
     pub fn at(&self, n: &Int) -> Result<Int> {
-        let (tree, function) =
-            (&*self.tree, self.subjects.terms.or(self.constant()).ok_or_else(has_no_terms)?);
+        let (tree, Some(function)) = (&*self.tree, self.subjects.terms) else {
+            let value = if self.is_constant() { self.prepare(Route::Fastest)?.1 } else { None };
+            return value.ok_or_else(has_no_terms)?.to_int();
+        };
         // The work may use the thread pool, whose threads may call back here, so it must not run under the lock.
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let kept = idle().pop();
         let mut machine = match kept {
             Some(machine) => machine,
-            None => machine_for(tree, run_setup(tree, Route::Fastest)?, function, Route::Fastest)?,
+            None => machine_for(tree, self.prepare(Route::Fastest)?.0, function, Route::Fastest)?,
         };
-        let arguments = &[n.clone().into()][..tree[function].arity()];
-        let value =
-            context::max_digits().check(n).and_then(|()| machine.call(tree, arguments, &mut io::sink()));
+
+        let value = context::max_digits()
+            .check(n)
+            .and_then(|()| machine.call(tree, &[n.clone().into()], &mut io::sink()));
         idle().push(machine);
         let value = value?;
         let term = value.check().and_then(|()| value.into_real()?.into_int());
         term.map_err(|error| tree.locate(error, tree[function].body))
     }
 
-    /// The last expression, if it has no variable and the program has no function that could be meant instead.
-    pub(crate) fn constant(&self) -> Option<FunctionId> {
-        self.subjects.last.filter(|_| self.tree.definitions.is_empty())
+    /// Runs the statements that have no variable, and returns the global variables and the value of a last expression.
+    pub(crate) fn prepare(&self, route: Route) -> Result<(Vec<Value>, Option<Value>)> {
+        let (last, mut globals) = (self.subjects.last, Vec::new());
+        let statements: Vec<_> = self.tree.setup.iter().copied().chain(last).collect();
+        let value = run_statements(&self.tree, &statements, &mut globals, route, &mut io::sink())?;
+        Ok((globals, last.map(|_| value)))
+    }
+
+    /// Whether the last expression has no variable, and the program no function that could be meant instead.
+    pub(crate) fn is_constant(&self) -> bool {
+        self.subjects.last.is_some() && self.tree.definitions.is_empty()
     }
 }
 

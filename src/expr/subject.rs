@@ -73,6 +73,16 @@ impl Subjects {
             }
             _ => return Self { is_printed: true, last: None, ..subjects },
         }
+        // An expression that comes before the definition is no last one.
+        let start = |function: FunctionId| tree[tree[function].body].span.start;
+        if tree
+            .main
+            .zip(terms.or(members))
+            .is_some_and(|(main, global)| start(main) < start(tree.definitions[&global]))
+        {
+            tree.setup.extend(tree.main.take());
+            subjects.last = None;
+        }
         (subjects.terms, subjects.members) =
             (terms.map(|global| tree.caller(global, 1)), members.map(|global| tree.caller(global, 1)));
         // A last expression such as `n -> n^2` is the function itself.

@@ -23,7 +23,7 @@ use backend::Crossovers;
 use limbs::{Binary, Decimal, Limbs, Radix};
 pub(crate) use modulus::Modulus;
 pub(crate) use ops::balanced_fold;
-pub(crate) use parallel::checkpoint;
+
 pub(crate) use text::leading_digits;
 #[cfg(feature = "serde")]
 pub(crate) use traits::deserialize_number;

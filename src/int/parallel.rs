@@ -9,7 +9,7 @@ use crate::parallel;
 pub(super) use crate::parallel::overlap;
 
 /// Unwinds if the current context is cancelled or its time is up.
-pub(crate) fn checkpoint() {
+pub(super) fn checkpoint() {
     if cfg!(panic = "unwind")
         && let Err(error) = context::check()
     {

@@ -170,7 +170,10 @@ impl Sequence {
         run: &mut Run,
     ) -> Result<()> {
         run.truncate(0);
-        let mut outcome = source.fill(first, count, run);
+        // Long arithmetic that is stopped may leave words that are not terms yet, so the source has a run of its own.
+        let mut filled = std::mem::take(run);
+        let mut outcome = source.fill(first, count, &mut filled);
+        *run = filled;
         if let Some(end) = run.first_longer_than(context::max_digits().get()) {
             outcome = context::max_digits().check(&run.term(end));
             run.truncate(end);

@@ -11,7 +11,7 @@ use super::words::InWords;
 use super::{Definition, ReadingOrder, Sequence, starts_at};
 use crate::catalogue::{Entry, antidiagonal_cell};
 use crate::expr::tree::{FunctionId, Tree};
-use crate::expr::{Formula, Machine, Route, Value, has_no_terms, machine_for, run_setup};
+use crate::expr::{Formula, Machine, Route, Value, has_no_terms, machine_for};
 use crate::{Error, Int, Result, Setting, context, parallel};
 
 /// A source that is chosen when its first terms are asked for, since a program's setup can take long or fail.
@@ -74,13 +74,11 @@ fn choose(sequence: &Sequence) -> Result<Box<dyn Source>> {
     if subjects.is_printed && sequence.order.is_none() {
         return Ok(Box::new(Printed::new(tree.clone(), offset, route)?));
     }
-    let globals = run_setup(tree, route)?;
-    if let Some(last) = subjects.last.filter(|_| sequence.order.is_none()) {
-        let value =
-            Machine::for_function(tree, globals.clone(), last, route)?.call(tree, &[], &mut io::sink())?;
-        if !value.is_number() || formula.constant().is_some() {
-            return Ok(Box::new(Elements { value, offset }));
-        }
+    let (globals, last) = formula.prepare(route)?;
+    if let Some(value) =
+        last.filter(|value| sequence.order.is_none() && (value.as_slice().is_some() || formula.is_constant()))
+    {
+        return Ok(Box::new(Elements { value, offset }));
     }
     let compiled = |function| Compiled { globals, tree: tree.clone(), function, route };
     match (sequence.order.zip(subjects.array), subjects.terms, subjects.members) {

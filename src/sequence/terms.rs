@@ -2,7 +2,7 @@
 
 use super::Sequence;
 use super::run::{Run, Source, pace};
-use crate::{Int, Result};
+use crate::{Error, Int, Result};
 
 /// Computes consecutive runs of a sequence.
 pub(crate) struct Runs {
@@ -38,6 +38,8 @@ impl Runs {
         if self.sequence.require_range(&first, wanted).is_err() {
             wanted = 1;
         }
+        // This stays if long arithmetic is stopped, after which the source cannot go on.
+        self.end = Some(Err(Error::cancelled()));
         let outcome = self
             .sequence
             .require_range(&first, wanted)
@@ -69,8 +71,8 @@ impl Iterator for Terms {
         if self.position == self.run.len() {
             let digits =
                 self.position.checked_sub(1).map_or(1, |last| self.run.term(last).decimal_len().max(16));
-            self.runs.next((AHEAD / digits).max(1) as usize, &mut self.run);
             self.position = 0;
+            self.runs.next((AHEAD / digits).max(1) as usize, &mut self.run);
         }
         if self.run.len() == 0 {
             return self.runs.end.replace(Ok(()))?.err().map(Err);

@@ -12,6 +12,8 @@ pub(crate) mod statement;
 mod term;
 mod translate;
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 
 use plain::{Frame, Nesting, Plain};
@@ -127,10 +129,10 @@ pub(crate) struct Automata {
 
 impl Automata {
     fn outline(&mut self, scope: Scope, node: NodeId) -> Result<&Outline> {
-        if !self.outlines.contains_key(&node) {
-            self.outlines.insert(node, scope.tree.with_stack(|| Ok(Outline::of(scope, node)))?);
-        }
-        Ok(&self.outlines[&node])
+        Ok(match self.outlines.entry(node) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => place.insert(scope.tree.with_stack(|| Ok(Outline::of(scope, node)))?),
+        })
     }
 
     /// The truth of a quantifier, and the values of the local variables after it if it may have changed them.

@@ -78,6 +78,18 @@ pub(super) fn digits_word(n: i64) -> Option<u128> {
     Some(digits << 2)
 }
 
+/// The terms are taken from the least up. Each either stays whole, or is split into smaller ones in the gap below it,
+/// which is one place longer if the term before it was split too.
+pub(super) fn partitions_word(n: i64) -> Option<i64> {
+    let (mut digits, mut last, mut whole, mut split) = (digits_word(n)?, 1, 1, 0);
+    while digits != 0 {
+        let index = i64::from(digits.trailing_zeros());
+        (whole, split) = (whole + split, (index - last - 1) / 2 * whole + (index - last) / 2 * split);
+        (digits, last) = (digits & (digits - 1), index);
+    }
+    Some(whole + split)
+}
+
 pub(super) fn least_term_word(n: i64) -> Option<i64> {
     if n == 0 { Some(0) } else { fibonacci_word(digits_word(n)?.trailing_zeros().into()) }
 }

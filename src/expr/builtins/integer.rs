@@ -62,13 +62,16 @@ pub(super) fn shift_word(x: i64, bits: i64) -> Option<i64> {
 pub(super) fn factorial(n: &Int) -> Result<Int> {
     n.require_non_negative("the argument")?;
     context::max_digits().check_estimate(log10_factorial(n.approx()))?;
-    Ok(falling_product(n, u64::try_from(n)?))
+    falling_product(n, u64::try_from(n)?)
 }
 
 /// `top`·(`top` − 1)··· with `count` factors, as a balanced tree so that it takes O(M(n) log n) time.
-fn falling_product(top: &Int, count: u64) -> Int {
+fn falling_product(top: &Int, count: u64) -> Result<Int> {
     if count <= 16 {
-        return (0..count as i64).fold(Int::from(1), |product, step| product * (top - step));
+        return Ok((0..count as i64).fold(Int::from(1), |product, step| product * (top - step)));
+    }
+    if count > 5000 {
+        context::check()?;
     }
     let (half, middle) = (count / 2, top - Int::from(count / 2));
     let (high, low) = parallel::join(
@@ -76,7 +79,7 @@ fn falling_product(top: &Int, count: u64) -> Int {
         || falling_product(top, half),
         || falling_product(&middle, count - half),
     );
-    (high * low).for_printing()
+    Ok((high? * low?).for_printing())
 }
 
 pub(super) fn binomial(x: &Real, k: &Real) -> Result<Real> {
@@ -95,7 +98,7 @@ pub(super) fn binomial(x: &Real, k: &Real) -> Result<Real> {
     match x.as_int() {
         Some(n) => {
             context::max_digits().check_estimate(count as f64 * (n.log10().max(0.0) - k.log10().max(0.0)))?;
-            Ok(falling_product(n, count).floor_div(&divisor).into())
+            Ok(falling_product(n, count)?.floor_div(&divisor).into())
         }
         None => (0..count).try_fold(Real::ratio(1.into(), divisor)?, |all, step| {
             context::check()?;
@@ -201,33 +204,34 @@ pub(super) fn digits(arguments: &[Value]) -> Result<Value> {
     {
         powers.push(last.square());
     }
-    push_digits(n, &powers, &mut digits);
+    push_digits(n, &powers, &mut digits)?;
     Value::vector(digits.into_iter().rev())
 }
 
 /// Appends the digits of `n`, least significant first, with no zeros after the last.
-fn push_digits(mut n: Int, powers: &[Int], digits: &mut Vec<Value>) {
+fn push_digits(mut n: Int, powers: &[Int], digits: &mut Vec<Value>) -> Result<()> {
     if let Some((mut word, base)) = n.to_i64().zip(powers[0].to_i64()) {
         while word > 0 {
             digits.push((word % base).into());
             word /= base;
         }
-        return;
+        return Ok(());
     }
-    context::checkpoint();
+    context::check()?;
     let (power, lower) = powers.split_last().expect("the base is there");
     while !n.is_zero() {
         let (end, low);
         (end, (n, low)) = (digits.len() + (1 << lower.len()), n.floor_div_rem(power));
         if lower.is_empty() {
-            digits.push(low.into())
+            digits.push(low.into());
         } else {
-            push_digits(low, lower, digits)
+            push_digits(low, lower, digits)?;
         }
         if !n.is_zero() {
             digits.resize(end, Value::ZERO);
         }
     }
+    Ok(())
 }
 
 pub(super) fn from_digits(arguments: &[Value]) -> Result<Value> {

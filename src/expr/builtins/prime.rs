@@ -49,13 +49,24 @@ fn power_mod(base: &Int, exponent: &Int, modulus: &Modulus) -> Result<Int> {
     })
 }
 
+/// Whether `wanted` is among the first `count` of x, `step`(x), `step`(`step`(x)), …
+fn reaches(mut x: Int, wanted: &Int, count: u64, step: impl Fn(&Int) -> Int) -> Result<bool> {
+    for _ in 0..count {
+        if x == *wanted {
+            return Ok(true);
+        }
+        context::check()?;
+        x = step(&x);
+    }
+    Ok(false)
+}
+
 /// The strong test, for an odd `n` above the base.
 fn passes_strong_test(n: &Int, base: u64) -> Result<bool> {
     let (below, twos) = (n - 1, (n - 1).trailing_zeros().unwrap_or(0));
     let modulus = Modulus::new(n);
     let x = power_mod(&base.into(), &(&below >> twos), &modulus)?;
-    let square = |x: &Int| Some(modulus.reduce(&x.square())).inspect(|_| context::checkpoint());
-    Ok(x == 1 || (0..twos).zip(std::iter::successors(Some(x), square)).any(|(_, x)| x == below))
+    Ok(x == 1 || reaches(x, &below, twos, |x| modulus.reduce(&x.square()))?)
 }
 
 /// The Jacobi symbol (a/n), for an odd positive `n`.
@@ -87,8 +98,7 @@ fn passes_lucas_test(n: &Int) -> Result<bool> {
     if (v == 2 || v == n - 2) && (&p * &v - next * 2).floor_mod(n).is_zero() {
         return Ok(true);
     }
-    let next = |v: &Int| Some(double(v)).inspect(|_| context::checkpoint());
-    Ok((1..twos).zip(std::iter::successors(Some(v), next)).any(|(_, v)| v.is_zero()))
+    reaches(v, &Int::ZERO, twos.saturating_sub(1), double)
 }
 
 /// The Baillie–PSW test, which every prime passes and no known composite does.

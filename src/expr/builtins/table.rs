@@ -77,8 +77,8 @@ builtins! {
     Frac ["frac"] "(x): x - floor(x)" => OfReal(Real::frac), word(|_| Some(0)), floats(Kept);
     Sign ["sign"] "(x): -1, 0 or 1" => OfReal(|x| Ok(x.signum()?.into())), word(|x| Some(x.signum())), independent();
     Abs ["abs"] "(x): the absolute value" => OfReal(Real::abs), word(i64::checked_abs), size(|x, _| Some(x.abs())), independent(), floats(Kept);
-    Min ["min"] "(x, y, ...): the least" => OfValues(2, ANY, |v| vector::least(v)), words(|x, y| Some(x.min(y))), independent(), floats(Kept);
-    Max ["max"] "(x, y, ...): the greatest" => OfValues(2, ANY, |v| vector::greatest(v)), words(|x, y| Some(x.max(y))), independent(), floats(Kept);
+    Min ["min"] "(x, y, ...): the least" => OfValues(2, ANY, vector::least), words(|x, y| Some(x.min(y))), independent(), floats(Kept);
+    Max ["max"] "(x, y, ...): the greatest" => OfValues(2, ANY, vector::greatest), words(|x, y| Some(x.max(y))), independent(), floats(Kept);
     Sqr ["sqr"] "(x): x^2" => OfValues(1, 1, |v| Builtin::Mul.apply(&[v[0].clone(), v[0].clone()])),
         word(|x| x.checked_mul(x)), size(|x, _| Some(x.product(x))), floats(Kept);
     Sqrt ["sqrt"] "(x): the square root" => OfReal(Real::sqrt), ball(FloatBall::sqrt), size(|x, _| Some(x.square_root())), floats(Made);
@@ -138,12 +138,13 @@ builtins! {
     UpperWythoff ["B"] "(n): floor(n*phi) + n" => OfInt(|n| Ok(floor_times_phi(n) + n)),
         word(|n| golden::lower_wythoff_word(n)?.checked_add(n)), size(|n, _| n.times_power_of_phi(2.0));
     Weight ["weight"] "(n): the number of Zeckendorf terms" => OfInt(golden::weight), word(|n| Some(golden::digits_word(n)?.count_ones().into()));
-    LeastTerm ["leastterm"] "(n): the least Zeckendorf term, or 0" => OfInt(|n| least_term(n)), word(golden::least_term_word);
-    TopTerm ["topterm"] "(n): the greatest Zeckendorf term, or 0" => OfInt(|n| top_term(n)), word(|n| golden::fibonacci_word(golden::index_word(n)?));
+    LeastTerm ["leastterm"] "(n): the least Zeckendorf term, or 0" => OfInt(least_term), word(golden::least_term_word);
+    TopTerm ["topterm"] "(n): the greatest Zeckendorf term, or 0" => OfInt(top_term), word(|n| golden::fibonacci_word(golden::index_word(n)?));
     FibIndex ["fibindex"] "(n): the greatest k with F(k) <= n" => OfInt(golden::index), word(golden::index_word);
     ZeckDigit ["zeckdigit"] "(n, k): 1 if F(k) is a Zeckendorf term of n, and else 0" => OfInts(golden::digit), words(golden::digit_word);
     ZeckDigits ["zeckdigits"] "(n): the Zeckendorf digits, most significant first" => OfValues(1, 1, golden::digits), vector();
-    FibPartitions ["fibpartitions"] "(n): the number of ways to write n as a sum of distinct Fibonacci numbers" => OfInt(golden::partitions);
+    FibPartitions ["fibpartitions"] "(n): the number of ways to write n as a sum of distinct Fibonacci numbers" => OfInt(golden::partitions),
+        word(golden::partitions_word);
     Word ["word"] "(RULES, n, S): letter n of the limit of a morphism such as \"0->01, 1->0\" that begins with S" => OfValues(2, 3, morphism::letter), floats(Kept);
     Mex ["mex"] "(v): the least integer from 0 that is not in v" => OfValues(1, 1, vector::mex), vector();
 

@@ -192,7 +192,8 @@ impl Compiler<'_> {
 
     /// Whether evaluating `node` may change a variable.
     fn assigns(&self, node: NodeId) -> bool {
-        !self.effects.summary(node).writes.is_empty()
+        !(self.changes.is_empty() && self.effects.changed.is_empty()
+            || self.effects.summary(node).writes.is_empty())
     }
 
     /// A register that holds the value of `node` until the next assignment.

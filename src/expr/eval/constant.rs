@@ -49,7 +49,10 @@ impl<'a> Constants<'a> {
             return known.clone();
         }
         let constant = self.find(node);
-        self.nodes.insert(node, constant.clone());
+        if !matches!(&self.tree[node].kind, Kind::Number(literal) if literal.is_plain && literal.mantissa.bits() < 64)
+        {
+            self.nodes.insert(node, constant.clone());
+        }
         constant
     }
 

@@ -135,11 +135,6 @@ impl Machine {
         !self.code.changed_globals.is_empty()
     }
 
-    pub(super) fn into_globals(mut self, tree: &Tree) -> Vec<Value> {
-        self.registers.truncate(tree.globals.len());
-        self.registers
-    }
-
     pub fn call(&mut self, tree: &Tree, arguments: &[Value], out: &mut dyn Write) -> Result<Value> {
         self.first_values.iter().flatten().for_each(|(place, value)| self.registers[*place] = value.clone());
         let outcome = self.call_routine(tree, 0, arguments, out);

@@ -102,11 +102,23 @@ pub(crate) fn run_statements(
     for &statement in statements {
         // A value that is kept would be shared, and the next statement would copy it to change it.
         drop(value);
-        let mut machine = Machine::for_function(tree, globals.clone(), statement, route)?;
+        let machine = Machine::for_function(tree, globals.clone(), statement, route)?;
         globals.clear();
-        let outcome = machine.call(tree, &[], out);
-        *globals = machine.into_globals(tree);
-        value = outcome?;
+        value = Running { machine, count: tree.globals.len(), globals }.machine.call(tree, &[], out)?;
     }
     Ok(value)
+}
+
+/// Hands the global variables back however a statement ends, so that a prompt keeps them after Ctrl-C.
+struct Running<'a> {
+    machine: Machine,
+    count: usize,
+    globals: &'a mut Vec<Value>,
+}
+
+impl Drop for Running<'_> {
+    fn drop(&mut self) {
+        self.machine.restore(0);
+        self.globals.extend(self.machine.registers.drain(..self.count));
+    }
 }

@@ -12,8 +12,8 @@ use crate::expr::tree::{Kind, NodeId, Variable};
 impl Compiler<'_> {
     /// Gives a count to each global variable that the code from `root` both replaces and changes in place.
     pub fn count_replacements(&mut self, root: NodeId) {
-        let summary = self.effects.summary(root);
         for &global in self.effects.changed.keys() {
+            let summary = self.effects.summary(root);
             if summary.replaces(Variable::Global(global))
                 && summary.changes_inside(Variable::Global(global), 0)
             {

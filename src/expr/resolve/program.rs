@@ -14,6 +14,8 @@ use crate::{Result, parallel};
 /// When a definition of the top level takes effect.
 #[derive(Clone, Copy, PartialEq)]
 enum Timing {
+    /// Not at all, since it is replaced before any other statement.
+    Never,
     /// With the next clause of its function, which follows before any other statement.
     Later,
     /// From the start, since it is the only definition of its name.
@@ -75,14 +77,24 @@ impl Resolver {
     }
 
     fn timings(&self, syntax: &Syntax, usage: &Usage) -> Timings {
-        let (mut timings, mut following) = (Timings::new(), HashSet::new());
+        // For each function that the next statements define, whether one of them holds for all arguments.
+        let (mut timings, mut following) = (Timings::new(), HashMap::new());
         for statement in syntax.statements().rev() {
             match syntax.defined_name(statement) {
                 Some(name) => {
+                    let is_general = syntax.function(statement).is_some_and(|clause| {
+                        clause.condition.is_none()
+                            && clause.parameters.iter().all(|&item| syntax.declared_name(item).is_some())
+                    });
                     timings.insert(
                         statement,
-                        if following.insert(name) { Timing::InPlace } else { Timing::Later },
+                        match following.get(name) {
+                            Some(true) if is_general => Timing::Never,
+                            Some(_) => Timing::Later,
+                            None => Timing::InPlace,
+                        },
                     );
+                    *following.entry(name).or_insert(false) |= is_general;
                 }
                 None => following.clear(),
             }
@@ -141,7 +153,8 @@ impl Resolver {
             let (single, shared) = line.split_at(line.iter().position(declares).unwrap_or(line.len()));
             parts.extend(single.chunks(1).chain((!shared.is_empty()).then_some(shared)));
         }
-        let is_settled = |item: &ItemId| matches!(timings.get(item), Some(Timing::Later | Timing::Always));
+        let is_settled =
+            |item: &ItemId| matches!(timings.get(item), Some(Timing::Never | Timing::Later | Timing::Always));
         let last = parts
             .iter()
             .enumerate()
@@ -151,7 +164,8 @@ impl Resolver {
             syntax.statements().next_back().is_some_and(|item| timings.contains_key(&item));
         let is_closed = matches!(self.goal, Goal::Value | Goal::Prompt);
         let last = last.filter(|&(_, item)| !syntax.is_command(item) || (is_closed && !ends_in_definition));
-        let (free, first_free) = self.free_variables(syntax, &parts);
+        let (free, first_free) =
+            if is_closed { Default::default() } else { self.free_variables(syntax, &parts) };
         let start = last.map_or(parts.len(), |(last, _)| first_free.unwrap_or(last).min(last));
 
         let mut setup = Vec::new();
@@ -203,6 +217,9 @@ impl Body<'_> {
         let name = self.syntax.defined_name(item).unwrap_or_default();
         if self.declared(name).is_some() {
             return self.statement(item).map(Some);
+        }
+        if timing == Timing::Never {
+            return Ok(None);
         }
         self.add_case(item)?;
         if timing == Timing::Later {

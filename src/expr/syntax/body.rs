@@ -183,7 +183,8 @@ impl Body<'_> {
         let calls_procedure =
             self.usages[at].called.iter().any(|name| self.program.procedures.contains(name));
         let is_bare = matches!(syntax[piece.statement].head, Head::Call(_) | Head::Connective(_));
-        Some(!is_half_a_choice && !(is_bare && calls_procedure && self.pieces.len() > at + 2))
+        let is_step = is_bare && calls_procedure && self.pieces.len() > at + 2;
+        Some(!is_half_a_choice && !is_step)
     }
 
     /// The parameters, and the names that the pieces before `end` declare.

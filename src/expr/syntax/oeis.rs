@@ -99,9 +99,12 @@ impl Parser<'_> {
             doubts.has_open_body |= is_definition && !self.at_end() && !self.at_new_line();
         }
         // A name on the left of `=` that has no value otherwise can only be assigned one there.
-        let usage = Usage::of(&self.syntax, statements.iter().copied());
+
         if let Some(span) = &doubts.equation
-            && usage.read.iter().any(|name| self.is_only_assigned(name))
+            && Usage::of(&self.syntax, statements.iter().copied())
+                .read
+                .iter()
+                .any(|name| self.is_only_assigned(name))
         {
             return Err(Error::syntax("a formula has no assignments").at(span.clone()));
         }

@@ -1,9 +1,9 @@
 //! Parses what stands between operators: numbers, names, calls, brackets and vectors.
 
 use super::operator::Level;
-use super::parse::Parser;
+use super::parse::{Grammar, Parser};
 use super::token::{Lexeme, Token};
-use super::{Head, ItemId};
+use super::{Head, ItemId, two_readings};
 use crate::expr::builtins::Builtin;
 use crate::expr::tree::Span;
 use crate::{Error, Result};
@@ -133,7 +133,11 @@ impl Parser<'_> {
         self.at += 1;
         let mut arguments = Vec::new();
         while self.symbol(0) != ")" || !arguments.is_empty() {
+            let first = self.at;
             arguments.push(self.sequence()?);
+            if is_text && self.grammar == Grammar::Gp {
+                self.refuse_joined_text(first)?;
+            }
             // In text, a string needs no comma on either side.
             let is_string = |at: usize| matches!(self.lexemes[at].token, Token::Text(_));
             let goes_on = is_string(self.at) || (is_string(self.at - 1) && self.symbol(0) != ")");
@@ -142,6 +146,38 @@ impl Parser<'_> {
             }
         }
         self.close(")", opening).map(|()| arguments)
+    }
+
+    /// In text, PARI/GP writes values that stand side by side one after the other, as in `print(2n)` or `print(n++k)`.
+    fn refuse_joined_text(&self, first: usize) -> Result<()> {
+        let (lexemes, mut depth) = (&self.lexemes[first..self.at], 0);
+        for (position, lexeme) in lexemes.iter().enumerate() {
+            let is_joined = match (&lexeme.token, lexemes.get(position + 1..).unwrap_or_default()) {
+                (Token::Number(_), [next, ..]) => {
+                    matches!(next.token, Token::Name(name) if name != "mod")
+                        || matches!(next.token, Token::Symbol("(" | "["))
+                }
+                (Token::Name(_) | Token::Symbol("]"), [x, y, after, ..]) => {
+                    matches!(
+                        (&x.token, &y.token),
+                        (Token::Symbol("+"), Token::Symbol("+")) | (Token::Symbol("-"), Token::Symbol("-"))
+                    ) && matches!(
+                        after.token,
+                        Token::Name(_) | Token::Number(_) | Token::Symbol("(" | "[" | "#")
+                    )
+                }
+                _ => false,
+            };
+            depth += i32::from(matches!(lexeme.token, Token::Symbol("(" | "[")))
+                - i32::from(matches!(lexeme.token, Token::Symbol(")" | "]")));
+            if is_joined && depth == 0 {
+                let span = lexemes[0].span.start..lexemes[lexemes.len() - 1].span.end;
+                let error =
+                    two_readings(self.text, span, "one number", "two that PARI/GP writes side by side");
+                return Err(error.with_hint("put it in brackets for the first, or put a comma between them"));
+            }
+        }
+        Ok(())
     }
 
     /// Statements between semicolons, inside brackets. There may be none.

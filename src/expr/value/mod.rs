@@ -51,7 +51,7 @@ pub(super) enum View<'a> {
 
 impl Value {
     pub(super) const ZERO: Self = Self(Repr::Word(0));
-    pub(crate) const UNSET: Self = Self(Repr::Unset);
+    pub(super) const UNSET: Self = Self(Repr::Unset);
     pub(super) const OMITTED: Self = Self(Repr::Omitted);
     /// The memory that a value takes in a vector, apart from what it points to.
     pub(super) const BYTES: u64 = size_of::<Self>() as u64;

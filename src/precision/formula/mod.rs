@@ -184,6 +184,7 @@ impl Compiled {
     /// Counts the failures of a short range by evaluating every n in real numbers, which no search relies on alone.
     pub(super) fn count_directly(&self, from: &Int, length: u64) -> Result<u64> {
         let count = |start: u64| {
+            context::check()?;
             (start..length.min(start + 64))
                 .try_fold(0, |sum, x| Ok(sum + u64::from(self.at(&(from + Int::from(x)))?.is_some())))
         };

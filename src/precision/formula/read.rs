@@ -115,13 +115,21 @@ fn refuse_unclear_shift(tree: &Tree, text: &str) -> Result<()> {
 /// The operations of `function`, after those of the setup.
 fn source(tree: &Tree, text: &str, function: FunctionId, is_c: bool, side: Side) -> Result<Source> {
     let lower = || {
-        let effects = Effects::of(tree, &vec![expr::Value::UNSET; tree.globals.len()], tree[function].body);
+        let mut first = Vec::new();
+        tree.start(&mut first);
+        let effects = Effects::of(tree, &first, tree[function].body);
         let mut lowering = Lowering::new(tree, &effects, Mode::AsWritten, unsupported);
         let n = lowering.graph.variable();
         tree.initial
             .iter()
             .for_each(|(global, value)| lowering.set(Variable::Global(*global), value.clone()));
-        tree.setup.iter().try_for_each(|&statement| lowering.function(statement, &[]).map(drop))?;
+        // A last expression that is not the subject counts only for what it changes.
+        let changes = |&main: &FunctionId| {
+            main != function && !Effects::of(tree, &first, tree[main].body).changed.is_empty()
+        };
+        for statement in tree.setup.iter().copied().chain(tree.main.filter(changes)) {
+            lowering.function(statement, &[])?;
+        }
         let root = lowering.function(function, &[n][..tree[function].arity()])?;
         Ok((lowering.graph, root))
     };
