@@ -42,6 +42,12 @@ pub enum Setting {
     Encoding(&'static str),
     /// Reading a graph in the format of this name.
     GraphFormat(&'static str),
+    /// Reading a doubtful graph as it is written, by naming its format, which is this one.
+    AsWritten(&'static str),
+    /// Naming the delimiter of an edge list.
+    Delimiter,
+    /// Naming the columns of an edge list that hold its arcs.
+    Columns,
     /// Skipping the columns of an edge list after the second.
     SkipWeights,
     /// Reading each edge of a graph as an arc in both directions.

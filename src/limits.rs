@@ -72,10 +72,10 @@ impl MaxDigits {
     /// An estimate within one digit of the limit passes, so that nothing legal is refused.
     ///
     /// # Errors
-    /// If the number is certain to have more digits than the limit.
+    /// If the number is certain to have more digits than the limit, or the system has no room to compute it.
     pub fn check_estimate(self, log10: f64) -> Result<()> {
         if log10 <= self.0 as f64 + 1.0 {
-            return Ok(());
+            return check_room(log10);
         }
         let digits = match log10 {
             ..1e15 => format!("about {log10:.0}"),
@@ -89,6 +89,24 @@ impl MaxDigits {
         let error = Error::limit(format!("{what}, and the limit is {}", self.0));
         if self == Self::CEILING { error } else { error.with_setting(Setting::MaxDigits) }
     }
+}
+
+/// Asks the system for the memory that computing so many `digits` takes, and gives it back untouched. An allocation
+/// that fails in the middle of the work could only end the process.
+fn check_room(digits: f64) -> Result<()> {
+    const LONG: f64 = 1e7;
+    /// The peak of a power or a Fibonacci number.
+    const BYTES_PER_DIGIT: f64 = 2.5;
+    let (bytes, mut room) = ((digits * BYTES_PER_DIGIT) as usize, Vec::<u8>::new());
+    if digits < LONG || room.try_reserve_exact(bytes).is_ok() {
+        // The compiler may otherwise leave the allocation out.
+        std::hint::black_box(&room);
+        return Ok(());
+    }
+    Err(Error::limit(format!(
+        "a number of about {digits:.0} digits needs {} MiB, which the system refuses",
+        bytes >> 20
+    )))
 }
 
 impl Default for MaxDigits {

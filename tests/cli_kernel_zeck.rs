@@ -149,12 +149,13 @@ fn headers_and_utf16() {
 }
 
 #[test]
-fn likely_mistakes_get_a_warning() {
-    for (text, warning) in
-        [("x y", "no vertices"), ("To,From\na,b", "first column"), ("x y\n1 2.0\n2 3.0", "2 and 2.0")]
-    {
-        on("kernel find - --header", text).fails(0, warning);
+fn likely_mistakes_are_refused_unless_the_format_is_named() {
+    for (text, warning) in [("To,From\na,b", "first column"), ("x y\n1 2.0\n2 3.0", "2 and 2.0")] {
+        on("kernel find - --header", text).fails(2, warning);
+        on("kernel find - --header --input-format edges", text).fails(0, warning);
     }
+    on("kernel find - --header", "x y").fails(0, "no vertices");
+    assert_eq!(on("kernel find - --columns to,from --delimiter |", "from|to\na|b c").answer(), "{a}");
     assert_eq!(on("kernel find - --header", "from,to\n1.0,2.0\n2.5,3").stderr, "");
 }
 
@@ -233,7 +234,7 @@ fn formats_are_chosen_by_flag_or_extension() {
 
     on("kernel find -", "# Undirected graph\n1 2").fails(2, "--undirected");
     on("kernel find -", "1 2 0.5").fails(2, "--skip-weights");
-    on("kernel find -", "3\n2\n0 1\n1 2").fails(0, "--header");
+    on("kernel find -", "3\n2\n0 1\n1 2").fails(2, "--header");
     let latin1 = b"digraph { charset=latin1; a -> \xe9 }";
     on("kernel find -", latin1).fails(2, "--encoding latin1");
     assert_eq!(on("kernel find - --encoding latin1", latin1).answer(), "{é}");

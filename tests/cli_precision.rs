@@ -130,7 +130,7 @@ fn a_failure_is_explained_operation_by_operation() {
 
 #[test]
 fn what_may_mislead_gets_a_warning() {
-    precision("first 1.618 --float f64").fails(0, "pass --exact 'phi'");
+    precision("count 1.618 --to 10").fails(0, "pass --exact 'phi'");
     precision("first (int)(n*(1/49)*49)").fails(0, "C would divide integers");
     precision("first floor(n/phi) --float f128 --verify").fails(0, "no independent check");
     assert_eq!(precision("first 1.618 --exact phi").stderr, "");

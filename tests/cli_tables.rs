@@ -122,8 +122,10 @@ fn a_formula_stays_text_in_json() {
 
 #[test]
 fn terms_are_identified_from_arguments_and_files() {
-    let spread =
-        run(&["oeis", "identify", "0,", "1", "2", "4", "5", "7", "8", "9", "11", "--json", "--verify"]);
+    let spread = run(&[
+        "oeis", "identify", "0,", "1", "2", "4", "5", "7", "8", "9", "11", "--from", "0", "--json",
+        "--verify",
+    ]);
     let found = fields(&spread, ["matches", "alphas"]);
     assert_eq!((&found[0][0]["id"], &found[1][0]["surds"][0]), (&json!("A001951"), &json!("sqrt(2)")));
     let table = answer(&["table", "A001951", "--count", "9"]);

@@ -56,6 +56,10 @@ fn a_formula_is_mathematics() {
         ("[n*phi] + [n > 2]", "1,3,5,7"),
         ("(-n^3)^(1/3)", "-1,-2,-3"),
         ("-n mod -3", "-1,-2,0"),
+        ("a(n)=Sum_{k=1..n} if(k=gcd(k,n),1,0).", "1,2,2,3,2,4"),
+        ("a(n)=if(n=2*floor(n/2),n/2,3n+1).", "4,1,10,2"),
+        ("a(n)=L*n+L(n), where L=2", "3,7,10"),
+        ("r=3; a(n)=n*r, where r=2*r", "6,12"),
     ]);
     assert_eq!(value_in("[7/2]", Some(Notation::Gp)).unwrap(), "[7/2]");
     assert_eq!(value_in("f(n) = if(n = 0, 5, 6)\nf(0)", Some(Notation::Oeis)).unwrap(), "5");
@@ -87,6 +91,17 @@ fn a_text_with_two_readings_is_refused() {
         ("f(n) = n; g(n) = 2*n\nf(3) + g(4)", "no last expression in n"),
         ("for(n = 1, 9, print1(n, \" \"); print(n^2))", "two values"),
         ("for(n = 1, 9, print(n, \" \", n^2))", "not one term"),
+        ("p(x)=print1(x,\" \")\nfor(n=1,9,p(n);p(n^2))", "two values"),
+        ("for(n=1,9,forstep(k=n,1,-1,print1(k));print1(\", \"))", "nothing between"),
+        ("b(n)=n^2\nlista(m)=for(n=1,m,if(b(n)%3,print(n)))", "no last expression in n"),
+        ("f(n)=n^2\nprint(vector(9,n,f(n)+1))", "no last expression in n"),
+        ("a(n)=if(n=2,5,#digits(n))", "an assignment"),
+        ("a(n)=if(n=2*floor(n/2),5,#digits(n)).", "an assignment"),
+        ("hammingweight([2^n-1])", "two things"),
+        ("f(n)={n^2}; x=5\nf(n)", "two things"),
+        ("t=1\ninit(t)=x=1; g(k)=k+t\ninit(5);g(n)", "two things"),
+        ("#Str(n*1.5)", "float"),
+        ("floor(sqrtn(n,2.5))", "integer"),
     ];
     assert_refused(&rows, |text| terms(&text.parse()?, 3));
 }
@@ -112,6 +127,14 @@ fn one_rule_chooses_the_function() {
         ("a(n) = polcoef(n)\na(n) = 5*n", "5,10"),
         ("n -> n^3", "1,8"),
         ("7", "7,7"),
+        ("a(n)=n^2\nmy(r=3);n->n*r", "3,6,9"),
+        ("b(n)={my(s=0);for(k=1,n,s+=k);return(s)}; b(n)+n", "2,5,9"),
+        ("f(n)={if(n<3,return(1));n}; f(n-1)+10", "11,11,11,13"),
+        ("a(n)={if(n<2,return(n)); a(n-1)+a(n-2)}; vector(9,n,a(n))", "1,1,2,3,5"),
+        ("f(n)=n^2; complement(f,n)", "2,3,5,6"),
+        ("is(n)=n%2\nprint1(2,\", \"); for(n=3,99,if(is(n),print1(n,\", \")))", "2,3,5"),
+        ("a(n)=n^2\nfor(n=1,9,print1(\"-\",a(n),\", \"))", "-1,-4"),
+        ("for(n=1,3,print1(\", \",n))", "1,2,3"),
     ]);
     let first = |text: &str| {
         let analysis = Analysis::new(&text.parse().unwrap(), &Format::F32.into()).unwrap();
@@ -135,6 +158,18 @@ fn definitions_and_scopes_are_those_of_pari() {
         ("my(s); apply(x -> s += x, [1, 2]); s", "0"),
         ("compose(f,g)=x->f(g(x))\ncompose(x->x^2,x->x+1)(4)", "25"),
         ("v=vector(2,i,x->x+i); v[2](5)", "7"),
+        ("select(k->while(k%2==0,k/=2);k==1,[1..9])", "[1, 2, 4, 8]"),
+        ("v=[1,2,3]; [x|x<-v,x--]", "[2, 3]"),
+        (
+            "k=1\nstep()=k+=2\nnxt()=step(); if(isprime(k),k,nxt())\n[nxt(),nxt(),nxt(),nxt()]",
+            "[3, 5, 7, 11]",
+        ),
+        ("c=3\nf()=1; if(c--,f(),7)\nf()", "7"),
+        ("for(n=1,99,if(n^2>50,return(n)));0", "8"),
+        ("f()=my(y=3)\nf()+1", "1"),
+        ("s=0;forstep(k=1,oo,-2,if(k<-5,break);s+=k);s", "0"),
+        ("f()=my(s=1); apply(x->x+s,[s=5])\nf()", "[6]"),
+        ("x=L(3); L=List(); f=n->n; x", "4"),
         ("f(x,y=x+1,z)=[x,y,z]\n[f(1), f(,5), f(1,,3)]", "[[1, 2, 0], [0, 5, 0], [1, 2, 3]]"),
     ]);
     // An error gives the variable its old value back.
@@ -199,6 +234,10 @@ fn a_statement_keeps_its_assignments() {
         "f(n)={n < 2 && return(1); my(s); for(k = 1, 3, s += n + k); s}; n >= 2 => f(n) == 3*n + 6",
         "twice(g, x) = g(g(x))\nn >= 1 => twice(x -> A(x), n) == B(n) - 1",
         "n % -3 == n % 3 && (n mod -3) <= 0",
+        "n >= 1 => (n*phi + 1/2) % 1 < 1",
+        "(n/2) % (1/3) < 1/3",
+        "(if(n%2, 1.0, 1.0)/2) % 7 == 1/2",
+        "least(k = n + 1e1, k % 3 == 0) < n + 13",
     ] {
         assert!(proof::prove(text).unwrap().is_true(), "{text}");
     }
@@ -216,6 +255,11 @@ fn the_exact_side_of_a_study_is_read_as_eval_reads_it() {
     assert_eq!(first("-floor(n/2)", "-n >> 1").unwrap(), None);
     assert_eq!(first("(long)(1+n<<2)", "4*n + 4").unwrap(), None);
     assert_eq!(first("1+(n<<2)", "4*n + 1").unwrap(), None);
+    assert_eq!(first("-n >> 1", "floor(-n/2)").unwrap(), None);
+    assert_eq!(first("floor((n*0.5 + 1) >> 1)", "(n + 2)\\4").unwrap(), None);
+    assert_eq!(first("a(n, r = 0.5) = floor(n*r)", "n\\2").unwrap(), None);
+    assert_eq!(first("n", "s = 0\na(n) = s += 1").unwrap(), None);
+    assert!(first("n", "my(x = 1/(n - 5)); n").unwrap_err().message().contains("division by zero"));
     assert!(first("1+n<<2", "4*n + 1").unwrap_err().message().contains("two things"));
 }
 
@@ -251,4 +295,62 @@ fn weights_in_words_match_the_plain_ones() {
     }
     assert!("weight(n) + 0".parse::<Sequence>().unwrap().is_stepped());
     assert!(terms(&"weight(n - 2)".parse().unwrap(), 1).unwrap_err().message().contains("negative"));
+}
+
+#[test]
+fn a_jump_out_of_a_loop_is_no_variable() {
+    for text in [
+        "my(s=0);for(j=1,3,if(n>j,next);s++);s==3",
+        "my(s=0);for(j=1,3,if(j>1,break);s++);s==3",
+        "if(n>3,return);1",
+    ] {
+        assert!(!proof::prove(text).unwrap().is_true(), "{text}");
+    }
+}
+
+#[test]
+fn a_float_stays_one_in_every_back_end() {
+    assert_values(&[
+        ("[min(1,1.)>>1, (binomial(3.,0)+2)>>1, (1%2.5)>>1, (6%2.5)>>1]", "[1/2, 1, 0, 1/2]"),
+        ("[sum(k=1,300001,0.5) % 7, sum(k=1,300001,k*0.5) % 7]", "[9/2, 3/2]"),
+        ("sum(k=1,10^15+1,1.0*(k%2)) >> 1", "500000000000001/2"),
+        (
+            "[sum(k=1,10^15+1,if(k==77,1.0,1)) >> 1, sum(k=1,10^15+1,if(k<0,1.0,1)) >> 1]",
+            "[1000000000000001/2, 500000000000000]",
+        ),
+        ("sum(k=1,10^15,(k*phi+1/2)%1<1/3)", "333333333333334"),
+        ("sum(k=1e14,1e15,A(k)) == sum(k=10^14,10^15,A(k))", "1"),
+        ("sum(k=1e0,1e15+1,k) >> 1", "500000000000001500000000000001/2"),
+        ("least(k=1e15,weight(k)==2)", "1114577054219522"),
+        ("a(n)=if(n<2,n,(a(n-1)+a(n-2))%1000)\na(1e18)", "875"),
+        ("a(n)=if(n<2e0,n,(a(n-1)+a(n-2))%1e3)\na(10^18) >> 1", "875/2"),
+    ]);
+    assert_terms(&[("((1.5*n)^0>>1)*2", "0,0")]);
+    let skips_a_pole = "a(n)=if(n<1,1,a(n-1)+1/(n-2500)-1/(n-2500))\na(4600)";
+    assert_refused(&[(skips_a_pole, "division by zero")], |text| value_in(text, None));
+}
+
+/// Each row is the lines of a prompt and the value of the last. Those with `zz` or `min` are refused.
+#[test]
+fn a_prompt_keeps_what_each_accepted_line_means() {
+    for (lines, expected) in [
+        ("a(n)=floor(n*r), where r=sqrt(2)\nb(n)=floor(n*r), where r=2+sqrt(2)\na(10)", "14"),
+        ("f(n)={if(n<3,return(1));n}; f(5)", "5"),
+        ("complement(min,3)\ncomplement(min,3)\n1", "1"),
+        ("zz; L=1\nL(5)", "11"),
+        ("g(n)=L(n)\nzz; L(n)=1\ng(5)", "11"),
+        ("a(0)=1\na(n)=2*a(n-1)\na(n,zz)=5\na(1)=4\na(3)", "16"),
+        ("f(n)=n+1\nf(n)=2*n; f(1)+zz\nf(0)=7\nf(5)", "6"),
+        ("complement(A,3)\nA(n)=2*n\ncomplement(A,3)", "5"),
+        ("f(v)=apply(F,v)\nF(n)=7\nf([3,4])", "[7, 7]"),
+        ("f(n)=F(n)\ng(n)=7\nF=g\nf(3)", "7"),
+        ("f(n)=e*n\ng(n)=local(e=2);f(n)\ng(3)", "6"),
+        ("f(v)=concat(v,v)\nx=7/2\nf([x])", "[7/2, 7/2]"),
+    ] {
+        let (mut interpreter, mut last) = (Interpreter::new(), None);
+        for line in lines.lines() {
+            last = interpreter.execute(line, &mut Vec::new()).ok().flatten();
+        }
+        assert_eq!(last.map(|value| value.to_string()).as_deref(), Some(expected), "{lines}");
+    }
 }

@@ -4,7 +4,7 @@ mod common;
 
 use fastrand::Rng;
 use zeckon::Int;
-use zeckon::oeis::{Guess, GuessKind, Reader, Terms, beatty_fits, guess_programs, identify};
+use zeckon::oeis::{Guess, GuessKind, Reader, Terms, beatty_fits, beatty_slopes, guess_programs, identify};
 use zeckon::sequence::Sequence;
 
 const ENTRY: &str = "# Greetings from The On-Line Encyclopedia of Integer Sequences!\n\nSearch: id:a001951\n\n\
@@ -29,6 +29,14 @@ fn lists_and_entries_are_read_as_they_are_pasted() {
         ("\u{feff}0, 1, 2, 4,\n5, 7, ...\n", None, None),
         ("# note\nDATA\n0, 1, 2, 4, 5, 7.", None, None),
         ("A001951 ,0,1,2,4,5,7,", None, Some("A001951")),
+        ("%S A001951 0,1,2,\n4,5,\n7\n%N A name that is\n3, 4 lines long\n%O 0,3", Some(0), Some("A001951")),
+        ("0\n1\n2\n4\n5\n7\n", None, None),
+        ("0, 1, 2\n4, 5, 7\n", None, None),
+        (
+            "A001951 A Beatty sequence, of 2.\n(Formerly M0955)\n115\n0, 1, 2, 4,\n5, 7\n(list; graph; refs)\nOFFSET\n0,3\nCOMMENTS",
+            Some(0),
+            Some("A001951"),
+        ),
     ] {
         let parsed: Terms = text.parse().unwrap();
         assert_eq!(parsed.values, [0, 1, 2, 4, 5, 7], "{text:?}");
@@ -49,6 +57,10 @@ fn doubtful_lists_are_refused() {
         ("%S A000001 1,2\n%T A000002 3", Some(2), "A000002 follows"),
         ("%N no terms", None, "no terms"),
         ("999, 1,001, 1,002", None, "longer number"),
+        ("610, 987, 1,597, 2,584", None, "longer number"),
+        ("610, 987, 1 597", None, "longer number"),
+        ("610\n987\n1,597", Some(3), "longer number"),
+        ("%S 1,3,4,6,8,9,1\n1,12", Some(2), "no comma"),
         ("1,2,#N/A,4", None, "not an integer"),
         ("1,2,...,9", None, "not an integer"),
     ] {
@@ -63,31 +75,33 @@ fn doubtful_lists_are_refused() {
 fn guessed_programs_give_later_terms_too() {
     use GuessKind::*;
     for (kind, source, first, count) in [
-        (Beatty, "floor(n*phi + 1/2)", 1, 30),
-        (Beatty, "floor((n+1/2)*sqrt(2))", 0, 40),
-        (Beatty, "floor((n+17)*phi^2) - 1000", 1, 100),
-        (Beatty, "floor(n*sqrt(7) + 1/3)", 1, 150),
-        (Beatty, "floor(-n*sqrt(3) + sqrt(3)/3)", -20, 150),
+        (Beatty, "floor(n*phi + 1/2)", 1, 40),
+        (Beatty, "floor((n+1/2)*sqrt(2))", 0, 60),
+        (Beatty, "floor((n+2)*phi^2) - 1000", 1, 150),
+        (Beatty, "floor(n*sqrt(7) + 1/3)", 1, 400),
+        (Beatty, "floor(-n*sqrt(3) + sqrt(3)/3)", -20, 300),
         (Beatty, "floor(n*(10^30 + sqrt(2)))", 5, 40),
         (Beatty, "floor(n*(5 - e) + 1/2)", 1, 200),
-        (Beatty, "(22*n + 3) // 7", 1, 300),
+        (Beatty, "(22*n + 3) // 7", 1, 420),
         (DifferenceWord, "A003849", 0, 30),
         (DifferenceWord, "A014675", 0, 30),
         (DifferenceWord, "floor((n+1)*sqrt(3) + 1/2) - floor(n*sqrt(3) + 1/2)", 1, 80),
         (DifferenceWord, "5*floor((n+1)/sqrt(2)) - 5*floor(n/sqrt(2)) - 3", 1, 80),
         (Wythoff, "B(A(B(n)))", 1, 12),
-        (Wythoff, "7 - 3*A(n) + 10^20*n", 4, 12),
+        (Wythoff, "7 - 3*A(n) + 10^20*n", 4, 25),
         (Wythoff, "A035337", 0, 20),
-        (Wythoff, "2*A(n) - n", 1_000_000_000_000, 15),
+        (Wythoff, "2*A(n) - n", 1_000_000_000_000, 25),
         (Recurrence, "F(n)", 0, 8),
+        (Recurrence, "n % 3", 0, 12),
+        (Recurrence, "n^2", 0, 12),
         (Recurrence, "3*2^n", 1, 6),
         (Recurrence, "L(n) - n^2 + (-1)^n", -2, 20),
         (Recurrence, "10^(9*n) + F(n)", 1, 9),
-        (Recurrence, "n // 3", 7, 14),
+        (Recurrence, "n // 3", 7, 180),
     ] {
         let given = terms(source, first, count);
         let found = guess(&given, first, kind).unwrap_or_else(|| panic!("nothing for {source}"));
-        assert!(found.alphas.is_none() && found.spare < given.len(), "{source}: {found:?}");
+        assert!(found.spare < given.len(), "{source}: {found:?}");
         assert!(found.verify(&terms(source, first, 3 * count)).unwrap(), "{source}: {found:?}");
     }
 }
@@ -99,25 +113,53 @@ fn programs_are_written_plainly() {
         (GuessKind::Wythoff, "A(A(n))", "A(n) + n - 1"),
         (GuessKind::Recurrence, "2^n - 1", "a(n) = if(n < 3, [1, 3][n], 3*a(n-1) - 2*a(n-2))"),
     ] {
-        assert_eq!(guess(&terms(source, 1, 40), 1, kind).unwrap().program, expected);
+        assert_eq!(guess(&terms(source, 1, 60), 1, kind).unwrap().program, expected);
     }
 }
 
 #[test]
-fn constants_that_merely_fit_are_said_to() {
+fn constants_that_merely_fit_give_an_interval_and_no_program() {
     let given = terms("floor(n*1.2599210498948731 + 0.3712)", 1, 500);
-    let found = guess(&given, 1, GuessKind::Beatty).unwrap();
-    let [lower, upper] = found.alphas.clone().unwrap().map(|alpha| alpha.to_f64());
-    assert!(lower < 1.259_921_05 && 1.259_921_05 < upper && found.verify(&given).unwrap());
+    assert!(guess(&given, 1, GuessKind::Beatty).is_none());
+    let [lower, upper] = beatty_slopes(&given).unwrap().map(|alpha| alpha.to_f64());
+    assert!(lower < 1.259_921_05 && 1.259_921_05 < upper);
+}
+
+#[test]
+fn an_arbitrary_slope_seldom_gets_a_program() {
+    let (mut rng, cases) = (Rng::with_seed(2), common::cases(300));
+    let by_chance = (0..cases).filter(|case| {
+        let alpha = 1.0 + 3.0 * rng.f64();
+        let floor = |n: i64| (n as f64 * alpha) as i64;
+        let term = |n: i64| match case % 3 {
+            0 => Some(floor(n)),
+            1 => Some(floor(n + 1) - floor(n)),
+            _ => ((n as f64 * alpha).fract() < 0.3).then_some(n),
+        };
+        let list: Vec<Int> = (1..).filter_map(term).take(rng.usize(60..=80)).map(Int::from).collect();
+        !guess_programs(&list, &1.into()).unwrap().is_empty()
+    });
+    assert!(by_chance.count() <= cases / 50);
+}
+
+#[test]
+fn simple_surds_are_found_from_sixty_terms() {
+    for alpha in ["sqrt(2)", "sqrt(3)", "sqrt(7)", "sqrt(13)", "phi^2", "(2 + sqrt(2))", "1/sqrt(2)", "pi"] {
+        let source = format!("floor(n*{alpha})");
+        let found = guess(&terms(&source, 1, 60), 1, GuessKind::Beatty).unwrap();
+        assert!(found.odds >= Some(50) && found.verify(&terms(&source, 1, 3000)).unwrap(), "{found:?}");
+    }
 }
 
 #[test]
 fn near_repeats_of_a_beatty_sequence_are_not_claimed() {
     assert!(guess(&terms("floor(n*sqrt(5))", 1, 80), 1, GuessKind::Recurrence).is_none());
+    // These agree with floor((n+1/2)*sqrt(7) - 1), which later terms do not.
+    assert!(guess(&terms("floor(n*sqrt(7) + 1/3)", 1, 150), 1, GuessKind::Beatty).is_none());
     // These agree with A(n+55) - 88, which later terms do not.
     let ceilings = terms("ceil(n*phi)", 0, 80);
     assert!(guess(&ceilings, 0, GuessKind::Wythoff).is_none());
-    assert!(guess(&ceilings, 0, GuessKind::Beatty).unwrap().alphas.is_some());
+    assert!(guess(&ceilings, 0, GuessKind::Beatty).is_none());
 }
 
 #[test]
@@ -221,6 +263,16 @@ mod program {
     fn verify_says_when_it_has_no_second_route() {
         run(&["oeis", "check", "1,1,1,2", "--as", "A000119", "--verify"]).fails(0, "no second route");
         assert_eq!(run(&["oeis", "check", "1,3,4", "--as", "A000201", "--verify"]).stderr, "");
+    }
+
+    #[test]
+    fn strict_keeps_to_the_rules_of_the_oeis() {
+        for (file, fault) in
+            [("# a\u{1}\n1 1\n", "control character"), ("2 3\n3 4\n", "offset of A000201 is 1")]
+        {
+            let checked = run_with(&["oeis", "check", "-", "--as", "A000201", "--strict"], file);
+            assert!(checked.code == 1 && checked.stdout.contains(fault), "{checked:?}");
+        }
     }
 
     #[test]

@@ -72,17 +72,22 @@ class Digraph(Generic[V]):
         encoding: str | None = None,
         header: bool = False,
         skip_weights: bool = False,
+        delimiter: str | None = None,
+        columns: tuple[int | str, int | str] | None = None,
         reverse: bool = False,
         undirected: bool = False,
     ) -> Digraph[str]:
-        """Reads a graph file, as ``zeckon kernel`` does. What is legal but probably not meant gives a warning.
+        """Reads a graph file, as ``zeckon kernel`` does.
 
         `format` is "edges", "dot", "tgf", "dimacs", "mtx", "iccma", "apx" or "graphml". Without it, the extension and
-        the contents decide.
+        the contents decide, and a file that may mean something else is refused. With it, such a file gives a warning.
+        `columns` are those of the tails and the heads, as numbers from 1 or as titles.
         """
         graph: Digraph[str] = object.__new__(Digraph)
         flags = bool(header), bool(skip_weights), bool(reverse), bool(undirected)
-        graph._handle, notes = _native.graph_read(Path(path).read_bytes(), os.fspath(path), format, encoding, flags)
+        layout = delimiter, None if columns is None else ",".join(map(str, columns))
+        contents = Path(path).read_bytes()
+        graph._handle, notes = _native.graph_read(contents, os.fspath(path), format, encoding, flags, layout)
         graph._vertices = {name: name for name in graph._handle.vertices()}
         for note in notes:
             warnings.warn(note, stacklevel=2)

@@ -125,5 +125,10 @@ class GraphHandle:
 
 def graph_new(names: list[str], arcs: list[int]) -> GraphHandle: ...
 def graph_read(
-    contents: bytes, path: str, format: str | None, encoding: str | None, flags: tuple[bool, bool, bool, bool]
+    contents: bytes,
+    path: str,
+    format: str | None,
+    encoding: str | None,
+    flags: tuple[bool, bool, bool, bool],
+    layout: tuple[str | None, str | None],
 ) -> tuple[GraphHandle, list[str]]: ...

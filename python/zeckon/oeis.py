@@ -33,7 +33,7 @@ class Match:
 
 @dataclass(frozen=True)
 class Guess:
-    """A program that gives some terms from the index `start`. `spare` of them were not needed to fix its constants."""
+    """A program that gives some terms from the index `start`. It is singled out without the last `spare` of them."""
 
     kind: str
     program: str

@@ -97,12 +97,16 @@ fn check_size_of_sum(alpha: &Real, n: &Int) -> Result<()> {
     if least < 1 { Ok(()) } else { limit.check_estimate(least.log10() - 9.0 + 2.0 * n.log10() - 1.0) }
 }
 
+/// An α that no theorem proves irrational is compared with the fractions whose denominators have up to so many digits.
+const CHECKED_DIGITS: u64 = 30;
+
 /// The positive integers, split between the sequence of an irrational α > 1 and its complement.
 #[derive(Clone, Debug)]
 pub struct Partition {
     alpha: Real,
     reciprocal: Real,
     complement: Real,
+    proved_to: Option<Int>,
 }
 
 impl Partition {
@@ -113,12 +117,19 @@ impl Partition {
     pub fn new(alpha: Real) -> Result<Self> {
         let one = Real::from(Int::from(1));
         let excess = alpha.try_sub(&one)?;
-        let fault = if let Some(fraction) = as_fraction(&alpha)? {
+        let is_irrational = alpha.is_irrational()? == Some(true);
+        let fault = if let Some(fraction) = if is_irrational { None } else { as_fraction(&alpha)? } {
             format!("{} is rational", fraction.brief())
         } else if excess.sign()?.is_le() {
             format!("{} is below 1", alpha.brief())
         } else {
-            return Ok(Self { reciprocal: one.try_div(&alpha)?, complement: alpha.try_div(&excess)?, alpha });
+            let proved_to = (!is_irrational).then(|| Int::power_of_ten(CHECKED_DIGITS) - 1);
+            return Ok(Self {
+                proved_to,
+                reciprocal: one.try_div(&alpha)?,
+                complement: alpha.try_div(&excess)?,
+                alpha,
+            });
         };
         let error = Error::domain(format!("Beatty's theorem needs an irrational alpha above 1, but {fault}"));
         Err(error
@@ -135,30 +146,43 @@ impl Partition {
         &self.complement
     }
 
+    /// The number up to which the two sequences are proved to be complementary, unless they are for all numbers.
+    ///
+    /// Whether α is rational cannot be decided in general: it is open for π + e. But α = p/q first breaks the partition
+    /// at p − 1, so it is enough to rule out the fractions with short numerators.
+    pub fn proved_to(&self) -> Option<&Int> {
+        self.proved_to.as_ref()
+    }
+
     /// Which of the two sequences holds `number`, and at what index. It costs two terms.
     ///
     /// # Errors
-    /// If `number` is below 1, and as [`Real::floor`].
+    /// If `number` is below 1, or is in both sequences or in neither because α is rational, and as [`Real::floor`].
     pub fn locate(&self, number: &Int) -> Result<Location> {
         number.require_at_least(1, "the number to locate")?;
         // The terms up to m are those with kα < m + 1, and there are ⌈(m + 1)/α⌉ − 1 of them.
         let count = -self.reciprocal.floor_times(&-(number + 1))? - 1;
         let member = term(&self.alpha, &count)? == *number;
-        Ok(Location { member, index: if member { count } else { number - count } })
+        let rest = number - &count;
+        if self.proved_to.as_ref().is_some_and(|proved| number > proved) {
+            // The term of the complement that would have to be the number, or the one after it if that is a member.
+            let other = term(&self.complement, &(&rest + i64::from(member)))?;
+            if if member { other <= *number } else { other != *number } {
+                return Err(Error::domain(format!(
+                    "alpha is rational, and its sequences do not split {}",
+                    number.brief()
+                )));
+            }
+        }
+        Ok(Location { member, index: if member { count } else { rest } })
     }
 }
 
-/// The fraction that α is known to equal.
-///
-/// Whether a number is rational cannot be decided in general: it is open for π + e. Where no theorem settles it, α is
-/// compared with the nearest fractions whose denominators are at most 10³⁰, and else taken to be irrational.
+/// The fraction that α is found to equal.
 fn as_fraction(alpha: &Real) -> Result<Option<Real>> {
-    if alpha.is_irrational()? == Some(true) {
-        return Ok(None);
-    }
     if let Some(fraction) = alpha.to_rational()? {
         return Ok(Some(fraction.into()));
     }
-    let below = Real::from(Neighbours::of(alpha, &Int::power_of_ten(30))?.below);
+    let below = Real::from(Neighbours::of(alpha, &Int::power_of_ten(CHECKED_DIGITS))?.below);
     Ok(alpha.try_sub(&below)?.sign()?.is_eq().then_some(below))
 }

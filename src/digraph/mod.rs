@@ -23,7 +23,7 @@ pub mod verify;
 use std::str::FromStr;
 
 pub use check::Check;
-pub use format::{Format, Listing, ReadOptions, parse_names, quote_name};
+pub use format::{Columns, Delimiter, Format, Listing, ReadOptions, parse_names, quote_name};
 use indexmap::IndexSet;
 pub use optimal::{BestSet, Goal};
 use petgraph::graph::{DiGraph, NodeIndex};

@@ -29,9 +29,9 @@ pub(crate) use builtins::Builtin;
 pub(crate) use eval::{Machine, Route, Scope, run_setup, run_statements};
 pub use formula::Formula;
 pub(crate) use formula::{has_no_terms, machine_for};
-pub use program::{Interpreter, Program};
+pub use program::{Interpreter, Program, Transcript};
 pub use syntax::is_incomplete;
-pub(crate) use syntax::{c_name, is_spelled_in_c};
+pub(crate) use syntax::{c_name, is_spelled_in_c, refuse_decimal_comma};
 pub(crate) use value::Closure;
 pub use value::Value;
 pub(crate) use words::{BLOCK, Columns, WordFormula};
@@ -82,14 +82,14 @@ impl Goal {
         match self {
             Self::Value | Self::Prompt => false,
             Self::Sequence => name == "n",
-            Self::Statement | Self::Study => name != "oo",
+            Self::Statement | Self::Study => !matches!(name, "oo" | "break" | "next" | "return"),
         }
     }
 }
 
 /// Reads `text` and resolves its names. The free variables are the parameters of [`Tree::main`].
 pub(crate) fn parse(text: &str, notation: Option<Notation>, goal: Goal) -> Result<Tree> {
-    Resolver::tree_of(&Syntax::read(text, notation, goal)?, goal)
+    Resolver::tree_of(&Syntax::read(text, notation, goal, &Default::default())?, goal)
 }
 
 /// As [`parse`], for an expression in C that is under study.
@@ -115,6 +115,15 @@ impl Expr {
     /// If it is no expression, or has two readings.
     pub fn parse(text: &str, notation: Option<Notation>) -> Result<Self> {
         Program::parse(text, notation).map(Self)
+    }
+
+    /// The value of `text`, where any real number is wanted. So `1,618` is refused, as its comma may be a decimal one.
+    ///
+    /// # Errors
+    /// As [`Self::parse`] and [`Self::real`].
+    pub fn parse_real(text: &str, notation: Option<Notation>) -> Result<Real> {
+        refuse_decimal_comma(text)?;
+        Self::parse(text, notation)?.real()
     }
 
     /// The value.

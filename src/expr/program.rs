@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::builtins::Builtin;
 use super::eval::{Route, run_statements};
 use super::resolve::{self, Resolver};
-use super::syntax::{self, Syntax};
+use super::syntax::{self, Earlier, Syntax};
 use super::tree::Tree;
 use super::{Goal, Notation, Value, parse, plain_integer};
 use crate::{Error, Int, Result, context};
@@ -87,8 +87,35 @@ impl FromStr for Program {
 
 fn execute(tree: &Tree, globals: &mut Vec<Value>, out: &mut dyn Write) -> Result<Option<Value>> {
     let statements: Vec<_> = tree.setup.iter().copied().chain(tree.main).collect();
+    if statements.is_empty() {
+        return Ok(None);
+    }
     let value = run_statements(tree, &statements, globals, Route::Fastest, out)?;
     Ok((value.as_function().is_none() && tree.main.is_some_and(|main| tree.has_value(main))).then_some(value))
+}
+
+/// Keeps what a program prints, within the context's limit on memory.
+#[derive(Debug, Default)]
+pub struct Transcript(String);
+
+impl Transcript {
+    /// The text.
+    pub fn into_string(self) -> String {
+        self.0
+    }
+}
+
+impl Write for Transcript {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        context::check_memory((self.0.len() + bytes.len()) as u64, "what the program prints")
+            .map_err(io::Error::other)?;
+        self.0 += &String::from_utf8_lossy(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// Runs programs one after another, each with the functions and variables that the earlier ones defined.
@@ -96,12 +123,18 @@ pub struct Interpreter {
     resolver: Resolver,
     globals: Vec<Value>,
     notation: Option<Notation>,
+    earlier: Earlier,
 }
 
 impl Interpreter {
     /// An interpreter with nothing defined.
     pub fn new() -> Self {
-        Self { resolver: Resolver::new(Goal::Prompt), globals: Vec::new(), notation: None }
+        Self {
+            resolver: Resolver::new(Goal::Prompt),
+            globals: Vec::new(),
+            notation: None,
+            earlier: Earlier::default(),
+        }
     }
 
     /// Reads each text in this `notation`. With none, each is read in the one that it shows.
@@ -115,8 +148,9 @@ impl Interpreter {
     /// # Errors
     /// If `text` is no program, and as [`Program::run`].
     pub fn execute(&mut self, text: &str, out: &mut dyn Write) -> Result<Option<Value>> {
-        let syntax = Syntax::read(text, self.notation, Goal::Prompt)?;
+        let syntax = Syntax::read(text, self.notation, Goal::Prompt, &self.earlier)?;
         self.resolver.add(&syntax)?;
+        self.earlier.add(&syntax);
         Ok(execute(&self.resolver.tree, &mut self.globals, out)?.filter(|_| !syntax.ends_in_semicolon))
     }
 

@@ -6,11 +6,11 @@
 
 use std::collections::BTreeMap;
 
-use super::Builtin;
 use super::builtins::cheaply;
 use super::effects::Effects;
 use super::graph::{Graph, Id, Lowering, Mode, Op};
 use super::tree::{FunctionId, Tree};
+use super::{Builtin, Value};
 use crate::linear::Linear;
 use crate::{Error, Int, Result, context, parallel};
 
@@ -24,7 +24,7 @@ pub(super) struct Recurrence {
     /// x^d is Σ `reduction[j]`·x^j modulo P, where d is its length.
     reduction: Vec<Int>,
     /// The terms are reduced modulo this positive number.
-    pub modulus: Option<Int>,
+    pub modulus: Option<Value>,
 }
 
 /// For each base b in g, a bound on the degree of its polynomial.
@@ -74,6 +74,7 @@ impl Recurrence {
     /// x^`exponent` modulo P.
     pub fn power(&self, exponent: &Int) -> Result<Vec<Int>> {
         let (order, limit) = (self.reduction.len(), context::max_digits());
+        let modulus = self.modulus.as_ref().and_then(Value::as_int);
         let size = |power: &[Int]| power.iter().map(Int::log10).fold(0.0, f64::max);
         let mut power = vec![Int::ZERO; order];
         power[0] = 1.into();
@@ -91,7 +92,7 @@ impl Recurrence {
                 square[low..].iter_mut().zip(&self.reduction).for_each(|(c, factor)| *c += &top * factor);
             }
             let reduced = |c: Int| {
-                if let Some(modulus) = &self.modulus { c.floor_mod(modulus) } else { c.for_printing() }
+                if let Some(modulus) = &modulus { c.floor_mod(modulus) } else { c.for_printing() }
             };
             power = square.into_iter().map(reduced).collect();
             // Once the length doubles with each squaring, it shows how long the last power will be.
@@ -109,15 +110,27 @@ impl Recurrence {
 
 impl Reader {
     /// c_i by i, g, and the modulus.
-    fn recurrence(&mut self, root: Id) -> Option<(Linear<usize>, Degrees, Option<Int>)> {
+    fn recurrence(&mut self, root: Id) -> Option<(Linear<usize>, Degrees, Option<Value>)> {
         let (mut general, mut modulus) = (self.general_case(root)?, None);
         if let (Op::Apply(Builtin::Mod | Builtin::Remainder), &[x, y]) =
             (self.graph[general].op, &self.graph[general].operands[..])
         {
-            (general, modulus, self.is_modular) =
-                (x, Some(self.integer(y).filter(|modulus| *modulus > 0)?), true);
+            let size = Value::number(
+                self.integer(y).filter(|modulus| *modulus > 0)?.into(),
+                self.graph.may_be_float(y),
+            );
+            (general, modulus, self.is_modular) = (x, Some(size), true);
         }
-        self.combination(general).map(|(lags, degrees)| (lags, degrees, modulus))
+        let (lags, degrees) = self.combination(general)?;
+        while let Some(part) = self.graph.cancelled.pop() {
+            self.has_value(part).then_some(())?;
+        }
+        Some((lags, degrees, modulus))
+    }
+
+    /// Whether `id` is known to have a value for all large n.
+    fn has_value(&mut self, id: Id) -> bool {
+        self.combination(id).is_some() || self.eventually(id).is_some()
     }
 
     fn integer(&mut self, id: Id) -> Option<Int> {
@@ -174,9 +187,7 @@ impl Reader {
             }
             // What was evaluated on the way must have a value too.
             (Op::After, &[ref others @ .., value]) => {
-                let has_values = others
-                    .iter()
-                    .all(|&other| self.combination(other).is_some() || self.eventually(other).is_some());
+                let has_values = others.iter().all(|&other| self.has_value(other));
                 self.general_case(has_values.then_some(value)?)
             }
             _ => Some(id),
@@ -257,4 +268,22 @@ fn product(left: &Degrees, right: &Degrees) -> Option<Degrees> {
             .for_each(|(other, more)| raise(&mut product, base * other, (degree + more).min(MOST_ORDER)));
     }
     product.keys().all(|base| base.bits() < 1 << 14).then_some(product)
+}
+
+/// Whether every call of a pure `function` leads to another.
+pub(super) fn never_returns(tree: &Tree, effects: &Effects, function: FunctionId) -> bool {
+    let mut lowering = Lowering::new(tree, effects, Mode::AsWritten, |what| Error::domain(what));
+    let inputs: Vec<Id> = (0..tree[function].inputs()).map(|_| lowering.graph.variable()).collect();
+    let root =
+        (!tree[function].defaults.contains(&true)).then(|| cheaply(|| lowering.function(function, &inputs)));
+    let (Some(Ok(root)), mut calls) = (root, Vec::<bool>::new()) else { return false };
+    for node in (0..=root.0).map(|id| &lowering.graph[Id(id)]) {
+        let operand = |position: usize| calls[node.operands[position].0];
+        calls.push(match node.op {
+            Op::Select => operand(0) || (operand(1) && operand(2)),
+            Op::Connective(_) | Op::Written(_) => operand(0),
+            op => op == Op::Call(function) || (0..node.operands.len()).any(operand),
+        });
+    }
+    calls[root.0]
 }

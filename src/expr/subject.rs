@@ -58,20 +58,17 @@ impl Subjects {
         let mut subjects = Self { last: tree.main, array, ..Self::default() };
         let (mut terms, mut members) =
             (tree.choose(1, &["a"], |_| false), tree.choose(1, &SETS, is_numbered_set));
-        match tree.printing()[..] {
-            [] if terms.is_some() || members.is_some() || tree.choose(2, &["T"], |_| false).is_some() => {}
-            [] => terms = tree.choose(1, &[], is_numbered).or_else(|| tree.only_function()),
-            [only]
-                if Some(&only) == tree.setup.last()
-                    && tree.main.is_none()
-                    && tree.listing(only).is_some() =>
-            {
-                let Listing { global, is_set, start } = tree.listing(only).expect("it is a listing");
+        match tree.prints_in_a_loop() {
+            false if terms.is_some() || members.is_some() || tree.choose(2, &["T"], |_| false).is_some() => {}
+            false => terms = tree.choose(1, &[], is_numbered).or_else(|| tree.only_function()),
+            true => {
+                let Some(Listing { global, is_set, start }) = tree.only_listing() else {
+                    return Self { is_printed: true, last: None, ..subjects };
+                };
                 (terms, members, subjects.start) =
                     ((!is_set).then_some(global), is_set.then_some(global), Some(start));
                 tree.setup.pop();
             }
-            _ => return Self { is_printed: true, last: None, ..subjects },
         }
         // An expression that comes before the definition is no last one.
         let start = |function: FunctionId| tree[tree[function].body].span.start;
@@ -86,10 +83,25 @@ impl Subjects {
         (subjects.terms, subjects.members) =
             (terms.map(|global| tree.caller(global, 1)), members.map(|global| tree.caller(global, 1)));
         // A last expression such as `n -> n^2` is the function itself.
-        if let Some(body) = tree.main.map(|main| tree[main].body)
-            && matches!(&tree[body].kind, Kind::Constant(value) if value.as_function().is_some())
-        {
-            (subjects.terms, subjects.last) = (Some(tree.calling(body, 1, tree[body].span.clone())), None);
+        if let Some(main) = tree.main {
+            let body = tree[main].body;
+            let last = if let Kind::Sequence(statements) = &tree[body].kind {
+                statements.last().copied()
+            } else {
+                None
+            };
+            let kind = &tree[last.unwrap_or(body)].kind;
+            if matches!(kind, Kind::Closure(..))
+                || matches!(kind, Kind::Constant(value) if value.as_function().is_some())
+            {
+                let callee = if last.is_some() {
+                    tree.push(Kind::Call(main, Vec::new()), 0..0, usize::MAX)
+                } else {
+                    body
+                };
+                (subjects.terms, subjects.last) =
+                    (Some(tree.calling(callee, 1, tree[body].span.clone())), None);
+            }
         }
         subjects
     }
@@ -120,32 +132,64 @@ impl Tree {
         self.choose(2, &["T", "a"], |_| true)
     }
 
-    /// The only function of one argument, unless a last expression does more than to call it.
+    /// The only function of one argument, unless a last expression or a `print` does more than to call it.
     fn only_function(&self) -> Option<usize> {
-        let is_called = |&global: &usize, main: FunctionId| matches!(self[self[main].body].kind, Kind::Invoke(callee, _) if self.global(callee) == Some(global));
-        self.choose(1, &[], |_| true).filter(|global| self.main.is_none_or(|main| is_called(global, main)))
+        let global = self.choose(1, &[], |_| true)?;
+        let is_call = |node: NodeId| matches!(self[node].kind, Kind::Invoke(callee, _) if self.global(callee) == Some(global));
+        let own: Vec<NodeId> = self.descendants(self[self.definitions[&global]].body).collect();
+        let mut printed = (0..self.nodes.len())
+            .map(NodeId)
+            .filter(|node| self.prints_a_value(*node) && !own.contains(node));
+        let shows_only_calls = printed.all(|node| self[node].kind.children().into_iter().any(is_call));
+        (shows_only_calls && self.main.is_none_or(|main| is_call(self[main].body))).then_some(global)
     }
 
-    /// The statements that print in a loop.
-    fn printing(&self) -> Vec<FunctionId> {
-        if !self.nodes.iter().any(|node| matches!(node.kind, Kind::Print { .. })) {
-            return Vec::new();
-        }
+    /// Whether `node` is a `print` of more than labels and separators.
+    pub fn prints_a_value(&self, node: NodeId) -> bool {
+        matches!(&self[node].kind, Kind::Print { items, .. } if !items.iter().all(|&item| self.is_label(item)))
+    }
+
+    /// Whether `node` is a string that is no part of a number.
+    fn is_label(&self, node: NodeId) -> bool {
+        let Kind::Constant(value) = &self[node].kind else { return false };
+        value
+            .as_text()
+            .is_some_and(|text| !text.contains(|c: char| c.is_ascii_digit()) && !text.ends_with('-'))
+    }
+
+    /// The effects of a statement of the top level. A function is taken to be its last definition.
+    fn effects(&self, statement: FunctionId) -> Effects<'_> {
         let mut globals = Vec::new();
         self.start(&mut globals);
-        // A function that is assigned in the setup is taken to be its last definition.
         for (&global, &function) in &self.definitions {
             globals[global] = Value::function(function);
         }
-        let prints_in_a_loop = |&statement: &FunctionId| {
-            let effects = Effects::of(self, &globals, self[statement].body);
-            let mut nodes = effects
-                .called()
-                .chain([statement])
-                .flat_map(|function| self.descendants(self[function].body));
-            nodes.any(|node| self[node].kind.is_loop() && effects.summary(node).prints)
-        };
-        self.setup.iter().copied().chain(self.main).filter(prints_in_a_loop).collect()
+        Effects::of(self, &globals, self[statement].body)
+    }
+
+    /// Whether the code that `statement` reaches has a node that `fits`.
+    fn reaches(&self, statement: FunctionId, fits: impl Fn(&Effects, NodeId) -> bool) -> bool {
+        let effects = self.effects(statement);
+        let mut nodes =
+            effects.called().chain([statement]).flat_map(|function| self.descendants(self[function].body));
+        nodes.any(|node| fits(&effects, node))
+    }
+
+    fn prints_in_a_loop(&self) -> bool {
+        let is_such_loop =
+            |effects: &Effects, node: NodeId| self[node].kind.is_loop() && effects.summary(node).prints;
+        self.nodes.iter().any(|node| matches!(node.kind, Kind::Print { .. }))
+            && self.setup.iter().chain(&self.main).any(|&statement| self.reaches(statement, is_such_loop))
+    }
+
+    /// The pure function that the last statement lists, if no other statement prints a value.
+    fn only_listing(&self) -> Option<Listing> {
+        let (&last, others) = self.setup.split_last().filter(|_| self.main.is_none())?;
+        let prints = |&statement: &FunctionId| self.reaches(statement, |_, node| self.prints_a_value(node));
+        self.listing(last).filter(|listing| {
+            !others.iter().any(prints)
+                && self.effects(last).is_pure_function(self.definitions[&listing.global])
+        })
     }
 
     /// The function that a `statement` lists, if it does nothing else.
@@ -172,7 +216,7 @@ impl Tree {
         };
         let printed = |node: NodeId| {
             let Kind::Print { items, .. } = alone(node) else { return Vec::new() };
-            items.iter().copied().filter(|&item| !matches!(self[item].kind, Kind::Constant(_))).collect()
+            items.iter().copied().filter(|&item| !self.is_label(item)).collect()
         };
         let (global, is_set) = match (alone(body), &printed(body)[..]) {
             (&Kind::If { condition, then, otherwise }, _)
@@ -189,7 +233,7 @@ impl Tree {
     }
 
     /// The value of a short integer that is written in digits.
-    fn word(&self, node: NodeId) -> Option<i64> {
+    pub fn word(&self, node: NodeId) -> Option<i64> {
         match self[node].kind {
             Kind::Number(ref literal) if literal.is_plain => literal.mantissa.to_i64(),
             Kind::Apply(Builtin::Neg, ref operand) => self.word(operand[0])?.checked_neg(),

@@ -52,7 +52,7 @@ pub(crate) struct Tree {
     pub setup: Vec<FunctionId>,
     /// The rest of the statements, as a function of the free variables. `None` if the program ends with no value.
     pub main: Option<FunctionId>,
-    /// The most nodes that one text has added, which bounds the depth of every node.
+    /// The greatest sum of the [depths](Node::depth) of the functions of one text and one of its statements.
     pub depth: usize,
     /// Whether the program works on binary digits.
     pub reads_bits: bool,
@@ -117,6 +117,8 @@ pub(crate) struct Node {
     pub span: Span,
     /// The local variables from this number on are declared inside the node, and are not used after it.
     pub first_own: usize,
+    /// How deep a pass over it may recurse: its number of nodes, with only the largest element of each vector.
+    pub depth: usize,
 }
 
 /// A number as it was written: `mantissa` × 10^`exponent`. It is multiplied out only once the limit is known.
@@ -325,7 +327,12 @@ impl Tree {
     pub fn push(&mut self, kind: Kind, span: Span, first_own: usize) -> NodeId {
         use Builtin::{BitAnd, BitOr, BitTest, BitXor, HammingWeight};
         self.reads_bits |= matches!(kind, Kind::Apply(BitAnd | BitOr | BitTest | BitXor | HammingWeight, _));
-        self.nodes.push(Node { kind, span, first_own });
+        let depths = kind.children().into_iter().map(|child| self[child].depth);
+        let depth = match kind {
+            Kind::Apply(Builtin::Vector, _) => depths.max().unwrap_or(0),
+            _ => depths.fold(0, usize::saturating_add).min(self.nodes.len()),
+        };
+        self.nodes.push(Node { kind, span, first_own, depth: depth + 1 });
         NodeId(self.nodes.len() - 1)
     }
 

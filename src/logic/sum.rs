@@ -146,7 +146,8 @@ impl Builder {
         summed.push(variable);
         let item = Linear::variable(variable);
         let Definition::Statistic(statistic, number) = self.definition(factor.variable) else {
-            return self.less(&item, &value);
+            // A negated formula would hold wherever `value` is not defined, and count infinitely many items there.
+            return self.at_most(&(item + 1), &value);
         };
         let number = Linear::variable(number);
         let parts = match statistic {
@@ -154,7 +155,7 @@ impl Builder {
             Statistic::Length => vec![self.is_weight(&item)?, self.at_most(&item, &number)?],
             Statistic::TrailingZeros => {
                 let least = self.least_term(&number)?;
-                vec![self.is_weight(&item)?, self.less(&item, &least)?]
+                vec![self.is_weight(&item)?, self.at_most(&(item + 1), &least)?]
             }
             // The terms in even places and those in odd places are two Zeckendorf forms.
             Statistic::Representations => vec![

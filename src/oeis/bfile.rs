@@ -106,7 +106,8 @@ impl<R: BufRead> Reader<R> {
         let (mut start, mut is_entry, mut preamble) = (bytes.len(), false, 0..MAX_PREAMBLE);
         bytes.append(&mut self.text);
         loop {
-            is_entry = is_entry || terms::entry_field(&String::from_utf8_lossy(&bytes[start..])).is_some();
+            let line = String::from_utf8_lossy(&bytes[start..]);
+            is_entry = is_entry || terms::entry_field(&line).is_some() || line.contains(terms::END_OF_DATA);
             bytes.push(b'\n');
             start = bytes.len();
             let goes_on = is_list || is_entry || preamble.next().is_some();
@@ -170,6 +171,9 @@ impl<R: BufRead> Reader<R> {
             text.strip_prefix('\u{feff}').inspect(|_| self.note(FaultKind::ByteOrderMark)).unwrap_or(&text);
         if !text.is_ascii() {
             self.note(FaultKind::NotAscii);
+        }
+        if text.contains(|c: char| c.is_ascii_control() && c != '\t') {
+            self.note(FaultKind::Control);
         }
         if let Some(cell) = text.split(is_padding).next().filter(|cell| is_spreadsheet_error(cell)) {
             return Err(Error::syntax(format!("the index is the spreadsheet error {cell}")));

@@ -26,6 +26,8 @@ pub enum FaultKind {
     Continuation,
     /// An index below the one before it.
     Order,
+    /// A control character other than a tab.
+    Control,
 }
 
 impl FaultKind {
@@ -61,6 +63,7 @@ impl fmt::Display for Fault {
             }
             FaultKind::Spelling => "a number with a plus sign, leading zeros, digit groups or quotes",
             FaultKind::Continuation => "a line continued with a backslash",
+            FaultKind::Control => "a control character",
             FaultKind::Order => "a descending index",
         };
         write!(f, "line {}: {what}", self.line)?;

@@ -18,7 +18,7 @@ pub use bfile::{Reader, Row};
 pub use check::{Report, Wrong, check};
 pub use compare::Absence;
 pub use fault::{Fault, FaultKind};
-pub use identify::{Fit, Guess, GuessKind, Match, beatty_fits, guess_programs, identify};
+pub use identify::{Fit, Guess, GuessKind, Match, beatty_fits, beatty_slopes, guess_programs, identify};
 pub use submission::{CheckOptions, Submission};
 pub use table::{Format, LONG_TERM_DIGITS, Piece, Table, Verification};
 pub use terms::Terms;

@@ -82,9 +82,21 @@ impl<R: BufRead> Submission<R> {
                 let sequence = numbered(None, rows.peek().and_then(|row| Some(&row.as_ref().ok()?.index)));
                 let report = check(&sequence, rows)?;
                 let encoding = is_utf16.then(|| "the file is UTF-16, not ASCII".to_owned());
+                let start = report.indices.as_ref().map(|indices| indices.start());
+                let late = sequence
+                    .entry()
+                    .zip(start)
+                    .filter(|(_, start)| report.shift.is_none() && **start > report.offset);
+                let late = late.map(|(entry, start)| {
+                    format!("the file starts at n = {start}, but the offset of {entry} is {}", report.offset)
+                });
                 let in_lines = reader.faults().iter().filter(|fault| !fault.kind.is_allowed());
                 Report {
-                    faults: encoding.into_iter().chain(in_lines.map(ToString::to_string)).collect(),
+                    faults: encoding
+                        .into_iter()
+                        .chain(in_lines.map(ToString::to_string))
+                        .chain(late)
+                        .collect(),
                     ..report
                 }
             }

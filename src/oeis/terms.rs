@@ -11,10 +11,13 @@ use crate::{Error, Int, Result};
 /// This many lines with consecutive indices make a text a b-file, and not a list with two terms on each line.
 const ROWS_OF_A_BFILE: usize = 3;
 
+/// What follows the terms on the web page of an entry.
+pub(super) const END_OF_DATA: &str = "(list;";
+
 /// Consecutive terms, with what their text says about them.
 ///
 /// `FromStr` reads a list that is separated by commas, semicolons or blanks, perhaps in brackets and perhaps ending
-/// in `...`; or the lines `%S`, `%T`, `%U` and `%O` of an entry, among any others; or a b-file of three or more rows.
+/// in `...`; or the lines `%S`, `%T`, `%U` and `%O` of an entry, among any others; or a copy of an entry's web page; or a b-file of three or more rows.
 ///
 /// ```
 /// # use zeckon::oeis::Terms;
@@ -76,6 +79,8 @@ impl Terms {
         let mut terms = Self::default();
         if split_lines(text).any(|(_, line)| entry_field(line).is_some()) {
             terms.read_entry(text)?;
+        } else if let Some((before, after)) = text.split_once(END_OF_DATA) {
+            terms.read_page(before, after)?;
         } else {
             let several_lines = split_lines(text).nth(1).is_some();
             for (number, line) in split_lines(text) {
@@ -91,14 +96,33 @@ impl Terms {
     }
 
     fn read_entry(&mut self, text: &str) -> Result<()> {
-        let mut fields = BTreeMap::new();
-        for (number, line) in split_lines(text) {
-            let Some((letter, content)) = entry_field(line).filter(|field| "STUVWXO".contains(field.0))
-            else {
+        let (mut fields, mut current) = (BTreeMap::<char, Vec<(u64, &str)>>::new(), ' ');
+        for (number, line) in split_lines(text).map(|(number, line)| (number, trim(line))) {
+            let Some((letter, content)) = entry_field(line) else {
+                // Mail and editors wrap long lines.
+                if let Some(lines) = fields
+                    .get_mut(&current)
+                    .filter(|_| current != 'O' && !line.is_empty() && !line.starts_with('#'))
+                {
+                    let last = lines[lines.len() - 1].1;
+                    if !(last.is_empty() || last.ends_with(',') || line.starts_with(',')) {
+                        let error = Error::syntax(format!(
+                            "this goes on with the line %{current}, but with no comma before it"
+                        ));
+                        return Err(error
+                            .with_hint("join the two lines, or end the first with a comma")
+                            .on_line(number));
+                    }
+                    lines.push((number, line));
+                }
                 continue;
             };
+            current = letter;
+            if !"STUVWXO".contains(letter) {
+                continue;
+            }
             let content = self.after_id(content).map_err(|error| error.on_line(number))?;
-            if fields.insert(letter, (number, content)).is_some() {
+            if fields.insert(letter, vec![(number, content)]).is_some() {
                 let error = Error::syntax(format!("there is a second line %{letter}"));
                 return Err(error.with_hint("give one entry at a time").on_line(number));
             }
@@ -106,17 +130,62 @@ impl Terms {
         // Older entries have absolute values in %S, %T and %U, and the terms with their signs in %V, %W and %X.
         let letters = if fields.contains_key(&'V') { ['V', 'W', 'X'] } else { ['S', 'T', 'U'] };
         for (place, letter) in letters.iter().enumerate() {
-            let Some(&(number, content)) = fields.get(letter) else { continue };
+            let Some(lines) = fields.get(letter) else { continue };
             if let Some(missing) = letters[..place].iter().find(|earlier| !fields.contains_key(earlier)) {
                 return Err(Error::syntax(format!("there is a line %{letter}, but no line %{missing}"))
-                    .on_line(number));
+                    .on_line(lines[0].0));
             }
-            self.read_line(number, content).map_err(|error| error.on_line(number))?;
+            self.read_lines(lines)?;
         }
-        if let Some(&(number, content)) = fields.get(&'O') {
-            // The second number says where the first term above 1 is.
-            let offset = loose_int(content.split(',').next().unwrap_or_default());
-            self.first = Some(offset.map_err(|error| error.on_line(number))?);
+        let offset =
+            fields.get(&'O').map(|lines| offset(lines[0].1).map_err(|error| error.on_line(lines[0].0)));
+        offset.transpose().map(|first| self.first = first)
+    }
+
+    /// Reads a copy of a web page, as the text `before` and `after` the end of its terms.
+    fn read_page(&mut self, before: &str, after: &str) -> Result<()> {
+        let lines: Vec<_> = split_lines(before)
+            .map(|(number, line)| (number, trim(line)))
+            .filter(|(_, line)| !line.is_empty())
+            .collect();
+        // The name comes first, and then a count of references on a line of its own.
+        let is_data = |line: &str| line.contains(',') && !line.contains(char::is_alphabetic);
+        let start = lines[..lines.len().saturating_sub(1)]
+            .iter()
+            .rposition(|(_, line)| !is_data(line))
+            .map_or(0, |last| last + 1);
+        self.id = lines[..start].iter().find_map(|(_, line)| split_id(line)).map(|(id, _)| id.to_owned());
+        self.read_lines(&lines[start..])?;
+        self.first = after.split_once("OFFSET").map(|(_, rest)| offset(trim(rest))).transpose()?;
+        Ok(())
+    }
+
+    fn read_lines(&mut self, lines: &[(u64, &str)]) -> Result<()> {
+        lines.iter().try_for_each(|&(number, line)| {
+            self.read_line(number, line).map_err(|error| error.on_line(number))
+        })
+    }
+
+    /// Refuses a number such as `1,597` or `1 597` in a line whose other terms are separated in the other way.
+    fn refuse_groups(&self, line: &str) -> Result<()> {
+        let line = line.split('#').next().unwrap_or_default();
+        let is_lone =
+            |line| self.lines.iter().rev().take(2).filter(|&other| Some(other) == line).count() == 1;
+        let follows_a_column = is_lone(self.lines.last()) && !line.ends_with(',');
+        for (outer, inner) in [(' ', ','), (',', ' ')] {
+            let parts = line
+                .split([outer, ';', '\t'])
+                .map(|part| part.trim_matches(|c| is_blank(c) || ",[](){}.".contains(c)));
+            let parts: Vec<&str> = parts.filter(|part| !part.is_empty()).collect();
+            let mut joined = parts.iter().filter(|part| part.contains(inner));
+            if (parts.len() > 1 || follows_a_column)
+                && joined.clone().all(|part| loose_int(&part.replace(inner, ",")).is_ok())
+                && let Some(part) = joined.next()
+            {
+                let error =
+                    Error::syntax(format!("{} may be several terms, or one longer number", quote(part)));
+                return Err(error.with_hint("write each term with no separators in it"));
+            }
         }
         Ok(())
     }
@@ -134,6 +203,7 @@ impl Terms {
 
     fn read_line(&mut self, number: u64, line: &str) -> Result<()> {
         let line = if self.values.is_empty() { self.after_id(after_label(line))? } else { line };
+        self.refuse_groups(line)?;
         let mut fields =
             line.split(|c| is_blank(c) || ",;[](){}".contains(c)).filter(|f| !f.is_empty()).peekable();
         while let Some(field) = fields.next() {
@@ -160,6 +230,11 @@ impl Terms {
     }
 }
 
+/// The first index in an offset such as `0,3`. The second number says where the first term above 1 is.
+fn offset(text: &str) -> Result<Int> {
+    loose_int(text.split([',', '\r', '\n']).next().unwrap_or_default())
+}
+
 /// The letter and the content of a line such as `%S A000045 0,1,1`.
 pub(super) fn entry_field(line: &str) -> Option<(char, &str)> {
     let mut rest = trim(line).strip_prefix('%')?.chars();
@@ -181,18 +256,30 @@ fn after_label(line: &str) -> &str {
     }
 }
 
-/// Whether a line that is no row of a b-file starts a list with commas.
+/// Whether a line that is no row of a b-file starts a list with commas, or a column.
 pub(super) fn is_data_line(line: &str) -> bool {
-    let mut terms = Terms::default();
-    // A fault further on is for the reader of the list to report.
-    let _ = terms.read_line(1, line);
-    line.contains(',') && terms.values.len() > 2 || after_label(line).is_empty()
+    let first = after_label(line).split(',').next().unwrap_or_default();
+    line.split(',').filter(|term| !trim(term).is_empty()).count() > 2
+        && first.ends_with(|c: char| c.is_ascii_digit() || is_blank(c))
+        || after_label(line).is_empty()
+        || loose_int(trim(line)).is_ok()
 }
 
-/// Whether commas join the lines of `text` into one list. Otherwise they are the rows of a table.
+/// Whether the lines of `text` are one list. Otherwise they are a table with an index in its first column, or a b-file
+/// whose first row is cut short.
 pub(super) fn is_one_list(text: &str) -> bool {
     let lines = split_lines(text).map(|(_, line)| after_label(line.split('#').next().unwrap_or_default()));
-    lines
-        .filter(|line| !line.is_empty())
-        .is_sorted_by(|line, next| line.ends_with(',') || next.starts_with(','))
+    let lines: Vec<&str> = lines.filter(|line| !line.is_empty()).collect();
+    let index = |line: &str| loose_int(line.split(',').next()?).ok();
+    let is_next_row = |line: &&str, next: &&str| {
+        !line.ends_with(',')
+            && line.matches(',').count() == next.matches(',').count()
+            && index(line).map(|n| n + 1) == index(next)
+    };
+    match lines.first() {
+        Some(first) if !first.contains(',') => {
+            lines.len() > 1 && lines.iter().all(|line| !line.contains(is_blank))
+        }
+        _ => lines.len() == 1 || !lines.is_sorted_by(is_next_row),
+    }
 }

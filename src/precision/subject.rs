@@ -64,6 +64,8 @@ pub struct Lookalike {
     pub literal: String,
     /// The constant, as an expression.
     pub constant: &'static str,
+    /// The number or the formula, with the constant in place of the literal.
+    pub formula: String,
 }
 
 impl Subject {
@@ -114,11 +116,32 @@ impl Subject {
     pub fn lookalike(&self) -> Option<Lookalike> {
         let multiplier = self.computed.multiplier.as_ref().and_then(Real::as_rational);
         let mut literals = multiplier.iter().chain(self.computed.source.decimal_literals());
-        literals.find_map(lookalike).filter(|_| self.exact.is_none())
+        let (literal, constant) = literals.find_map(lookalike).filter(|_| self.exact.is_none())?;
+        let formula = if multiplier.is_some() {
+            constant.into()
+        } else {
+            replaced(self.computed.source.text(), &literal, constant)
+        };
+        Some(Lookalike { literal, constant, formula })
     }
 }
 
-fn lookalike(value: &Rational) -> Option<Lookalike> {
+/// `text` with `constant` for each spelling of `literal`, such as `.6180f` for `0.618`.
+fn replaced(text: &str, literal: &str, constant: &str) -> String {
+    let is_inside = |c: char| c.is_ascii_alphanumeric() || c == '.';
+    let replace = |piece: &str| {
+        let word = piece.trim_end_matches(|c| !is_inside(c));
+        let digits = word.trim_end_matches(['f', 'F', 'l', 'L', '.']).trim_matches('0');
+        if digits == literal.trim_matches('0') {
+            format!("({constant}){}", &piece[word.len()..])
+        } else {
+            piece.to_owned()
+        }
+    };
+    text.split_inclusive(|c| !is_inside(c)).map(replace).collect()
+}
+
+fn lookalike(value: &Rational) -> Option<(String, &'static str)> {
     let places = (0..60)
         .find(|&places| (value * Int::power_of_ten(places)).is_integer())
         .filter(|&places| places >= 3)?;
@@ -129,7 +152,7 @@ fn lookalike(value: &Rational) -> Option<Lookalike> {
         floor.is_ok_and(|floor| digits == floor || digits == floor + 1)
     };
     let constant = WELL_KNOWN.into_iter().find(is_near)?;
-    Some(Lookalike { literal: Real::from(value).decimals(places).ok()?.to_string(), constant })
+    Some((Real::from(value).decimals(places).ok()?.to_string(), constant))
 }
 
 impl From<Real> for Subject {

@@ -106,7 +106,8 @@ fn on_own_thread(
                 context.run(work)
             })?;
             while ended.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
-                if let Err(interrupt) = Python::attach(|py| py.check_signals()) {
+                // While the interpreter exits, there is none to attach to.
+                if let Some(Err(interrupt)) = Python::try_attach(|py| py.check_signals()) {
                     context.cancel();
                     drop(job.join());
                     return Err(interrupt);

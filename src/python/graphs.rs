@@ -47,9 +47,12 @@ pub(super) fn graph_read(
     format: Option<&str>,
     encoding: Option<&str>,
     flags: (bool, bool, bool, bool),
+    layout: (Option<String>, Option<String>),
 ) -> PyResult<Object> {
     let mut options = ReadOptions::default();
     (options.header, options.skip_weights, options.reverse, options.undirected) = flags;
+    options.delimiter = layout.0.as_deref().map(str::parse).transpose()?;
+    options.columns = layout.1.as_deref().map(str::parse).transpose()?;
     options.format = format.map(str::parse).transpose()?.or_else(|| Format::of_path(&path));
     once(py, || {
         let source = Decoded::new(&*contents, encoding.map(str::parse).transpose()?)?;

@@ -1,13 +1,13 @@
 //! The native functions behind `zeckon.eval` and `zeckon.run`.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use pyo3::prelude::*;
 
 use super::call::repeatable;
 use super::object::Object;
 use super::real::{Exact, simplest};
-use crate::expr::{Interpreter, Value};
+use crate::expr::{Interpreter, Transcript, Value};
 use crate::{Error, Result, context};
 
 /// The most vectors inside one another that an answer may have. It keeps the recursion within a small stack.
@@ -27,30 +27,10 @@ fn object(value: &Value, depth: usize) -> Result<Object> {
     }
 }
 
-/// Text that is kept within the limit on memory.
-#[derive(Default)]
-struct Printed {
-    text: Vec<u8>,
-    refusal: Option<Error>,
-}
-
-impl Write for Printed {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.refusal =
-            context::check_memory((self.text.len() + bytes.len()) as u64, "the printed text").err();
-        if self.refusal.is_some() { Err(io::ErrorKind::OutOfMemory.into()) } else { self.text.write(bytes) }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
 /// The result of `work`, and the text that it writes.
 pub(super) fn printed<T>(work: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<(T, String)> {
-    let mut printed = Printed::default();
-    let result = work(&mut printed).map_err(|error| printed.refusal.take().unwrap_or(error))?;
-    Ok((result, String::from_utf8_lossy(&printed.text).into_owned()))
+    let mut printed = Transcript::default();
+    Ok((work(&mut printed)?, printed.into_string()))
 }
 
 /// The value of a program if it has one and it is `wanted`, and what the program prints.

@@ -42,7 +42,7 @@ impl Exact {
             Self::Ratio(numerator, denominator) => {
                 Rational::new(numerator.0.clone(), denominator.0.clone()).map(Real::from)
             }
-            Self::Text(text) => text.parse::<Expr>()?.real(),
+            Self::Text(text) => Expr::parse_real(text, None),
         }
     }
 }

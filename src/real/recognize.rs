@@ -14,6 +14,9 @@ const LONG_OPERAND: f64 = 20_000.0;
 /// The most digits of a denominator that are ruled out, to prove an algebraic number irrational.
 const MAX_DENOMINATOR_DIGITS: f64 = 5000.0;
 
+/// So many functions inside one another are not rewritten unless the digits suggest a surd.
+const DEEP_NESTING: u32 = 4;
+
 impl Real {
     /// The same number, held as an integer, a fraction or a quadratic surd if it is proved to be one.
     ///
@@ -26,8 +29,12 @@ impl Real {
         if let Some(surd) = node.exact_value() {
             return Ok(Self::from_surd((**surd).clone()));
         }
-        let recognized =
-            if node.longest() > LONG_OPERAND { Recognized::Unknown } else { symbolic::as_surd(node)? };
+        // Rewriting grows fast with these. The digits still show a surd, which is then proved.
+        let recognized = if node.longest() > LONG_OPERAND || node.nesting() > DEEP_NESTING {
+            Recognized::Unknown
+        } else {
+            symbolic::as_surd(node)?
+        };
         let found = match recognized {
             Recognized::Surd(surd) => Some(surd),
             Recognized::NoSurd => None,

@@ -34,20 +34,46 @@ impl Drop for Job {
 }
 
 /// Takes the text of one `print` at a time.
-struct Output(SyncSender<Result<Int>>);
+struct Output {
+    terms: SyncSender<Result<Int>>,
+    /// The last term, until a separator or the end of the program shows that it is whole.
+    open: Option<Int>,
+}
+
+impl Output {
+    fn send(&self, term: Option<Result<Int>>) -> io::Result<()> {
+        term.map_or(Ok(()), |term| self.terms.send(term).map_err(|_| io::ErrorKind::BrokenPipe.into()))
+    }
+
+    fn close(&mut self) -> io::Result<()> {
+        let term = self.open.take();
+        self.send(term.map(Ok))
+    }
+}
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        const SEPARATORS: [char; 5] = [',', ';', ' ', '\t', '\n'];
         let text = String::from_utf8_lossy(bytes);
-        let field = text.trim_matches([',', ';', ' ', '\t', '\n']);
+        if text.starts_with(SEPARATORS) {
+            self.close()?;
+        }
+        let field = text.trim_matches(SEPARATORS);
         if !field.is_empty() {
             let is_integer =
                 field.strip_prefix('-').unwrap_or(field).bytes().all(|byte| byte.is_ascii_digit());
-            let term = is_integer.then(|| field.parse().ok()).flatten().ok_or_else(|| {
-                Error::syntax(format!("the program prints {}, which is not one term", quote(field)))
-                    .with_hint(HINT)
-            });
-            self.0.send(term).map_err(|_| io::ErrorKind::BrokenPipe)?;
+            let cause = match (self.open.take(), is_integer.then(|| field.parse().ok()).flatten()) {
+                (None, term @ Some(_)) => {
+                    self.open = term;
+                    None
+                }
+                (Some(_), Some(_)) => Some("the program prints two numbers with nothing between them, which could be one term or two".into()),
+                (_, None) => Some(format!("the program prints {}, which is not one term", quote(field))),
+            };
+            self.send(cause.map(|cause| Err(Error::syntax(cause).with_hint(HINT))))?;
+        }
+        if text.ends_with(SEPARATORS) {
+            self.close()?;
         }
         Ok(bytes.len())
     }
@@ -62,8 +88,11 @@ const HINT: &str = "print one integer at a time, or take the loop away and defin
 impl Printed {
     pub fn new(tree: Arc<Tree>, offset: i64, route: Route) -> Result<Self> {
         // Two such statements in one loop would mix two sequences, as an index and its term.
-        let prints_value = |node: &NodeId| matches!(&tree[*node].kind, Kind::Print { items, .. } if items.iter().any(|&item| !matches!(tree[item].kind, Kind::Constant(_))));
-
+        let prints_value = |&node: &NodeId| match tree[node].kind {
+            Kind::Invoke(callee, _) => (tree.global(callee).and_then(|global| tree.definitions.get(&global)))
+                .is_some_and(|&function| tree.prints_a_value(tree[function].body)),
+            _ => tree.prints_a_value(node),
+        };
         let in_loops =
             tree.nodes.iter().filter(|node| node.kind.is_loop()).flat_map(|node| node.kind.children());
         let second = in_loops
@@ -85,12 +114,9 @@ impl Printed {
             (mpsc::sync_channel(256), context.clone(), self.tree.clone(), self.route);
         let run = move || {
             let statements: Vec<_> = tree.setup.iter().copied().chain(tree.main).collect();
-            let mut out = Output(sender);
-            if let Err(error) =
-                inner.run(|| run_statements(&tree, &statements, &mut Vec::new(), route, &mut out))
-            {
-                out.0.send(Err(error)).ok();
-            }
+            let mut out = Output { terms: sender, open: None };
+            let outcome = inner.run(|| run_statements(&tree, &statements, &mut Vec::new(), route, &mut out));
+            out.close().and_then(|()| out.send(outcome.err().map(Err))).ok();
         };
         std::thread::Builder::new().stack_size(8 << 20).spawn(run)?;
         Ok(Job { context, terms, taken: 0 })

@@ -46,7 +46,7 @@ impl fmt::Display for Encoding {
 /// A source of bytes, read as UTF-8.
 ///
 /// A byte order mark decides the encoding, and stays in the text as U+FEFF, which is [blank](super::is_blank).
-/// Without a mark, the encoding is the one that was named, or else UTF-8.
+/// Without a mark, the encoding is the one that was named, or that an XML declaration names, or else UTF-8.
 ///
 /// UTF-8 passes through unchecked, so that a reader may allow any bytes in a comment: see [`utf8`](super::utf8).
 /// In other encodings a malformed sequence is an error, which comes after the text before it.
@@ -70,7 +70,7 @@ impl<R: BufRead> Decoded<R> {
             // A pipe can deliver half of a mark. Neither byte occurs in UTF-8.
             (None, None, [0xff]) => UTF_16LE,
             (None, None, [0xfe]) => UTF_16BE,
-            (None, None, _) => UTF_8,
+            (None, None, _) => declared_in_xml(start).unwrap_or(UTF_8),
         };
         let transcoder = (encoding != UTF_8).then(|| Transcoder {
             decoder: encoding.new_decoder_without_bom_handling(),
@@ -85,6 +85,14 @@ impl<R: BufRead> Decoded<R> {
     pub fn encoding(&self) -> Encoding {
         self.encoding
     }
+}
+
+/// The encoding in `<?xml version="1.0" encoding="…"?>`. A declaration that can be read here is not in UTF-16.
+fn declared_in_xml(start: &[u8]) -> Option<&'static encoding_rs::Encoding> {
+    let declaration = start.strip_prefix(b"<?xml")?.split(|&byte| byte == b'>').next()?;
+    let after = &declaration[memchr::memmem::find(declaration, b"encoding")?..];
+    let label = after.split(|byte| b"\"'".contains(byte)).nth(1)?;
+    encoding_rs::Encoding::for_label_no_replacement(label).map(encoding_rs::Encoding::output_encoding)
 }
 
 impl<R: BufRead> BufRead for Decoded<R> {

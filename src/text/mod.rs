@@ -38,16 +38,35 @@ pub fn trim(text: &str) -> &str {
     text.trim_matches(is_blank)
 }
 
-/// Whether a cell is an error value of a spreadsheet, such as `#N/A`, which would otherwise pass for a comment.
+/// Whether a cell is an error value of a spreadsheet in any language, such as `#N/A` or `#WERT!`,
+/// which would otherwise pass for a comment.
 pub fn is_spreadsheet_error(cell: &str) -> bool {
-    const NAMES: [&str; 10] =
-        ["N/A", "VALUE!", "DIV/0!", "NUM!", "REF!", "NAME?", "NULL!", "SPILL!", "CALC!", "ERROR!"];
-    cell.strip_prefix('#').is_some_and(|name| NAMES.contains(&name))
+    // The others end in a mark or have a slash.
+    const PLAIN: [&str; 9] = [
+        "NV",
+        "ND",
+        "YOK",
+        "BRAK",
+        "HIÁNYZIK",
+        "NENÍ_K_DISPOZICI",
+        "NEDOSTUPNÝ",
+        "GETTING_DATA",
+        "TIDAKTERSEDIA",
+    ];
+    let is_name = |name: &&str| {
+        name.chars().count() < 20
+            && name.contains(char::is_uppercase)
+            && !name.contains(|c: char| c.is_lowercase() || is_blank(c))
+    };
+    cell.strip_prefix('#')
+        .filter(is_name)
+        .is_some_and(|name| name.ends_with(['!', '?']) || name.contains('/') || PLAIN.contains(&name))
 }
 
 /// Whether a terminal would obey a character and not show it: a control, a line separator or a change of direction.
+/// The two non-characters that XML forbids count too.
 pub fn is_unprintable(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// `text` with each [unprintable](is_unprintable) character written as an escape, such as `\r` or `\u{1b}`.

@@ -48,7 +48,6 @@ fn streams_are_written_in_place() {
     assert_eq!(beside_old_file("$0 fib 7 -o >(cat)").0.answer(), "13");
     assert_eq!(beside_old_file("$0 fib 7 -o /dev/stdout >> out").1[0].1, "old13\n");
     assert_eq!(beside_old_file("($0 fib 7 -o /dev/stdout; echo more) > out").1[0].1, "13\nmore\n");
-    assert_eq!(beside_old_file("echo 7 > out; $0 fib @out -o out").1, [("out".into(), "13\n".into())]);
 }
 
 #[test]

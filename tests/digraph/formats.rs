@@ -85,8 +85,12 @@ fn no_format_is_taken_for_an_edge_list() {
 #[test]
 fn a_lone_hash_may_still_be_a_comment() {
     assert_eq!(outline(&graph("a b\n#\nc d")), "a b c d | a>b c>d");
-    let (cycle, warnings) = ReadOptions::default().read("a b\nb c\nc a\n#\na c").unwrap();
-    assert_eq!((cycle.arc_count(), warnings[0].settings()), (4, &[Setting::GraphFormat("tgf")][..]));
+    let cycle = "a b\nb c\nc a\n#\na c";
+    assert_eq!(
+        cycle.parse::<Digraph>().unwrap_err().settings(),
+        [Setting::GraphFormat("tgf"), Setting::AsWritten("edges")]
+    );
+    assert_eq!(read("edges", cycle).unwrap().0.arc_count(), 4);
     assert_eq!(
         read("edges", SAMPLES[0].1.replace(" B\n", "\n").trim_end_matches(" knows well\n"))
             .unwrap()

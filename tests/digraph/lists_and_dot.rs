@@ -1,7 +1,7 @@
 //! Edge lists and DOT, the two formats that are also written.
 
 use fastrand::Rng;
-use zeckon::digraph::{Digraph, ReadOptions, parse_names, quote_name};
+use zeckon::digraph::{Digraph, Format, ReadOptions, parse_names, quote_name};
 use zeckon::{ErrorKind, Setting};
 
 use crate::{common, graph, outline};
@@ -55,7 +55,7 @@ fn bad_files_are_refused_with_the_cause_and_the_line() {
         ("a<-b", 1, "neither a name"),
         ("a-->b", 1, "neither a name"),
         ("a: b", 1, "neither a name"),
-        ("(1, 2)", 1, "neither a name"),
+        ("(1, 2)", 1, "one name or more"),
         ("a b\n\"c d\ne f", 2, "never closed"),
         ("\"a\"b", 1, "follows the closing quote"),
         ("a \u{1b}c", 1, "control character"),
@@ -85,7 +85,7 @@ fn deep_and_explosive_dot_is_refused() {
     }
 }
 
-const PIECES: [&str; 42] = [
+const PIECES: [&str; 45] = [
     "\"",
     "\\",
     "\n",
@@ -120,6 +120,9 @@ const PIECES: [&str; 42] = [
     "graph",
     "subgraph",
     "sep=",
+    "2",
+    ".0",
+    "```",
     "from",
     "to",
     "，",
@@ -195,34 +198,42 @@ fn assert_reads(cases: &[(&str, &str, &str)], change: fn(&mut ReadOptions)) {
     }
 }
 
+/// Each text is refused for this cause, and read as it stands once its format is named.
+#[track_caller]
+fn assert_doubted(cases: &[(&str, &str, &str)], format: Format, change: fn(&mut ReadOptions)) {
+    for &(text, expected, cause) in cases {
+        let mut options = ReadOptions::default();
+        change(&mut options);
+        let error = options.read(text).expect_err(text);
+        assert!(error.message().contains(cause) && error.line().is_some(), "{text:?}: {error}");
+        let (found, warnings) = read(text, |named| (*named, named.format) = (options, Some(format)));
+        assert!(found == expected && warnings.contains(cause), "{text:?}: {found}, {warnings}");
+    }
+}
+
 #[test]
 fn a_file_with_separators_is_csv() {
     let cases = [
         ("New York,Boston\nSalt Lake City,\n", "New York>Boston|Salt Lake City", ""),
         ("New York\tBoston\nLos Angeles\t\n", "New York>Boston|Los Angeles", ""),
-        ("New York,Boston\nLos Angeles\n", "New York>Boston|Los Angeles", "one name"),
         ("a,b\nNew York,\n", "a>b|New York", ""),
-        ("New York,", "New York", "one name"),
-        ("Anna,#N/A\n#N/A,Bob", "Anna>#N/A|#N/A>Bob", "spreadsheet error"),
-        ("a,#tag\nb\t%c\n", "a>#tag|b>%c", ""),
-        ("a,Room #5", "a>Room #5", "one name"),
+        ("Bob,Carol\u{a0}Smith\nCarol Smith,Dave", "Bob>Carol Smith|Carol Smith>Dave", ""),
+        ("a,#tag\nb,%c\n", "a>#tag|b>%c", ""),
         ("a, b # why, \"not\nb,c,# why", "a>b|b>c", ""),
         ("Smith, J;Doe, K\nDoe, K;x\n", "Smith, J>Doe, K|Doe, K>x", ""),
         ("a,b\nb;x,c\nc,d", "a>b|b;x>c|c>d", ""),
         ("\" a\",5\" disk\n\"x,\ny\",b c", " a>5\" disk|x,\ny>b c", ""),
         ("a , \"b, c\"\n", "a>b, c", ""),
         (",a,b,\n,b,c,\n,,,", "a>b|b>c", ""),
-        ("a,b,{'w': 1, 'c': 2}\nb\tc\t{}", "a>b|b>c", ""),
+        ("a,b,{'w': 1, 'c': 2}\nb,c,{}", "a>b|b>c", ""),
         ("R&amp;,b;\nb,\tc", "R&amp;>b|b>c", ""),
-        ("Report\nfrom,to\n", "from>to|Report", "heading"),
-        ("```csv\na,b\n```", "a>b|```csv|```", "heading"),
         ("a,b\n\t\"p,q\",a", "a>b|p,q>a", ""),
-        ("a;b\nSmith, J;", "a>b|Smith, J", "one name"),
+        ("a;b\nSmith, J;", "a>b|Smith, J", ""),
         ("a b;\nb c;\n", "a>b|b>c", ""),
         ("1\t2\n2 3\t\n\t3 4", "1>2|2>3|3>4", ""),
-        ("a,b\nb c\n", "a>b|b>c", "line 2"),
         ("a，b\nb， c\nNew York，a", "a>b|b>c|New York>a", ""),
         ("a,b\nb，c", "a>b|b>c", ""),
+        ("anne-marie bob\nwell-known", "anne-marie>bob|well-known", ""),
     ];
     assert_reads(&cases, |_| {});
     for text in ["1 2\t0.5", "a,b,3", "a: b, c", "[1, 2]"] {
@@ -231,12 +242,59 @@ fn a_file_with_separators_is_csv() {
 }
 
 #[test]
+fn a_list_with_two_readings_is_refused() {
+    let cases = [
+        ("New York,Boston\nLos Angeles\n", "New York>Boston|Los>Angeles", "one name or more"),
+        ("New York,", "New>York", "one name or more"),
+        ("a,b\nb;c\nc,d", "a>b|b>c|c>d", "one name or more"),
+        ("a,Room #5", "a>Room #5", "one name or more"),
+        ("Anna,#N/A\n#N/A,Bob", "Anna>#N/A|#N/A>Bob", "spreadsheet"),
+        ("a,#WERT!", "a>#WERT!", "spreadsheet"),
+        ("Report\nfrom,to\n", "from>to|Report", "column titles"),
+        ("id_1,id_2\n0,1\n1,2", "id_1>id_2|0>1|1>2", "column titles"),
+        ("```csv\na,b\n```", "a>b|```csv|```", "Markdown"),
+        ("1 2\n2.0 3", "1>2|2.0>3", "one vertex or two"),
+        ("1-2\n2-3", "1-2|2-3", "an arc or one name"),
+        ("4\n2\n0 1\n1 2\n", "0>1|1>2|4", "may count"),
+        ("3 2\n1 2\n2 3\n", "3>2|1>2|2>3", "may count"),
+        ("4\n0 1\n1 2\n2 3", "0>1|1>2|2>3|4", "may count"),
+    ];
+    assert_doubted(&cases, Format::Edges, |_| {});
+    let cases = [
+        (",source,target\n0,a,b", "0>a", "no title"),
+        ("id,from,to\n0,a,b", "0>a", "by these titles"),
+        ("target,source\na,b", "a>b", "by these titles"),
+        ("4\n2\n0 1\n1 2\n", "0>1|1>2", "only 3"),
+    ];
+    assert_doubted(&cases, Format::Edges, |options| (options.header, options.skip_weights) = (true, true));
+}
+
+#[test]
+fn the_delimiter_and_the_columns_can_be_named() {
+    for (text, delimiter, columns, expected) in [
+        ("1-2\n2 - 3\n4", "-", "", "1>2|2>3|4"),
+        ("a b|c\nd e", "|", "", "a b>c|d e"),
+        ("a,b\nb c;", "space", "", "a>b|b>c"),
+        ("New York,Boston\nLos Angeles", ",", "", "New York>Boston|Los Angeles"),
+        (",source,target\n0,a,b\n1,c,", "", "source,target", "a>b|c"),
+        ("\tto\tfrom\n0\ta\tb", "", "From,To", "b>a"),
+        (";a;b;0,5\n;b;c;1,5", "", "2,3", "a>b|b>c"),
+        ("7 a b", "", "3,2", "b>a"),
+    ] {
+        let found = read(text, |options| {
+            (options.delimiter, options.columns) = (delimiter.parse().ok(), columns.parse().ok())
+        });
+        assert_eq!(found, (expected.into(), String::new()), "{text:?}");
+    }
+}
+
+#[test]
 fn what_the_first_release_wrote_reads_back() {
     let cases = [
-        ("a，b c\n", "a，b>c", "U+FF0C"),
-        ("x，y\na b\n", "a>b|x，y", "U+FF0C"),
-        ("a\u{200e} a\n", "a\u{200e}>a", "U+200E"),
-        ("\"a, b\" \"c;\td\"\n\"#N/A\" e\n", "a, b>c;\td|#N/A>e", "spreadsheet"),
+        ("a，b c\n", "a，b>c", ""),
+        ("x，y\na b\n", "a>b|x，y", ""),
+        ("a\u{200e} a\n", "a\u{200e}>a", ""),
+        ("\"a, b\" \"c;\td\"\n\"#N/A\" e\n", "a, b>c;\td|#N/A>e", ""),
         ("0\n1\n2 1\n", "2>1|0", ""),
         (r#"digraph { "a\\b" -> "a\\\\b"; "\\\"" }"#, r#"a\b>a\\b|\""#, ""),
     ];
@@ -247,32 +305,40 @@ fn what_the_first_release_wrote_reads_back() {
 fn dot_names_are_those_of_graphviz() {
     let cases = [
         (r#"digraph { "a\b" -> "a\\b" }"#, r"a\b>a\\b", ""),
-        ("digraph { a\u{a0}b -> c\u{3000}d }", "a\u{a0}b>c\u{3000}d", "U+00A0"),
-        ("digraph { a→b }", "a→b", "U+2192"),
+        ("digraph { a -> b [dir=forward, label=x→y] }", "a>b", ""),
         ("\u{feff}digraph { \"a→b\" }\u{a0}\n\u{1a}", "a→b", ""),
     ];
     assert_reads(&cases, |_| {});
+    let cases = [
+        ("digraph { a\u{a0}b -> c }", "a\u{a0}b>c", "U+00A0"),
+        ("digraph { a→b }", "a→b", "U+2192"),
+        ("digraph { “New York” -> b }", "York”>b|“New", "U+201C"),
+        ("digraph { a -> b [dir=both] }", "a>b", "dir=both"),
+        ("graph { edge [dir=forward] a -- b }", "a>b|b>a", "dir=forward"),
+    ];
+    assert_doubted(&cases, Format::Dot, |_| {});
 }
 
 #[test]
 fn weights_are_skipped_on_request() {
-    assert_eq!("a b\nb c 2".parse::<Digraph>().unwrap_err().settings(), [Setting::SkipWeights]);
+    assert_eq!(
+        "a b\nb c 2".parse::<Digraph>().unwrap_err().settings(),
+        [Setting::SkipWeights, Setting::Columns]
+    );
     let cases = [
         ("a b 0.5 x\nb -> c 2\nd", "a>b|b>c|d", ""),
         ("a,b,1\nc,,2\n", "a>b|c", ""),
-        (";a;b;0,5\n;b;c;1,5", "a>b|b>c", ""),
+        ("a;b;0,5\nb;c;1,5", "a>b|b>c", ""),
         ("1 2\t0.5", "1>2", ""),
     ];
     assert_reads(&cases, |options| options.skip_weights = true);
 }
 
 #[test]
-fn counts_get_a_warning_and_can_be_skipped() {
-    let cases = [("4\n2\n0 1\n1 2\n", "0>1|1>2|4", "counts"), ("3 2\n1 2\n2 3\n", "3>2|1>2|2>3", "counts")];
-    assert_reads(&cases, |_| {});
+fn titles_and_counts_can_be_skipped() {
     let cases = [
         ("3\n2\n 0 1\n 1 2\n", "0>1|1>2", ""),
-        ("4\n2\n0 1\n1 2\n", "0>1|1>2", "only 3"),
+        ("# note\nid_1 id_2\n1 2", "1>2", ""),
         ("sep=;\nVon;Nach\na;b", "a>b", ""),
     ];
     assert_reads(&cases, |options| options.header = true);
@@ -281,7 +347,7 @@ fn counts_get_a_warning_and_can_be_skipped() {
 #[test]
 fn a_list_that_says_it_is_undirected_must_be_read_so() {
     for text in ["# Undirected graph: x.txt\n# Nodes: 2 Edges: 1\n1\t2\n", "% sym unweighted\n1 2\n"] {
-        assert_eq!(text.parse::<Digraph>().unwrap_err().settings(), [Setting::Undirected]);
+        assert_eq!(text.parse::<Digraph>().unwrap_err().settings()[0], Setting::Undirected);
         assert_reads(&[(text, "1>2|2>1", "")], |options| options.undirected = true);
         assert_reads(&[(&format!("{text}2 1\n"), "1>2|2>1", "")], |_| {});
     }

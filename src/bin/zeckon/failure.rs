@@ -250,6 +250,13 @@ fn flag_for(setting: Setting) -> Option<String> {
             return Some(format!("if the file is in another encoding, name it, as in --encoding {name}"));
         }
         Setting::GraphFormat(name) => return Some(format!("--input-format {name} reads it in that format")),
+        Setting::AsWritten(name) => {
+            return Some(format!("if it is meant as it stands, pass --input-format {name}"));
+        }
+        Setting::Delimiter => {
+            "--delimiter names what stands between two names: space, tab, or a mark such as , or -"
+        }
+        Setting::Columns => "--columns names the two that hold the arcs, as in 2,3 or source,target",
         Setting::SkipWeights => "--skip-weights drops the columns after the second",
         Setting::Undirected => "--undirected reads each edge as an arc both ways",
         Setting::Offset => "--offset sets the index of the first term",

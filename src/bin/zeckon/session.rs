@@ -70,6 +70,15 @@ impl Session {
     pub fn run(mut self, command: impl FnOnce(&mut Self) -> Result) -> Result<Status> {
         let shared = Arc::clone(&self.shared);
         let outcome = match shared.context.run(|| command(&mut self)) {
+            // Only a batch that was told to keep going has a whole answer in spite of its errors.
+            Ok(())
+                if self.status > Status::Different
+                    && !(self.batch && shared.keep_going)
+                    && self.out.is_file() =>
+            {
+                self.out.abandon();
+                Ok(())
+            }
             Ok(()) => stop::finishing()
                 .and_then(|()| Ok(shared.reader.clock.time(Phase::Print, || self.out.finish())?)),
             Err(failure) => {
@@ -163,6 +172,15 @@ impl Session {
         Ok(Lines::new(self.open(Path::new("-"))?, self.skips_header()))
     }
 
+    /// Called if stdin held nothing. What should have filled it has likely failed, so a file is not emptied.
+    pub fn had_no_input(&self) -> Result {
+        if self.out.is_file() {
+            Err(Failure::usage("stdin holds nothing to answer, so no file is written"))
+        } else {
+            Ok(())
+        }
+    }
+
     /// The text of an argument that is the same for every query.
     pub fn input<'a>(&'a self, arg: &'a Arg) -> Result<Input<'a>> {
         self.shared.reader.fetch(arg)
@@ -214,7 +232,7 @@ impl Session {
         let reader = &shared.reader;
         let mut given = [const { None }; N];
         for (input, arg) in given.iter_mut().zip(args).filter(|(_, arg)| !matches!(arg, Arg::Stdin)) {
-            *input = Some(reader.fetch_operand(arg)?);
+            *input = Some(reader.fetch(arg)?);
         }
         let wanted = given.iter().filter(|input| input.is_none()).count();
         if wanted == 0 {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::edge_list::are_titles;
+use super::edge_list::{are_titles, is_number, may_be_an_arc, quoted};
 use super::quote_name;
 use crate::Result;
 use crate::digraph::Digraph;
@@ -38,19 +38,31 @@ impl<'a, A: Fn() -> I, I: Iterator<Item = (usize, usize)>> Listing<'a, A> {
 impl<A: Fn() -> I, I: Iterator<Item = (usize, usize)>> fmt::Display for Listing<'_, A> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let names: Vec<_> = self.names.iter().map(|name| quote_name(name)).collect();
-        let mut unseen = 0;
+        let (mut unseen, mut is_first) = (0, true);
+        // A number on the first line could be taken for a count.
+        let is_count = |vertex: usize| is_number(self.names[vertex]) && self.names[vertex] != "0";
+        let write_alone = |f: &mut fmt::Formatter, vertex: usize| match (vertex == 0 && is_count(0))
+            || may_be_an_arc(self.names[vertex])
+        {
+            true => writeln!(f, "{}", quoted(self.names[vertex])),
+            false => writeln!(f, "{}", names[vertex]),
+        };
         for (from, to) in (self.arcs)() {
-            let between =
-                if unseen == 0 && are_titles(self.names[from], self.names[to]) { " -> " } else { " " };
+            let between = if std::mem::take(&mut is_first)
+                && (are_titles(self.names[from], self.names[to], self.names.iter().copied())
+                    || (is_count(from) && is_count(to)))
+            {
+                " -> "
+            } else {
+                " "
+            };
             // A vertex gets a line of its own only if this arc would introduce a later one before it.
             let first_introduced = if to == from + 1 { from } else { from.max(to) };
-            for name in names.get(unseen..first_introduced).unwrap_or_default() {
-                writeln!(f, "{name}")?;
-            }
+            (unseen..first_introduced).try_for_each(|vertex| write_alone(f, vertex))?;
             unseen = unseen.max(from.max(to) + 1);
             [&names[from], between, &names[to], "\n"].into_iter().try_for_each(|part| f.write_str(part))?;
         }
-        names[unseen..].iter().try_for_each(|name| writeln!(f, "{name}"))
+        (unseen..names.len()).try_for_each(|vertex| write_alone(f, vertex))
     }
 }
 

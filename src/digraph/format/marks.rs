@@ -1,4 +1,4 @@
-//! The marks by which a file shows its format. They never choose a reader: they only refuse, or warn.
+//! The marks by which a file shows its format. They never choose a reader: they only refuse.
 
 use rustc_hash::FxHashSet;
 

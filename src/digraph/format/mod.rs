@@ -15,13 +15,13 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-pub use edge_list::{parse_names, quote_name};
+pub use edge_list::{Columns, Delimiter, parse_names, quote_name};
 pub use listing::Listing;
 
 use super::Digraph;
 use crate::error::quote;
 use crate::text::{split_lines, trim};
-use crate::{Error, Result};
+use crate::{Error, Result, Setting};
 
 /// A format of graph files. `FromStr` and `Display` use its [name](Self::name).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,9 +66,9 @@ impl Format {
             Self::Tgf => ("tgf", "TGF", &["tgf"]),
             Self::Dimacs => ("dimacs", "DIMACS", &["col", "clq", "gr"]),
             Self::MatrixMarket => ("mtx", "Matrix Market", &["mtx"]),
-            Self::Iccma => ("iccma", "ICCMA", &["af"]),
+            Self::Iccma => ("iccma", "ICCMA", &["af", "i23"]),
             Self::Apx => ("apx", "APX", &["apx"]),
-            Self::GraphMl => ("graphml", "GraphML", &["graphml"]),
+            Self::GraphMl => ("graphml", "GraphML", &["graphml", "xml"]),
         }
     }
 
@@ -116,16 +116,20 @@ impl fmt::Display for Format {
 /// assert_eq!((graph.vertex_count(), graph.arc_count(), warnings.len()), (3, 1, 0));
 /// # Ok::<(), zeckon::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ReadOptions {
     /// With `None`, a text that opens as DOT does is DOT, one with the marks of another format is refused, and any
-    /// other is an edge list.
+    /// other is an edge list. A doubt about what the text means is then an error, and with a format only a warning.
     pub format: Option<Format>,
     /// Whether an edge list starts with a line of titles or counts.
     pub header: bool,
     /// Whether to drop the columns of an edge list after the second.
     pub skip_weights: bool,
+    /// What separates the cells of an edge list. By default it is what splits the most lines.
+    pub delimiter: Option<Delimiter>,
+    /// The two columns of an edge list that hold its arcs.
+    pub columns: Option<Columns>,
     /// Whether to turn every arc round.
     pub reverse: bool,
     /// Whether to add the reverse of every arc.
@@ -143,7 +147,7 @@ impl ReadOptions {
             Some(format) => {
                 self.read_as(format, text, &mut warnings).map_err(|e| marks::explain(e, format, text))
             }
-            None => self.read_unnamed(text, &mut warnings),
+            None => self.read_unnamed(text),
         }?;
         if graph.vertex_count() == 0 {
             warnings.push(Error::syntax("the graph has no vertices"));
@@ -159,7 +163,7 @@ impl ReadOptions {
     fn read_as(&self, format: Format, text: &str, warnings: &mut Vec<Error>) -> Result<Digraph> {
         match format {
             Format::Edges => edge_list::read(text, self, warnings),
-            Format::Dot => dot::read(text, warnings),
+            Format::Dot => dot::read(text, self.undirected, warnings),
             Format::Tgf => tgf::read(text, warnings),
             Format::Dimacs => numbered::read_dimacs(text, warnings),
             Format::MatrixMarket => matrix_market::read(text, warnings),
@@ -169,14 +173,19 @@ impl ReadOptions {
         }
     }
 
-    fn read_unnamed(&self, text: &str, warnings: &mut Vec<Error>) -> Result<Digraph> {
+    fn read_unnamed(&self, text: &str) -> Result<Digraph> {
         // The line break stays, so that errors have the right line.
         let after_header = text.trim_start_matches(|c| self.header && !cursor::is_line_break(c));
-        if let Some(text) = [text, after_header].into_iter().find(|text| dot::opens(text)) {
-            return dot::read(text, warnings);
+        let (dot, mut doubts) = ([text, after_header].into_iter().find(|text| dot::opens(text)), Vec::new());
+        if dot.is_none() {
+            marks::refuse_other_formats(text, &mut doubts)?;
         }
-        marks::refuse_other_formats(text, warnings)?;
-        edge_list::read(text, self, warnings)
+        let format = if dot.is_some() { Format::Dot } else { Format::Edges };
+        let graph = self.read_as(format, dot.unwrap_or(text), &mut doubts)?;
+        doubts
+            .into_iter()
+            .next()
+            .map_or(Ok(graph), |doubt| Err(doubt.with_setting(Setting::AsWritten(format.name()))))
     }
 }
 

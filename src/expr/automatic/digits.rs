@@ -90,7 +90,8 @@ impl Translator<'_> {
         let Some(morphism) = Morphism::new(&images, first, power) else {
             return Err(refusal(
                 "no automaton is known for a morphism that is neither uniform nor shaped like Fibonacci's",
-            ));
+            )
+            .with_hint("images of one length fit, as in \"0->01, 1->10\", and so does \"0->01, 1->0\""));
         };
         self.builder.require(morphism.system)?;
         let index = self.integer_from(1, index, id)? - 1;

@@ -2,7 +2,7 @@
 
 use super::term::{Term, refusal, surd_value};
 use super::translate::Translator;
-use crate::expr::graph::Id;
+use crate::expr::graph::{Id, Op};
 use crate::expr::{Builtin, Value};
 use crate::logic::{Formula, Quadratic, System};
 use crate::{ErrorKind, Int, Result};
@@ -10,8 +10,27 @@ use crate::{ErrorKind, Int, Result};
 /// The largest exponent of a term that depends on a variable.
 const MAX_EXPONENT: u64 = 8;
 
+/// How a built-in that was refused could be used, or what says nearly the same.
+fn what_fits(builtin: Builtin) -> &'static str {
+    use Builtin::*;
+    match builtin {
+        Div | FloorDiv | Quotient | RoundDiv | Mod | Remainder | Gcd => {
+            "a constant second argument fits, as in n % 7"
+        }
+        ShiftLeft | ShiftRight => "a shift by a constant fits, as in n >> 3",
+        Pow | RealPow => "(-1)^n fits, and a power of 2 is a p with hammingweight(p) == 1",
+        Fibonacci => "a Fibonacci number is an x with weight(x) == 1, and topterm(n) is the greatest up to n",
+
+        Sqrt | Isqrt => "the root of a constant times a square fits, as in isqrt(5*n^2)",
+        _ => "it fits where its argument has only a few values, as n % 5 has",
+    }
+}
+
 impl Translator<'_> {
     pub fn apply(&mut self, id: Id, builtin: Builtin, operands: &[Id]) -> Result<Term> {
+        if let Some(formula) = self.comparison_in_parts(builtin, operands)? {
+            return Ok(formula.into());
+        }
         let is_summand = self.is_summand && matches!(builtin, Builtin::Add | Builtin::Sub | Builtin::Neg);
         let arguments =
             operands.iter().map(|&operand| self.operand(operand, is_summand)).collect::<Result<Vec<_>>>()?;
@@ -19,7 +38,15 @@ impl Translator<'_> {
         let known = arguments
             .iter()
             .map(|term| if let Term::Known(value) = term { Some(value.clone()) } else { None });
-        match known.collect::<Option<Vec<_>>>().map(|values| builtin.apply(&values)) {
+        // A term does not say whether it is a float, so these follow their definitions then.
+        let depends_on_floats =
+            matches!(builtin, Builtin::Remainder | Builtin::ShiftLeft | Builtin::ShiftRight)
+                && operands.iter().any(|&operand| self.graph.may_be_float(operand));
+        match known
+            .collect::<Option<Vec<_>>>()
+            .filter(|_| !depends_on_floats)
+            .map(|values| builtin.apply(&values))
+        {
             Some(Err(error)) if error.kind() == ErrorKind::Domain => return Ok(self.fail(error, id)),
             Some(outcome) => return outcome.map(Term::Known),
             None => {}
@@ -53,7 +80,36 @@ impl Translator<'_> {
             }
         }
         let name = builtin.name().trim_matches(['(', ')']);
-        Err(refusal(format!("no automaton follows {} of these arguments", crate::error::quote(name))))
+        let error = refusal(format!("no automaton follows {} of these arguments", crate::error::quote(name)));
+        Err(error.with_hint(what_fits(builtin)))
+    }
+
+    /// An inequality with `abs`, `min` or `max` on one side, as several without it. Their value would take a track.
+    fn comparison_in_parts(&mut self, builtin: Builtin, operands: &[Id]) -> Result<Option<Formula>> {
+        use Builtin::{Abs, Greater, GreaterEqual, Less, LessEqual, Max, Min, Neg};
+        let has_parts = |&id: &Id| matches!(self.graph[id].op, Op::Apply(Abs | Min | Max));
+        let (Less | LessEqual | Greater | GreaterEqual, Some(side)) =
+            (builtin, operands.iter().position(has_parts))
+        else {
+            return Ok(None);
+        };
+        let (op, mut parts) = (self.graph[operands[side]].op, self.graph[operands[side]].operands.clone());
+        if op == Op::Apply(Abs) {
+            parts.push(self.graph.apply(Neg, &parts));
+        }
+        let compare = |part| {
+            let mut sides = operands.to_vec();
+            sides[side] = part;
+            let comparison = self.graph.apply(builtin, &sides);
+            self.formula(comparison)
+        };
+        let formulas = parts.into_iter().map(compare).collect::<Result<Vec<_>>>()?;
+        let is_bounded_above = matches!(builtin, Less | LessEqual) == (side == 0);
+        Ok(Some(if is_bounded_above == (op == Op::Apply(Min)) {
+            self.builder.or(formulas)
+        } else {
+            self.builder.and(formulas)
+        }))
     }
 
     fn arithmetic(&mut self, builtin: Builtin, arguments: &[Term], id: Id) -> Result<Option<Term>> {

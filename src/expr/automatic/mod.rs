@@ -122,7 +122,7 @@ struct Failure {
 #[derive(Debug, Default)]
 pub(crate) struct Automata {
     /// The plans that serve all values of a node's inputs. `None` if the inputs have to be constants.
-    plans: FxHashMap<(NodeId, Vec<Input>), Option<Plan>>,
+    plans: FxHashMap<(NodeId, Vec<Input>, bool), Option<Plan>>,
     outlines: FxHashMap<NodeId, Outline>,
     failures: FxHashMap<NodeId, Failure>,
 }
@@ -141,7 +141,7 @@ impl Automata {
     pub fn holds(&mut self, scope: Scope, node: NodeId) -> Result<(bool, Vec<Value>)> {
         let is_bounded = self.outline(scope, node)?.is_bounded;
         let memory = if is_bounded { TRIAL_MEMORY } else { u64::MAX };
-        let error = match self.answer(scope, node, &[], memory, is_bounded) {
+        let error = match self.answer(scope, node, (&[], false), memory, is_bounded) {
             Ok(value) => return Ok((value.is_true()?, Vec::new())),
             Err(error) if is_final(&error) => return Err(error),
             Err(error) => error,
@@ -158,28 +158,35 @@ impl Automata {
         })
     }
 
-    /// The value of a sum from `from` to `to`, or `None` if it is better added up term by term.
-    pub fn sum(&mut self, scope: Scope, node: NodeId, from: &Int, to: &Int) -> Result<Option<Value>> {
+    /// The value of a sum from `from` to `to`, or `None` if it is better added up term by term. Its counter
+    /// may be a float.
+    pub fn sum(
+        &mut self,
+        scope: Scope,
+        node: NodeId,
+        [from, to]: [&Int; 2],
+        is_float: bool,
+    ) -> Result<Option<Value>> {
         let (&Outline { is_bounded, jumps, .. }, terms) =
             (self.outline(scope, node)?, (to - from + 1).approx());
         let steps = if is_bounded { terms } else { terms * terms };
         // Filling two bytes with states takes about as long as one step of the loop.
         let memory = (2.0 * steps).max(f64::from(1 << 20)) as u64;
         let can_loop = terms <= LONGEST_LOOP || jumps;
-        match self.answer(scope, node, &[from, to], memory, can_loop) {
+        match self.answer(scope, node, (&[from, to], is_float), memory, can_loop) {
             Err(error) if !can_loop && !is_final(&error) => Err(too_long(&error)),
             outcome => optional(outcome),
         }
     }
 
     /// The least value from `from` on for which the body of a search holds, or `None` if it fits no automaton.
-    pub fn least(&mut self, scope: Scope, node: NodeId, from: &Int) -> Result<Option<Int>> {
+    pub fn least(&mut self, scope: Scope, node: NodeId, from: &Int, is_float: bool) -> Result<Option<Int>> {
         let Kind::Count { variable: local, body, .. } = scope.tree[node].kind else { return Ok(None) };
         let search = || {
             let (mut translator, search) =
                 Translator::new(scope, &effects_of_fit(scope, body)?, Builder::new(), |lowering| {
                     let from = lowering.graph.constant(from.clone());
-                    lowering.over(Op::Least, local, &[from], body)
+                    lowering.over(Op::Least, (local, is_float), &[from], body)
                 })?;
             let (_, variable, _, has_begun) = translator.bind_from(search)?;
             let parts =
@@ -208,7 +215,7 @@ impl Automata {
         &mut self,
         scope: Scope,
         node: NodeId,
-        ends: &[&Int],
+        (ends, is_float): (&[&Int], bool),
         memory: u64,
         gives_up: bool,
     ) -> Result<Value> {
@@ -217,12 +224,12 @@ impl Automata {
         {
             return Err(failure.error.clone());
         }
-        let question = Question { scope, node, ends, locals: &self.outlines[&node].locals };
+        let question = Question { scope, node, ends, is_float, locals: &self.outlines[&node].locals };
         let build = |inputs: Option<&[Input]>| {
             scope.tree.with_stack(|| with_memory(memory, || question.plan(inputs)))
         };
         if let Some((inputs, values)) = question.inputs() {
-            let key = (node, inputs);
+            let key = (node, inputs, is_float);
             if !self.plans.contains_key(&key) {
                 let plan = optional(build(Some(&key.1)))?;
                 self.plans.insert(key.clone(), plan);

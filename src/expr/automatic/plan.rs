@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::effects_of_fit;
-use super::term::{Term, surd_value};
+use super::term::{Term, refusal, surd_value};
 use super::translate::Translator;
+use super::{effects_of_fit, optional};
 use crate::expr::graph::{Id, Op};
 use crate::expr::tree::{Kind, NodeId, Variable};
 use crate::expr::{Builtin, Scope, Value};
@@ -28,6 +28,8 @@ pub(super) struct Question<'a> {
     pub scope: Scope<'a>,
     pub node: NodeId,
     pub ends: &'a [&'a Int],
+    /// Whether the counter of the sum is a float.
+    pub is_float: bool,
     /// The local variables from outside that the body uses.
     pub locals: &'a [usize],
 }
@@ -35,9 +37,15 @@ pub(super) struct Question<'a> {
 #[derive(Debug)]
 enum Answer {
     Truth(Relation),
-    /// Coefficients of numbers of solutions.
-    Sum(Vec<(Value, Relation)>),
+    Sum {
+        total: Counts,
+        /// It is 0 if no term is a float. Without it, the sum is a float.
+        floats: Option<Counts>,
+    },
 }
+
+/// Coefficients of numbers of solutions.
+type Counts = Vec<(Value, Relation)>;
 
 #[derive(Debug)]
 pub(super) struct Plan {
@@ -77,7 +85,7 @@ impl Question<'_> {
                 given.extend(inputs.iter().flat_map(|_| self.locals).map(|&local| lowering.bind(local)));
                 let root = match scope.tree[node].kind {
                     Kind::Count { variable, body, .. } => {
-                        lowering.over(Op::Sum, variable, &given[..2], body)?
+                        lowering.over(Op::Sum, (variable, self.is_float), &given[..2], body)?
                     }
                     _ => lowering.result(node)?,
                 };
@@ -102,6 +110,22 @@ impl Question<'_> {
             term => (Vec::new(), Some(translator.truth(&term)?)),
         };
 
+        let mut floats = Some(Vec::new());
+        if truth.is_none() && translator.graph.may_be_float(root) {
+            let count = |this: &mut Translator| {
+                let floats = this
+                    .graph
+                    .floats(root)
+                    .ok_or_else(|| refusal("no automaton follows which terms are floats"))?;
+                let polynomial = this.operand(floats, true).and_then(|term| this.polynomial(&term))?;
+                this.builder.counts(polynomial)
+            };
+            let (faults, outcome) = (translator.faults.len(), translator.with_stack(count));
+            translator.faults.truncate(faults);
+            floats =
+                if translator.graph.is_float_or_zero(root) { optional(outcome)? } else { Some(outcome?) };
+        }
+
         let Translator { mut builder, faults, .. } = translator;
         let (mut compiler, numeration) = (Compiler::new(&mut builder)?, builder.numeration()?);
         let constants =
@@ -119,13 +143,18 @@ impl Question<'_> {
         let answer = match truth {
             Some(formula) => Answer::Truth(compiler.relation(&builder, formula, &[])?),
             None => {
-                let terms = counts.into_iter().map(|(coefficient, formula, summed)| {
-                    Ok((
-                        surd_value(builder.surd_parts(&coefficient)?)?,
-                        compiler.relation(&builder, formula, &summed)?,
-                    ))
-                });
-                Answer::Sum(terms.collect::<Result<_>>()?)
+                let mut compile = |counts: Vec<(_, _, Vec<Var>)>| -> Result<Counts> {
+                    counts
+                        .into_iter()
+                        .map(|(coefficient, formula, summed)| {
+                            Ok((
+                                surd_value(builder.surd_parts(&coefficient)?)?,
+                                compiler.relation(&builder, formula, &summed)?,
+                            ))
+                        })
+                        .collect()
+                };
+                Answer::Sum { total: compile(counts)?, floats: floats.map(compile).transpose()? }
             }
         };
         Ok(Plan { numeration, inputs: tracks, constants, faults, answer })
@@ -142,14 +171,20 @@ impl Plan {
         if let Some((_, error)) = self.faults.iter().find(|(occurs, _)| occurs.holds(&given)) {
             return Err(error.clone());
         }
-        match &self.answer {
-            Answer::Truth(relation) => Ok(relation.holds(&given).into()),
-            Answer::Sum(terms) => terms.iter().try_fold(Value::from(0), |total, (coefficient, relation)| {
+        let add_up = |counts: &Counts| {
+            counts.iter().try_fold(Value::from(0), |total, (coefficient, relation)| {
                 let count = relation
                     .count(&given)?
                     .ok_or_else(|| Error::domain("this sum has infinitely many terms"))?;
                 Builtin::Add.apply(&[total, Builtin::Mul.apply(&[coefficient.clone(), count.into()])?])
-            }),
+            })
+        };
+        match &self.answer {
+            Answer::Truth(relation) => Ok(relation.holds(&given).into()),
+            Answer::Sum { total, floats } => {
+                let is_float = floats.as_ref().map_or(Ok(true), |floats| add_up(floats)?.is_true())?;
+                Ok(Value::number(add_up(total)?.into_real()?, is_float))
+            }
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What a node of the graph stands for in a formula, and arithmetic on such terms.
 
 use super::translate::Translator;
-use crate::expr::graph::Id;
+use crate::expr::graph::{Id, Op};
 use crate::expr::{Builtin, Value};
 use crate::logic::{Formula, Linear, Polynomial, Quadratic};
 use crate::real::Real;
@@ -42,10 +42,7 @@ impl From<Formula> for Term {
 
 /// The error for what no automaton decides.
 pub(super) fn refusal(cause: impl Into<String>) -> Error {
-    Error::domain(cause).with_hint(
-        "an automaton follows sums, comparisons, multiples and quotients by constants of one quadratic field, \
-         their floors, and some functions of digits",
-    )
+    Error::domain(cause)
 }
 
 /// The value of (a + b·√d)/c.
@@ -61,14 +58,24 @@ impl Translator<'_> {
         match term {
             Term::Known(value) => {
                 let parts = value.to_real()?.simplified()?.surd_parts();
-                let parts =
-                    parts.ok_or_else(|| refusal("this term has a constant that is in no quadratic field"))?;
+                let parts = parts.ok_or_else(|| {
+                    refusal("this term has a constant that is in no quadratic field")
+                        .with_hint("fractions fit, and the numbers of one field such as phi and sqrt(5)")
+                })?;
                 self.builder.surd([parts.a, parts.b, parts.d, parts.c])
             }
             Term::Truth(formula) => Ok(self.builder.indicator(*formula)?.into()),
             Term::Number(number) => Ok(number.clone()),
             Term::Polynomial(_, origin) => {
-                Err(self.graph.locate(refusal("this term is not linear"), *origin))
+                let hint = match self.graph[*origin].op {
+                    Op::Sum => {
+                        "a sum fits if its number of terms is a small constant, or as the whole of a value for `eval`"
+                    }
+                    _ => {
+                        "a product fits if one factor is a constant or a condition, or has only a few values"
+                    }
+                };
+                Err(self.graph.locate(refusal("this term is not linear").with_hint(hint), *origin))
             }
         }
     }

@@ -46,7 +46,14 @@ impl<'a> Translator<'a> {
         read: impl FnOnce(&mut Lowering) -> Result<T>,
     ) -> Result<(Self, T)> {
         let mut lowering = Lowering::new(scope.tree, effects, Mode::Thorough, |what| {
-            refusal(format!("no automaton follows {what}"))
+            let error = refusal(format!("no automaton follows {what}"));
+            if what.contains("loop") {
+                error.with_hint(
+                    "exists, forall and least fit, and so does a for loop of at most 64 rounds with no break",
+                )
+            } else {
+                error
+            }
         });
         lowering.enter(scope);
         let (answer, (faults, variables, known)) = (read(&mut lowering)?, Default::default());
@@ -78,8 +85,7 @@ impl<'a> Translator<'a> {
     /// Records that `id` has a value only where `condition` holds.
     pub fn assume(&mut self, condition: Formula, id: Id, cause: impl Into<String>) {
         if condition != Formula::TRUE {
-            let error = Error::domain(cause)
-                .with_hint("rule that case out first, as in n >= 1 => weight(n - 1) % 2 == 0");
+            let error = Error::domain(cause).with_hint("a condition before => can rule that case out");
             self.faults.push(Fault { condition: !condition, error: self.graph.locate(error, id).into() });
         }
     }
@@ -153,7 +159,8 @@ impl<'a> Translator<'a> {
             Op::Quantifier { universal } => self.quantifier(universal, &operands),
             Op::Sum => self.sum(id),
             Op::Least => self.least(id),
-            Op::Call(function) => Err(refusal(format!("{} is recursive", self.tree[function].title()))),
+            Op::Call(function) => Err(refusal(format!("{} is recursive", self.tree[function].title()))
+                .with_hint("give it by a formula, and prove that the formula meets the recursion")),
             Op::Closure(_) | Op::Round(_) | Op::Written(_) => Err(refusal("no automaton follows this value")),
         }
     }

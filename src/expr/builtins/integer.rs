@@ -1,16 +1,15 @@
-//! Functions of integers and rationals: roots, divisors, factorials and digits.
+//! Functions of integers and rationals: roots, divisors and digits.
 
 use std::borrow::Cow;
 
 use num_integer::Integer;
 
-use super::magnitude::log10_factorial;
-use super::real::{product, rational};
+use super::real::rational;
 use crate::expr::Value;
 use crate::expr::value::Shape;
-use crate::limits::MaxDigits;
+
 use crate::real::Real;
-use crate::{Error, Int, Rational, Result, context, parallel};
+use crate::{Error, Int, Rational, Result, context};
 
 /// The floor of `x`, which must not be negative.
 pub(super) fn natural_floor(x: &Real) -> Result<Cow<'_, Int>> {
@@ -57,59 +56,6 @@ pub(super) fn shift_word(x: i64, bits: i64) -> Option<i64> {
         -63..0 => Some((x.unsigned_abs() >> -bits) as i64 * x.signum()),
         _ => None,
     }
-}
-
-pub(super) fn factorial(n: &Int) -> Result<Int> {
-    n.require_non_negative("the argument")?;
-    context::max_digits().check_estimate(log10_factorial(n.approx()))?;
-    falling_product(n, u64::try_from(n)?)
-}
-
-/// `top`·(`top` − 1)··· with `count` factors, as a balanced tree so that it takes O(M(n) log n) time.
-fn falling_product(top: &Int, count: u64) -> Result<Int> {
-    if count <= 16 {
-        return Ok((0..count as i64).fold(Int::from(1), |product, step| product * (top - step)));
-    }
-    if count > 5000 {
-        context::check()?;
-    }
-    let (half, middle) = (count / 2, top - Int::from(count / 2));
-    let (high, low) = parallel::join(
-        count > 5000,
-        || falling_product(top, half),
-        || falling_product(&middle, count - half),
-    );
-    Ok((high? * low?).for_printing())
-}
-
-pub(super) fn binomial(x: &Real, k: &Real) -> Result<Real> {
-    let mut k = k.clone().into_int()?;
-    if let Some(n) = x.as_int().filter(|n| !n.is_negative()) {
-        k = (n - &k).min(k);
-    }
-    if k.is_negative() {
-        return Ok(0.into());
-    }
-    // The work is on the product before it is divided, which is longer than the answer by k!.
-    let work_limit =
-        MaxDigits::new((context::max_digits().get() * 40).clamp(1000, MaxDigits::CEILING.get()))?;
-    let divisor = context::with_max_digits(work_limit, || factorial(&k))?;
-    let count = u64::try_from(&k)?;
-    match x.as_int() {
-        Some(n) => {
-            context::max_digits().check_estimate(count as f64 * (n.log10().max(0.0) - k.log10().max(0.0)))?;
-            Ok(falling_product(n, count)?.floor_div(&divisor).into())
-        }
-        None => (0..count).try_fold(Real::ratio(1.into(), divisor)?, |all, step| {
-            context::check()?;
-            product(&all, &x.try_sub(&step.into())?)
-        }),
-    }
-}
-
-pub(super) fn binomial_word(n: i64, k: i64) -> Option<i64> {
-    let k = (0..=n).contains(&k).then(|| k.min(n - k))?;
-    (1..=k).try_fold(1_i64, |all, step| Some(all.checked_mul(n - k + step)? / step))
 }
 
 pub(super) fn gcd_word(x: i64, y: i64) -> Option<i64> {

@@ -2,6 +2,7 @@
 //!
 //! To add one, write its entry in [`table`] and its implementation in the file of its subject.
 
+mod factorial;
 mod golden;
 mod integer;
 mod magnitude;

@@ -84,12 +84,19 @@ pub(super) fn product(x: &Value, y: &Value) -> Result<Value> {
     if y.word() == Some(0) { Ok(Value::ZERO) } else { of_multiple(x, y, real::product) }
 }
 
+/// The `remainder` of x by y. A float y leaves x exact if it leaves it as it is.
+pub(super) fn reduced(x: &Value, y: &Value, remainder: fn(&Real, &Real) -> Result<Real>) -> Result<Value> {
+    let rest = of_multiple(x, y, remainder)?;
+    let is_unchanged = y.is_float() && !x.is_float() && rest.real()?.is_ratio() && rest.equals(x)?;
+    Ok(if is_unchanged { x.clone() } else { rest })
+}
+
 /// PARI/GP's `%`: a remainder of at least 0, or the residue of a fraction modulo an integer.
 pub(super) fn remainder(x: &Value, y: &Value) -> Result<Value> {
     let fraction =
         if x.is_float() || y.is_float() || x.word().is_some() { None } else { x.real()?.as_ratio() };
     let Some(((above, below), modulus)) = fraction.filter(|(_, below)| *below != 1).zip(y.as_int()) else {
-        return of_multiple(x, y, |x, y| match y.sign()?.is_lt() {
+        return reduced(x, y, |x, y| match y.sign()?.is_lt() {
             true => real::remainder(x, &-y),
             false => real::remainder(x, y),
         });

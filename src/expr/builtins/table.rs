@@ -3,7 +3,7 @@
 use super::Exact::{Constant, OfInt, OfInts, OfReal, OfReals, OfValues, Operator};
 use super::Floats::{Kept, Made, Refused};
 use super::operators::{self, of_either, of_multiple};
-use super::{Magnitude, Spec, golden, integer, morphism, prime, real, sets, vector};
+use super::{Magnitude, Spec, factorial, golden, integer, morphism, prime, real, sets, vector};
 use crate::ball::FloatBall;
 use crate::golden::{floor_times_phi, least_term, top_term};
 use crate::real::Real;
@@ -47,7 +47,7 @@ builtins! {
         words(i64::checked_div_euclid), size(|x, y| x.quotient(y).rounded()), independent();
     RoundDiv ["\\/"] ": a quotient, rounded to nearest" => Operator(|x, y| Ok(x.real()?.try_div(&*y.real()?)?.round()?.into()));
     Remainder ["%"] ": a remainder of at least 0" => Operator(operators::remainder), words(i64::checked_rem_euclid), independent(), floats(Kept);
-    Mod ["(mod)"] ": a remainder with the sign of the divisor" => Operator(|x, y| of_multiple(x, y, real::remainder)),
+    Mod ["(mod)"] ": a remainder with the sign of the divisor" => Operator(|x, y| operators::reduced(x, y, real::remainder)),
         words(|x, y| (y > 0).then(|| x.rem_euclid(y))), independent(), floats(Kept);
     Pow ["^"] ": a power" => Operator(operators::power), words(|x, y| x.checked_pow(y.try_into().ok()?)), size(Magnitude::power), floats(Kept);
     RealPow ["(real ^)"] ": a power, with the real root of a negative number" => Operator(operators::real_power), size(Magnitude::power), floats(Kept);
@@ -77,7 +77,7 @@ builtins! {
     Frac ["frac"] "(x): x - floor(x)" => OfReal(Real::frac), word(|_| Some(0)), floats(Kept);
     Sign ["sign"] "(x): -1, 0 or 1" => OfReal(|x| Ok(x.signum()?.into())), word(|x| Some(x.signum())), independent();
     Abs ["abs"] "(x): the absolute value" => OfReal(Real::abs), word(i64::checked_abs), size(|x, _| Some(x.abs())), independent(), floats(Kept);
-    Min ["min"] "(x, y, ...): the least" => OfValues(2, ANY, vector::least), words(|x, y| Some(x.min(y))), independent(), floats(Kept);
+    Min ["min"] "(x, y, ...): the least" => OfValues(2, ANY, vector::last_least), words(|x, y| Some(x.min(y))), independent(), floats(Kept);
     Max ["max"] "(x, y, ...): the greatest" => OfValues(2, ANY, vector::greatest), words(|x, y| Some(x.max(y))), independent(), floats(Kept);
     Sqr ["sqr"] "(x): x^2" => OfValues(1, 1, |v| Builtin::Mul.apply(&[v[0].clone(), v[0].clone()])),
         word(|x| x.checked_mul(x)), size(|x, _| Some(x.product(x))), floats(Kept);
@@ -109,9 +109,9 @@ builtins! {
         word(integer::isqrt_word), size(|x, _| x.square_root().rounded()), independent();
     Sqrtnint ["sqrtnint"] "(x, k): floor(root(x, k))" => OfReals(integer::floor_root);
     Logint ["logint"] "(x, b): the greatest k with b^k <= x" => OfReals(integer::floor_log), words(|x, b| x.checked_ilog(b).map(i64::from)), independent();
-    Factorial ["(!)"] ": a factorial" => OfInt(integer::factorial), size(|n, _| n.factorial());
-    FloatFactorial ["factorial"] "(n): n!" => OfInt(integer::factorial), size(|n, _| n.factorial()), floats(Made);
-    Binomial ["binomial"] "(x, k): the binomial coefficient" => OfReals(integer::binomial), words(integer::binomial_word), independent(), floats(Kept);
+    Factorial ["(!)"] ": a factorial" => OfInt(factorial::factorial), size(|n, _| n.factorial());
+    FloatFactorial ["factorial"] "(n): n!" => OfInt(factorial::factorial), size(|n, _| n.factorial()), floats(Made);
+    Binomial ["binomial"] "(x, k): the binomial coefficient" => OfValues(2, 2, |v| factorial::binomial(&v[0], &v[1])), words(factorial::binomial_word), independent(), floats(Kept);
     Gcd ["gcd"] "(x, y): the greatest common divisor, also of a vector" => OfValues(1, 2, integer::gcd), words(integer::gcd_word), floats(Refused);
     Lcm ["lcm"] "(x, y): the least common multiple, also of a vector" => OfValues(1, 2, integer::lcm), floats(Refused);
     IsSquare ["issquare"] "(x): whether a rational is the square of one" => OfReal(integer::is_square),
@@ -170,7 +170,7 @@ builtins! {
     SetIntersect ["setintersect"] "(S, T): the intersection of sets" => OfValues(2, 2, |v| sets::merge(v, [false, true, false])), vector();
     SetMinus ["setminus"] "(S, T): the difference of sets" => OfValues(2, 2, |v| sets::merge(v, [true, false, false])), vector();
     IsOmitted ["(is omitted)"] ": whether an argument is left out" => OfValues(1, 1, |v| Ok(v[0].is_omitted().into())), word(|_| Some(0));
-    IsFunction ["(is a function)"] ": whether a value is a function" => OfValues(1, 1, |v| Ok(v[0].as_function().is_some().into())), word(|_| Some(0));
+    IsFunction ["(is a function)"] ": whether a value is a function" => OfValues(1, 1, |v| Ok(v[0].as_function().is_some().into()));
     Str ["Str"] "(x, ...): the text that print would write" => OfValues(0, ANY, vector::to_text), vector();
     Error ["error"] "(x, ...): stops the program with this message" => OfValues(0, ANY, vector::error), vector();
 }

@@ -119,6 +119,11 @@ pub(super) fn least(values: &[Value]) -> Result<Value> {
     extreme(values, Ordering::Less)
 }
 
+/// Of an integer and an equal float, PARI/GP's `min` takes the second.
+pub(super) fn last_least(values: &[Value]) -> Result<Value> {
+    least(&values.iter().rev().cloned().collect::<Vec<_>>())
+}
+
 pub(super) fn greatest(values: &[Value]) -> Result<Value> {
     extreme(values, Ordering::Greater)
 }
@@ -187,6 +192,17 @@ pub(super) fn to_positions(arguments: &[Value]) -> Result<Value> {
 }
 
 pub(super) fn to_text(arguments: &[Value]) -> Result<Value> {
+    fn has_float(value: &Value) -> bool {
+        value.is_float() || value.as_slice().is_some_and(|values| values.iter().any(has_float))
+    }
+    if arguments.iter().any(has_float) {
+        let error = Error::domain("the text of a float depends on a precision, and there is none");
+        return Err(error.with_hint("print it, or take digits(floor(x*10^k))"));
+    }
+    printed(arguments)
+}
+
+fn printed(arguments: &[Value]) -> Result<Value> {
     context::check_memory(arguments.iter().map(Value::bytes).sum(), "a string")?;
     let mut text = String::new();
     arguments.iter().try_for_each(|value| value.spell(false, &mut text))?;
@@ -194,7 +210,7 @@ pub(super) fn to_text(arguments: &[Value]) -> Result<Value> {
 }
 
 pub(super) fn error(arguments: &[Value]) -> Result<Value> {
-    let text = to_text(arguments)?;
+    let text = printed(arguments)?;
     let text = text.as_text().unwrap_or_default();
     Err(Error::domain(if text.len() > 200 || text.contains(char::is_control) {
         quote(text)

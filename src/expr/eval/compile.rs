@@ -9,7 +9,7 @@ use super::constant::{Constant, Constants};
 use crate::expr::Value;
 use crate::expr::builtins::{Builtin, Quick};
 use crate::expr::effects::Effects;
-use crate::expr::recurrence::Recurrence;
+use crate::expr::recurrence::{Recurrence, never_returns};
 use crate::expr::tree::{FunctionId, Kind, NodeId, Tree, Variable};
 use crate::expr::words::WordFormula;
 use crate::{Context, Error, Result};
@@ -119,6 +119,14 @@ impl Compiler<'_> {
         }
         (self.in_use, self.frame) = (self.tree[function].locals.len(), self.tree[function].locals.len());
         let start = self.code.instructions.len();
+        let is_memoised = results.is_none() && self.effects.is_worth_remembering(function);
+        if is_memoised && never_returns(self.tree, self.effects, function) {
+            let error = Error::limit(format!(
+                "{} always calls itself, so its recursion has no end",
+                self.tree[function].title()
+            ));
+            self.exact(Exact::Fail(error.with_hint("give it first values or a base case")), root);
+        }
         match results.as_deref() {
             Some(results @ [_, ..]) => {
                 let value = self.copied(root);
@@ -127,7 +135,7 @@ impl Compiler<'_> {
             }
             _ => self.returning(root),
         }
-        let is_memoised = results.is_none() && self.effects.is_worth_remembering(function);
+
         let recurrence = (is_memoised && self.in_words)
             .then(|| Recurrence::of(self.tree, self.effects, function))
             .flatten();

@@ -30,9 +30,9 @@ impl Machine {
         }
     }
 
-    /// The value of a counter, if it is an integer and no float.
-    fn integer(&mut self, counter: Register, base: usize) -> Result<Option<Int>> {
-        Ok(Some(self.read(counter, base)?).filter(|value| !value.is_float()).and_then(|value| value.as_int()))
+    /// The value of a counter if it is an integer, and whether it is a float.
+    fn integer(&mut self, counter: Register, base: usize) -> Result<Option<(Int, bool)>> {
+        self.read(counter, base).map(|value| value.as_int().map(|n| (n, value.is_float())))
     }
 
     pub(super) fn read_all(&mut self, registers: &[Register], base: usize) -> Result<Values> {
@@ -70,6 +70,10 @@ impl Machine {
             let value = &self.registers[operand.at(at.base)];
             value.as_slice().is_none() && value.bytes() > CHEAP_BYTES
         };
+        // A variable with no value hides no built-in.
+        if builtin == Builtin::IsFunction && !self.registers[operands[0].at(at.base)].is_set() {
+            return self.store(to, at.base, Value::ZERO);
+        }
         // A survey reads the variables, so it comes before an operand is taken.
         if operands.iter().any(is_long) {
             self.survey(tree, at)?;
@@ -244,22 +248,23 @@ impl Machine {
                 if words.is_some_and(|(from, to)| to.saturating_sub(from) < i64::from(terms)) {
                     return Ok(None);
                 }
-                let Some(from) = self.integer(counter, base)? else { return Ok(None) };
+                let Some((from, is_float)) = self.integer(counter, base)? else { return Ok(None) };
                 let to = self.read(end, base)?.real()?.floor()?;
                 if &to - &from >= i64::from(terms)
-                    && let Some(rest) =
-                        self.ask(tree, at, |automata, scope, node| automata.sum(scope, node, &from, &to))?
+                    && let Some(rest) = self.ask(tree, at, |automata, scope, node| {
+                        automata.sum(scope, node, [&from, &to], is_float)
+                    })?
                 {
                     self.registers[total.at(base)] = Builtin::Add.apply(&[self.read(total, base)?, rest])?;
                     return Ok(Some(done));
                 }
             }
             Exact::LongSearch { counter, done } => {
-                let Some(from) = self.integer(counter, base)? else { return Ok(None) };
+                let Some((from, is_float)) = self.integer(counter, base)? else { return Ok(None) };
                 if let Some(found) =
-                    self.ask(tree, at, |automata, scope, node| automata.least(scope, node, &from))?
+                    self.ask(tree, at, |automata, scope, node| automata.least(scope, node, &from, is_float))?
                 {
-                    self.registers[counter.at(base)] = found.into();
+                    self.registers[counter.at(base)] = Value::number(found.into(), is_float);
                     return Ok(Some(done));
                 }
             }

@@ -33,7 +33,7 @@ impl Machine {
         if n.word().is_some_and(|n| n < recurrence.start + FAR) {
             return Ok(None);
         }
-        let Some(index) = n.as_int().filter(|index| !index.is_negative() && !n.is_float()) else {
+        let Some(index) = n.as_int().filter(|index| !index.is_negative()) else {
             return Ok(None);
         };
         if (1..=order).any(|lag| self.memos[routine as usize].has((&index - lag).into())) {
@@ -42,15 +42,21 @@ impl Machine {
         let mut stepper = self.fork();
         (stepper.may_jump, stepper.max_value_digits) = (false, None);
         let first = |j: i64| {
-            stepper.call_routine(tree, routine, &[(recurrence.start + j).into()], &mut std::io::sink())
+            stepper.call_routine(
+                tree,
+                routine,
+                &[Value::number((recurrence.start + j).into(), n.is_float())],
+                &mut std::io::sink(),
+            )
         };
         // Some near terms may be undefined although this one is not, and only integers can be reduced.
         let Ok(firsts) = (0..order).map(first).collect::<Result<Vec<_>>>() else {
             return context::check().map(|()| None);
         };
-        if firsts.iter().any(|first| {
-            !first.is_number() || (recurrence.modulus.is_some() && (first.is_float() || first.int().is_err()))
-        }) {
+        if firsts
+            .iter()
+            .any(|first| !first.is_number() || (recurrence.modulus.is_some() && first.int().is_err()))
+        {
             return Ok(None);
         }
         let mut term = Value::ZERO;
@@ -60,7 +66,10 @@ impl Machine {
             })?;
         }
         if let Some(modulus) = &recurrence.modulus {
-            term = term.int()?.floor_mod(modulus).into();
+            term = Value::number(
+                term.int()?.floor_mod(&*modulus.int()?).into(),
+                term.is_float() || modulus.is_float(),
+            );
         }
         term.check()?;
         self.memos[routine as usize].insert(&[n], &term);

@@ -37,6 +37,10 @@ impl Class {
         self.is_within(Self::FLOAT | Self::ZERO)
     }
 
+    pub fn is_float(self) -> bool {
+        self == Self::FLOAT
+    }
+
     pub fn may_be_float(self) -> bool {
         Self::FLOAT.is_within(self)
     }
@@ -124,12 +128,60 @@ impl Class {
                     | exact(if x == Self::ZERO || y == Self::ZERO { Self::ZERO } else { x | y })
             }
             (Div, _) => float | zero(x) | exact(if x == Self::ZERO { x } else { Self::EXACT }),
-            (Mod | Remainder, _) => float | zero(x) | exact(x | y),
+            (Mod | Remainder, _) => float | x | exact(y),
             (ShiftLeft | ShiftRight, _) => graph[operands[0]].class,
+            (Pow | RealPow, _) if y == Self::ZERO && !graph[operands[1]].class.may_be_float() => {
+                Self::INTEGER
+            }
             (Pow | RealPow, _) if is_natural(&operands[1]) => all,
             (Pow | RealPow | Binomial, _) if y.is_integer() => float | Self::EXACT,
             (_, Floats::Kept) => Self::NUMBER,
         }
+    }
+}
+
+impl Graph {
+    /// A natural number that is 0 exactly where PARI/GP holds the value of `id` as no float, if the graph can say that.
+    pub fn floats(&mut self, id: Id) -> Option<Id> {
+        let class = self[id].class;
+        if class.is_float() || !class.may_be_float() {
+            return Some(self.constant(class.is_float()));
+        }
+        if let Some(&known) = self.floats.get(&id) {
+            return known;
+        }
+        let floats = self.count_floats(id);
+        *self.floats.entry(id).or_insert(floats)
+    }
+
+    fn count_floats(&mut self, id: Id) -> Option<Id> {
+        use Builtin::{Abs, Add, Div, Equal, Frac, Mul, Neg, Sqr, Sub};
+        Some(match (self[id].op, &self[id].operands.clone()[..]) {
+            (Op::After | Op::Apply(Neg | Abs | Frac | Sqr), &[.., x]) | (Op::Written(_), &[x, ..]) => {
+                self.floats(x)?
+            }
+            (Op::Select, &[condition, then, otherwise]) => {
+                let (then, otherwise) = (self.floats(then)?, self.floats(otherwise)?);
+                self.select(condition, then, otherwise)
+            }
+            (Op::Sum, &[variable, from, to, term]) => {
+                let term = self.floats(term)?;
+                self.add(Op::Sum, &[variable, from, to, term])
+            }
+            (Op::Apply(builtin @ (Add | Sub | Mul | Div)), &[x, y]) => {
+                let (parts, zero) = ([self.floats(x)?, self.floats(y)?], self.constant(0));
+                let mut all = self.apply(Add, &parts);
+                // A multiple of the integer 0 is no float.
+                for (factor, floats) in [x, y].into_iter().zip(parts).filter(|_| matches!(builtin, Mul | Div))
+                {
+                    let is_zero = self.apply(Equal, &[factor, zero]);
+                    let if_exact = self.select(is_zero, zero, all);
+                    all = self.select(floats, all, if_exact);
+                }
+                all
+            }
+            _ => self.definition(id).and_then(|definition| self.floats(definition))?,
+        })
     }
 }
 

@@ -63,7 +63,7 @@ impl Graph {
             (Sqr, &[x]) => self.apply(Mul, &[x, x]),
             (RealPow | BinaryPow, _) => self.apply(Pow, operands),
             (Sqrtn, &[x, degree]) => {
-                let one = self.constant(1);
+                let (one, degree) = (self.constant(1), self.apply(Whole, &[degree]));
                 let exponent = self.apply(Div, &[one, degree]);
                 self.apply(Pow, &[x, exponent])
             }
@@ -90,10 +90,18 @@ impl Graph {
                 self.apply(Sub, &[x, multiple])
             }
             (Remainder, &[x, y]) => {
-                let may_be_residue = self[x].class.may_be_fraction() && !self[y].class.is_float_or_zero();
-                let (x, size) =
-                    (if may_be_residue { self.apply(Whole, &[x]) } else { x }, self.apply(Abs, &[y]));
-                self.apply(Mod, &[x, size])
+                let may_be_residue = self[x].class.may_be_fraction()
+                    && !self[y].class.is_float_or_zero()
+                    && self.value(y).is_none_or(|y| y.as_int().is_some());
+                let size = self.apply(Abs, &[y]);
+                let rest = self.apply(Mod, &[x, size]);
+                if !may_be_residue {
+                    return Some(rest);
+                }
+                let (floats, whole) =
+                    (self.floats(x).unwrap_or_else(|| self.constant(0)), self.apply(Whole, &[x]));
+                let exact = self.apply(Mod, &[whole, size]);
+                self.select(floats, rest, exact)
             }
             (ShiftLeft | ShiftRight, &[x, places]) => {
                 let (two, places) = (self.constant(2), self.apply(Whole, &[places]));

@@ -143,7 +143,8 @@ impl<'a> Lowering<'a> {
             Kind::Apply(builtin, ref arguments) => {
                 let operands = self.nodes(arguments)?;
                 let value = self.apply(builtin, &operands)?;
-                Ok(self.written(node, value, &operands))
+                let is_step = !matches!(builtin, Builtin::IsOmitted | Builtin::IsFunction);
+                Ok(if is_step { self.written(node, value, &operands) } else { value })
             }
             Kind::Call(function, ref arguments) => {
                 let inputs = self.nodes(arguments)?;
@@ -220,7 +221,7 @@ impl<'a> Lowering<'a> {
         let id = self.graph.apply(builtin, operands);
         let classes = || operands.iter().map(|&operand| self.graph[operand].class);
         let depends_on_floats = match builtin {
-            Builtin::ShiftLeft | Builtin::ShiftRight => {
+            Builtin::ShiftLeft | Builtin::ShiftRight if self.mode != Mode::AsWritten => {
                 classes().take(1).any(|x| x.may_be_float() && !x.is_float_or_zero())
             }
             _ => builtin.floats() == Floats::Refused && classes().any(|x| x.is_number() && x.may_be_float()),

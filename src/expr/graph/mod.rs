@@ -83,6 +83,9 @@ pub(crate) struct Graph {
     known: FxHashMap<(Op, Operands), Id>,
     constants: FxHashMap<Key, Id>,
     forms: FxHashMap<Id, Linear<Id>>,
+    /// The nodes that have dropped out of a [linear form](Self::linear), which has a value only where they do.
+    pub cancelled: Vec<Id>,
+    floats: FxHashMap<Id, Option<Id>>,
     /// Whether operations on constants stay as they are.
     keeps_constants: bool,
     /// The place that new nodes get.
@@ -111,6 +114,32 @@ impl Graph {
     /// Whether PARI/GP may hold the value of `id` as a float.
     pub fn may_be_float(&self, id: Id) -> bool {
         self[id].class.may_be_float()
+    }
+
+    /// Whether the value of `id` is a float wherever it is not 0.
+    pub fn is_float_or_zero(&self, id: Id) -> bool {
+        self[id].class.is_float_or_zero()
+    }
+
+    /// Whether `root` is computed from `part`.
+    pub fn uses(&self, root: Id, part: Id) -> bool {
+        let mut is_used = vec![false; root.0 + 1];
+        is_used[root.0] = true;
+        for id in (part.0..=root.0).rev() {
+            for operand in &self.nodes[id].operands {
+                is_used[operand.0] |= is_used[id];
+            }
+        }
+        is_used.get(part.0) == Some(&true)
+    }
+
+    /// The integer `id`, as a float if it `is_float`.
+    fn with_kind(&mut self, id: Id, is_float: bool) -> Id {
+        if !is_float {
+            return id;
+        }
+        let zero = self.constant(Value::number(0.into(), true));
+        self.apply(Builtin::Add, &[id, zero])
     }
 
     fn push(&mut self, op: Op, operands: &[Id]) -> Id {
@@ -199,7 +228,14 @@ impl Graph {
             match self[next].operands.iter().find(|operand| is_linear && !self.forms.contains_key(operand)) {
                 Some(&operand) => waiting.push(operand),
                 None => {
-                    self.forms.insert(next, self.combined(next).unwrap_or_else(|| Linear::of(next)));
+                    let form = self.combined(next).inspect(|form| {
+                        let parts = self.nodes[next.0]
+                            .operands
+                            .iter()
+                            .flat_map(|operand| self.forms[operand].terms.keys());
+                        self.cancelled.extend(parts.filter(|part| !form.terms.contains_key(part)));
+                    });
+                    self.forms.insert(next, form.unwrap_or_else(|| Linear::of(next)));
                     waiting.pop();
                 }
             }
@@ -217,7 +253,7 @@ impl Graph {
             (Op::Apply(Builtin::Mul), [x, y] | [y, x]) if form(y).terms.is_empty() => {
                 form(x) * &form(y).constant
             }
-            _ => Linear::constant(self.value(id).filter(|value| !value.is_float())?.as_int()?),
+            _ => Linear::constant(self.value(id)?.as_int()?),
         };
         (sum.terms.len() <= 256 && sum.numbers().all(|number| number.bits() < 1 << 14)).then_some(sum)
     }

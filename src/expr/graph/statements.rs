@@ -5,8 +5,8 @@ use std::mem;
 use super::lower::{Lowering, Mode, Variables};
 use super::{Id, Op};
 use crate::Result;
-use crate::expr::Builtin;
 use crate::expr::tree::{Connective, Fold, Kind, NodeId, Variable};
+use crate::expr::{Builtin, Value};
 
 /// A loop of at most this many rounds is written out.
 const MOST_ROUNDS: i64 = 64;
@@ -147,13 +147,16 @@ impl Lowering<'_> {
         let keeps_count = !self.effects.summary(body).replaces(Variable::Local(local));
         let rounds =
             rounds.filter(|&rounds| rounds <= MOST_ROUNDS && keeps_count && self.mode != Mode::AsWritten);
+        // A counter that starts as a float stays one.
+        let is_float = self.graph[ends[0]].class.is_float();
         let operands = match (fold, rounds, to) {
-            // A counter that starts as a float stays one.
-            _ if self.graph.may_be_float(ends[0]) => return self.refuse("a loop that may start at a float"),
+            _ if !is_float && self.graph.may_be_float(ends[0]) => {
+                return self.refuse("a loop that may start at a float");
+            }
             (Fold::Sum | Fold::Product | Fold::Discard, Some(rounds), _) => {
                 self.evaluated.extend(to.into_iter().chain([from]));
                 return (0..rounds).try_fold(self.graph.constant(fold == Fold::Product), |total, round| {
-                    let round = self.graph.constant(round);
+                    let round = self.graph.constant(Value::number(round.into(), is_float));
                     self.variables
                         .insert(Variable::Local(local), self.graph.apply(Builtin::Add, &[from, round]));
                     let value = self.node(body)?;
@@ -172,12 +175,26 @@ impl Lowering<'_> {
                 return self.refuse(if self.mode == Mode::AsWritten { "a loop" } else { "this loop" });
             }
         };
-        self.over(if fold == Fold::Sum { Op::Sum } else { Op::Least }, local, &operands, body)
+        let value = self.over(
+            if fold == Fold::Sum { Op::Sum } else { Op::Least },
+            (local, is_float),
+            &operands,
+            body,
+        )?;
+        Ok(self.graph.with_kind(value, is_float && fold == Fold::Least))
     }
 
-    /// A sum or a search in which `local` runs between these `ends`.
-    pub fn over(&mut self, op: Op, local: usize, ends: &[Id], body: NodeId) -> Result<Id> {
-        let (variable, body) = (self.bind(local), self.repeated(body, &[local])?);
+    /// A sum or a search in which `local` runs between these `ends`, as a float if it `is_float`.
+    pub fn over(
+        &mut self,
+        op: Op,
+        (local, is_float): (usize, bool),
+        ends: &[Id],
+        body: NodeId,
+    ) -> Result<Id> {
+        let variable = self.graph.variable();
+        self.variables.insert(Variable::Local(local), self.graph.with_kind(variable, is_float));
+        let body = self.repeated(body, &[local])?;
         Ok(self.graph.add(op, &[&[variable], ends, &[body]].concat()))
     }
 }

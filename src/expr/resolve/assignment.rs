@@ -44,7 +44,7 @@ impl<'r> Body<'r> {
         let ((function, kind), target) = (self.closure(function)?, self.target(name));
         if let (Variable::Global(global), Origin::Statements) = (target, self.origin) {
             self.resolver.tree.definitions.insert(global, function);
-            self.resolver.cases.remove(name);
+            self.resolver.clauses.remove(name);
         }
         Ok(Kind::assign(target, self.add(kind, item)))
     }

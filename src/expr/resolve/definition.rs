@@ -1,82 +1,12 @@
 //! Makes functions of definitions, of their first values, and of `x -> …`.
 
-use super::{Body, Resolver};
+use super::Body;
+use super::clauses::{Case, CaseKind};
 use crate::expr::Value;
 use crate::expr::builtins::Builtin;
 use crate::expr::syntax::{Clause, Head, ItemId, Usage};
-use crate::expr::tree::{Connective, Function, FunctionId, Kind, NodeId, Origin, Variable};
+use crate::expr::tree::{Connective, FunctionId, Kind, Origin, Variable};
 use crate::{Error, Result};
-
-/// A resolved clause. The clauses of one function share its parameters, and its places for other local variables.
-#[derive(Clone)]
-pub(super) struct Case {
-    kind: CaseKind,
-    defaults: Vec<bool>,
-    /// The statements that give missing arguments their default values.
-    prologue: Vec<NodeId>,
-    condition: Option<NodeId>,
-    body: NodeId,
-    locals: Vec<String>,
-    /// The variables of the code around it that it copies.
-    captures: Vec<usize>,
-}
-
-/// In the order in which clauses are tried.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum CaseKind {
-    FirstValue,
-    Conditional,
-    General,
-}
-
-impl Resolver {
-    /// Gives `function` the body of the first of the `cases` that holds.
-    pub(super) fn finish(&mut self, function: FunctionId, cases: &[Case]) {
-        let main = &cases[cases.len() - 1];
-        let mut body = match main.kind {
-            CaseKind::General => main.body,
-            CaseKind::FirstValue | CaseKind::Conditional => self.undefined(function),
-        };
-        for case in cases.iter().rev() {
-            if let Some(condition) = case.condition {
-                let span = self.tree[case.body].span.clone();
-                body = self.tree.push(
-                    Kind::If { condition, then: case.body, otherwise: body },
-                    span,
-                    main.defaults.len(),
-                );
-            }
-        }
-        if !main.prologue.is_empty() {
-            let statements = Kind::Sequence([&main.prologue[..], &[body]].concat());
-            body = self.tree.push(statements, self.tree[body].span.clone(), main.defaults.len());
-        }
-        let mut locals = main.locals.clone();
-        locals.resize(cases.iter().map(|case| case.locals.len()).max().unwrap_or(0), String::new());
-        let function = &mut self.tree.functions[function.0];
-        (function.locals, function.captures, function.body) = (locals, main.captures.len(), body);
-        self.kept_nodes = self.tree.nodes.len();
-    }
-
-    /// The error for arguments at which no clause holds.
-    fn undefined(&mut self, function: FunctionId) -> NodeId {
-        let Function { name, defaults, .. } = &self.tree[function];
-        let text = |text: String| Kind::Constant(Value::text(text));
-        let mut parts = vec![text(format!("no definition gives {name}("))];
-        for variable in 0..defaults.len() {
-            let after = if variable + 1 == defaults.len() { ")" } else { ", " };
-            parts.extend([Kind::Variable(Variable::Local(variable)), text(after.into())]);
-        }
-        let parts = parts.into_iter().map(|part| self.tree.push(part, 0..0, usize::MAX)).collect();
-        self.tree.push(Kind::Apply(Builtin::Error, parts), 0..0, usize::MAX)
-    }
-
-    fn reserve(&mut self, name: &str, origin: Origin, defaults: Vec<bool>) -> FunctionId {
-        let (name, locals) = (name.to_owned(), Vec::new());
-        self.tree.functions.push(Function { name, origin, defaults, captures: 0, locals, body: NodeId(0) });
-        FunctionId(self.tree.functions.len() - 1)
-    }
-}
 
 impl<'r> Body<'r> {
     /// A place for a function with the parameters of `clause`.
@@ -104,7 +34,7 @@ impl<'r> Body<'r> {
             locals,
             captures,
         };
-        self.resolver.finish(function, &[case]);
+        self.resolver.finish(function, &[&case]);
         Ok(Value::function(function))
     }
 
@@ -118,7 +48,7 @@ impl<'r> Body<'r> {
             captures.sort_unstable();
             captures.dedup();
         }
-        let origin = if self.origin == Origin::Library { Origin::Library } else { Origin::Program };
+        let origin = self.inner_origin();
         let clause = syntax.function(item).expect("it is a function");
         Body { alias: self.alias, ..Body::new(self.resolver, syntax, origin) }.case(clause, &captures)
     }
@@ -177,14 +107,15 @@ impl<'r> Body<'r> {
         Ok(Case { kind, defaults, prologue, condition, body, locals: self.locals, captures })
     }
 
-    /// The function that the `cases` make, and its value here.
-    fn function_of(&mut self, name: &str, cases: &[Case]) -> (FunctionId, Kind) {
-        let main = &cases[cases.len() - 1];
-        let origin = if self.origin == Origin::Library { Origin::Library } else { Origin::Program };
-        let function = self.resolver.reserve(name, origin, main.defaults.clone());
-        self.resolver.finish(function, cases);
-        let read = |&local: &usize| self.add_at(Kind::Variable(Variable::Local(local)), 0..0);
-        let captures: Vec<NodeId> = main.captures.iter().map(read).collect();
+    /// The origin of the functions that are written here.
+    fn inner_origin(&self) -> Origin {
+        if self.origin == Origin::Library { Origin::Library } else { Origin::Program }
+    }
+
+    /// A `function` with its value here, which has copies of these local variables.
+    fn with_value(&mut self, function: FunctionId, captures: &[usize]) -> (FunctionId, Kind) {
+        let captures: Vec<_> =
+            captures.iter().map(|&local| self.add_at(Kind::Variable(Variable::Local(local)), 0..0)).collect();
         match captures.is_empty() {
             true => (function, Kind::Constant(Value::function(function))),
             false => (function, Kind::Closure(function, captures)),
@@ -198,17 +129,18 @@ impl<'r> Body<'r> {
             let error = Error::syntax("a single value can be defined only outside all brackets");
             return Err(error.with_hint("write == to compare"));
         }
-        Ok(self.function_of(name, &[case]))
+        let function = self.resolver.reserve(name, self.inner_origin(), Vec::new());
+        self.resolver.finish(function, &[&case]);
+        Ok(self.with_value(function, &case.captures))
     }
 
     /// Adds the definition `item` to the clauses of its function. A general one replaces the last such.
     pub fn add_case(&mut self, item: ItemId) -> Result<()> {
         let (name, case) = (self.syntax.defined_name(item).unwrap_or_default(), self.inner_case(item)?);
-        let cases = self.resolver.cases.entry(name.to_owned()).or_default();
+        let cases = &mut self.resolver.clauses.entry(name.to_owned()).or_default().cases;
         // A clause that copies variables cannot be built on later, when they are out of scope.
-        let is_replaced = |old: &mut Case| old.kind == CaseKind::General && case.kind == CaseKind::General;
-        cases.pop_if(is_replaced);
-        let fault = cases.last().and_then(|old| match old {
+        let stays = |old: &&Case| old.kind != CaseKind::General || case.kind != CaseKind::General;
+        let fault = cases.iter().rfind(stays).and_then(|old| match old {
             _ if old.defaults.len() != case.defaults.len() => Some("with two numbers of arguments"),
             _ if !old.captures.is_empty() || !case.captures.is_empty() => {
                 Some("in several parts, and uses a local variable")
@@ -220,16 +152,15 @@ impl<'r> Body<'r> {
                 Error::syntax(format!("{name} is defined {fault}")).at(self.syntax[item].head_span.clone())
             );
         }
-        // Of two first values for one place, the later holds.
-        let place = cases.partition_point(|old| old.kind <= case.kind && case.kind != CaseKind::FirstValue);
-        cases.insert(place, case);
+        cases.push(case);
         self.resolver.kept_nodes = self.resolver.tree.nodes.len();
         Ok(())
     }
 
     /// The function that the clauses of `name` so far make, and its value here.
     pub fn function_of_cases(&mut self, name: &str) -> (FunctionId, Kind) {
-        let cases = self.resolver.cases[name].clone();
-        self.function_of(name, &cases)
+        let function = self.resolver.join(name, self.inner_origin());
+        let captures = self.resolver.clauses[name].cases.last().map(|case| case.captures.clone());
+        self.with_value(function, &captures.unwrap_or_default())
     }
 }

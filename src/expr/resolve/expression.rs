@@ -63,15 +63,22 @@ impl<'r> Body<'r> {
             Head::Comprehension => self.comprehension(children),
         };
         let kind = kind.map_err(|error| self.locate(error, item))?;
+        Ok(self.add_use(syntax.name(item).or(syntax.callee(item)).unwrap_or_default(), kind, item))
+    }
+
+    /// Adds a use of `name`. If that is a built-in, a later line at a prompt may still hide it.
+    pub fn add_use(&mut self, name: &str, kind: Kind, item: ItemId) -> NodeId {
+        let alias = self.alias.filter(|_| name == "f");
         let is_hideable = self.resolver.goal == Goal::Prompt
-            && self.origin == Origin::Program
+            && (self.origin == Origin::Program || alias.is_some())
+            && !name.is_empty()
             && matches!(kind, Kind::Apply(..) | Kind::Call(..) | Kind::Entry(..));
         let node = self.add(kind, item);
-        if let Some(name) = syntax.name(item).or(syntax.callee(item)).filter(|_| is_hideable) {
-            self.resolver.hideable.entry(name.to_owned()).or_default().push(node);
+        if is_hideable {
+            self.resolver.hideable.entry(alias.unwrap_or(name).to_owned()).or_default().push(node);
             self.resolver.kept_nodes = node.0 + 1;
         }
-        Ok(node)
+        node
     }
 
     pub fn number(&mut self, value: i64, item: ItemId) -> NodeId {

@@ -26,11 +26,10 @@ impl<'r> Body<'r> {
                 let is_endless = ends.first().is_some_and(|&to| syntax.name(to) == Some("oo"));
                 let ends = self.expressions(&[&[from], &ends[usize::from(is_endless)..]].concat())?;
                 let fold = if name == "least" { Fold::Least } else { Fold::Discard };
-                match self.count(fold, variable, &ends, body)? {
-                    Kind::Count { fold, variable, from, to: step, body, .. } if is_endless => {
-                        Kind::Count { fold, variable, from, to: None, step, body }
-                    }
-                    count => count,
+                if is_endless {
+                    self.endless(variable, ends, body, item)?
+                } else {
+                    self.count(fold, variable, &ends, body)?
                 }
             }
             ("sum" | "prod", &[_, to, body, ref start @ ..]) => {
@@ -82,7 +81,9 @@ impl<'r> Body<'r> {
             ("return", _) => Kind::Return(self.scoped(|this| this.sequence(arguments))?),
             ("my" | "local", _) => self.declarations(arguments, name == "local")?,
             ("print" | "print1", _) => {
-                Kind::Print { items: self.expressions(arguments)?, newline: name == "print" }
+                let items: Vec<_> =
+                    arguments.iter().copied().filter(|&item| !syntax.is_omitted(item)).collect();
+                Kind::Print { items: self.expressions(&items)?, newline: name == "print" }
             }
             ("default", &[_]) => {
                 return Err(Error::syntax("zeckon has no settings to read, since every number is exact"));
@@ -120,6 +121,34 @@ impl<'r> Body<'r> {
         let (variable, body) = self.in_loop(fold, |this| (this.declare(name), this.expression(body)));
         let (to, step) = (range.get(1).copied(), range.get(2).copied());
         Ok(Kind::Count { fold, variable, from: range[0], to, step, body: body? })
+    }
+
+    /// A loop up to `oo`, whose `range` has its first value and its step if it has one.
+    fn endless(&mut self, name: &'r str, mut range: Vec<NodeId>, body: ItemId, item: ItemId) -> Result<Kind> {
+        let mut steps = Vec::new();
+        let may_fall =
+            range.get(1).is_some_and(|&step| !matches!(self.resolver.tree[step].kind, Kind::Number(_)));
+        if may_fall {
+            range.iter_mut().for_each(|part| *part = self.stored(*part, &mut steps, item));
+        }
+        let (variable, body) =
+            self.in_loop(Fold::Discard, |this| (this.declare(name), this.expression(body)));
+        let count = Kind::Count {
+            fold: Fold::Discard,
+            variable,
+            from: range[0],
+            to: None,
+            step: range.get(1).copied(),
+            body: body?,
+        };
+        if !may_fall {
+            return Ok(count);
+        }
+        let sides = vec![range[1], self.number(0, item)];
+        let (condition, then) = (self.add(Kind::Apply(Builtin::Less, sides), item), self.joined(Vec::new()));
+        let choice = Kind::If { condition, then, otherwise: self.add(count, item) };
+        steps.push(self.add(choice, item));
+        Ok(Kind::Sequence(steps))
     }
 
     /// The number of loops that `break` or `next` goes through.
@@ -167,6 +196,8 @@ impl<'r> Body<'r> {
             let assignment = self.assignment(target, None, value, argument)?;
             steps.push(self.add(assignment, argument));
         }
+        // A declaration has no value.
+        steps.push(self.joined(Vec::new()));
         Ok(Kind::Sequence(steps))
     }
 
@@ -176,15 +207,27 @@ impl<'r> Body<'r> {
         self.in_loop(Fold::Vector, |this| {
             let variable = this.declare(name);
             let has_filter = !this.syntax.is_omitted(parts[2]);
-            let filter = has_filter.then(|| this.expression(parts[2])).transpose()?;
+            let filter = has_filter.then(|| this.with_own_copy(name, variable, parts[2])).transpose()?;
             Ok(Kind::Each { fold: Fold::Vector, variable, source, filter, body: this.expression(parts[3])? })
+        })
+    }
+
+    /// Resolves `body`, in which `name` is `variable`. If it assigns that, it gets a copy, so that the element stays.
+    fn with_own_copy(&mut self, name: &'r str, variable: usize, body: ItemId) -> Result<NodeId> {
+        if !Usage::of(self.syntax, [body]).assigned.contains(&name) {
+            return self.expression(body);
+        }
+        self.scoped(|this| {
+            let (copy, element) = (Variable::Local(this.declare(name)), this.local(variable, body));
+            let statements = vec![this.add(Kind::assign(copy, element), body), this.expression(body)?];
+            Ok(this.joined(statements))
         })
     }
 
     /// `apply(f, v)`, `select(f, v)`, or `select(f, v, 1)` for the positions.
     fn mapping(&mut self, name: &str, function: ItemId, source: ItemId, flag: &[ItemId]) -> Result<Kind> {
         let mut steps = Vec::new();
-        let (variable, value) = self.function_of_one(function, &mut steps)?;
+        let (variable, value) = self.function_of_one(function, source, &mut steps)?;
         let source = self.expression(source)?;
         let each = |fold, filter, body| Kind::Each { fold, variable, source, filter, body };
         let all = match flag.first().map(|&flag| &self.syntax[flag].head) {
@@ -212,17 +255,23 @@ impl<'r> Body<'r> {
     }
 
     /// A variable, and the value of `function` at that variable. `steps` get what has to run before.
-    fn function_of_one(&mut self, function: ItemId, steps: &mut Vec<NodeId>) -> Result<(usize, NodeId)> {
+    fn function_of_one(
+        &mut self,
+        function: ItemId,
+        source: ItemId,
+        steps: &mut Vec<NodeId>,
+    ) -> Result<(usize, NodeId)> {
         let syntax = self.syntax;
-        // The body is written in place, unless it returns or changes its own copy of a variable.
+        // The body is written in place, unless it returns, or needs its own copy of a variable that changes.
         if let (Head::Lambda, &[parameter, body]) = (&syntax[function].head, &syntax[function].children[..])
-            && let (Some(name), usage) = (syntax.name(parameter), Usage::of(syntax, [function]))
+            && let (Some(name), usage) = (syntax.name(parameter), Usage::of(syntax, [function, source]))
             && !usage.has("return")
             && !usage.assigned.iter().any(|name| self.local_named(name).is_some())
         {
-            let (variable, body) =
-                self.in_loop(Fold::Vector, |this| (this.declare(name), this.expression(body)));
-            return Ok((variable, body?));
+            return self.in_loop(Fold::Vector, |this| {
+                let variable = this.declare(name);
+                Ok((variable, this.with_own_copy(name, variable, body)?))
+            });
         }
         let value = match syntax.name(function) {
             Some(_) => None,
@@ -234,6 +283,6 @@ impl<'r> Body<'r> {
             Some(value) => Kind::Invoke(value, arguments),
             None => self.call_with(syntax.name(function).unwrap_or_default(), arguments, function)?,
         };
-        Ok((variable, self.add(call, function)))
+        Ok((variable, self.add_use(syntax.name(function).unwrap_or_default(), call, function)))
     }
 }

@@ -37,7 +37,8 @@ impl Resolver {
         if let Some(&function) = self.library.get(&key) {
             return Ok(function);
         }
-        let syntax = Syntax::read(&format!("f{source}"), Some(Notation::Gp), Goal::Prompt)?;
+        let syntax =
+            Syntax::read(&format!("f{source}"), Some(Notation::Gp), Goal::Prompt, &Default::default())?;
         let definition = syntax.statements().next().and_then(|statement| syntax.function(statement));
         let mut clause = definition.expect("the library has only definitions");
         clause.parameters = &clause.parameters[usize::from(alias.is_some())..];
@@ -46,7 +47,7 @@ impl Resolver {
         let function = body.reserve(&key, clause);
         body.resolver.library.insert(key, function);
         let case = body.case(clause, &[])?;
-        self.finish(function, &[case]);
+        self.finish(function, &[&case]);
         Ok(function)
     }
 }

@@ -5,6 +5,8 @@
 
 mod assignment;
 mod call;
+mod checkpoint;
+mod clauses;
 mod definition;
 mod expression;
 mod form;
@@ -22,7 +24,7 @@ use super::syntax::{Form, ItemId, Syntax};
 use super::tree::{Fold, FunctionId, Kind, NodeId, Origin, Span, Tree, Variable};
 use super::{Goal, Value};
 use crate::{Error, Result};
-use definition::Case;
+use clauses::Clauses;
 
 /// Builds a tree from one text, or from each line of a prompt in turn.
 pub(super) struct Resolver {
@@ -39,7 +41,7 @@ pub(super) struct Resolver {
     /// The names that a function uses without declaring them.
     shared: HashSet<String>,
     /// The clauses of each function of the top level.
-    cases: HashMap<String, Vec<Case>>,
+    clauses: HashMap<String, Clauses>,
     library: HashMap<String, FunctionId>,
     /// At a prompt, the places where functions use each built-in, since a later line may hide it.
     hideable: HashMap<String, Vec<NodeId>>,
@@ -70,7 +72,7 @@ pub(super) fn is_built_in(name: &str) -> bool {
 
 impl Resolver {
     pub fn new(goal: Goal) -> Self {
-        let (tree, assigned, defined, only_defined, shared, cases, library, hideable) = Default::default();
+        let (tree, assigned, defined, only_defined, shared, clauses, library, hideable) = Default::default();
         let (has_function_values, first_node, kept_nodes) = (goal == Goal::Prompt, 0, 0);
         Self {
             tree,
@@ -80,7 +82,7 @@ impl Resolver {
             only_defined,
             has_function_values,
             shared,
-            cases,
+            clauses,
             library,
             hideable,
             first_node,
@@ -104,28 +106,30 @@ impl Resolver {
     pub fn assign(&mut self, name: &str) -> usize {
         let global = self.global(name);
         self.only_defined.remove(name);
-        if self.assigned.insert(name.to_owned())
-            && let Some(constant) = Builtin::named(name).filter(|builtin| builtin.is_constant())
-            && self.goal == Goal::Prompt
-        {
-            // Until the assignment has run, the lines before it still mean the constant.
-            self.tree.initial.extend(constant.apply(&[]).ok().map(|value| (global, value)));
-            for node in self.hideable.remove(name).unwrap_or_default() {
-                self.tree.nodes[node.0].kind = Kind::Variable(Variable::Global(global));
-            }
+        if self.assigned.insert(name.to_owned()) && self.goal == Goal::Prompt {
+            self.hide(name, global);
         }
         global
     }
 
-    /// Makes `name` a global variable that holds a function.
-    fn define(&mut self, name: &str) {
-        let global = self.assign(name);
-        self.defined.insert(name.to_owned());
+    /// Makes the functions of earlier lines use the variable `global` for the built-in `name`, once it has a value.
+    fn hide(&mut self, name: &str, global: usize) {
+        let (tree, variable) = (&mut self.tree, || Kind::Variable(Variable::Global(global)));
+        let constant = Builtin::named(name).filter(|builtin| builtin.is_constant());
+        tree.initial
+            .extend(constant.and_then(|constant| constant.apply(&[]).ok()).map(|value| (global, value)));
         for node in self.hideable.remove(name).unwrap_or_default() {
-            let function = self.tree.push(Kind::Variable(Variable::Global(global)), 0..0, usize::MAX);
-            let kind = &mut self.tree.nodes[node.0].kind;
-            *kind = Kind::Invoke(function, kind.children());
-            self.kept_nodes = function.0 + 1;
+            let old = std::mem::replace(&mut tree.nodes[node.0].kind, variable());
+            if constant.is_none() {
+                let mut add = |kind| tree.push(kind, 0..0, usize::MAX);
+                let function = add(variable());
+                let (condition, then) = (
+                    add(Kind::Apply(Builtin::IsFunction, vec![function])),
+                    add(Kind::Invoke(function, old.children())),
+                );
+                tree.nodes[node.0].kind = Kind::If { condition, then, otherwise: add(old) };
+                self.kept_nodes = tree.nodes.len();
+            }
         }
     }
 

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::{Body, Resolver};
 use crate::expr::Goal;
 use crate::expr::builtins::Builtin;
-use crate::expr::syntax::{ItemId, Syntax, Usage};
+use crate::expr::syntax::{Head, Item, ItemId, Syntax, Usage};
 use crate::expr::tree::{Function, FunctionId, Kind, NodeId, Origin, Variable};
 use crate::{Result, parallel};
 
@@ -36,21 +36,29 @@ impl Resolver {
     /// Makes the statements of `syntax` those of the tree. The functions and variables of earlier texts stay.
     pub fn add(&mut self, syntax: &Syntax) -> Result<()> {
         self.forget_statements();
-        let outcome = parallel::with_stack(syntax.items.len(), || {
-            let timings = self.declare_globals(syntax);
-            self.statements(syntax, &timings)
+        let first_function = self.tree.functions.len();
+        let outcome = parallel::with_stack(syntax.depth, || {
+            let mut usage = Usage::default();
+            syntax.lines.iter().for_each(|line| usage.add_line(syntax, line));
+            let before = self.checkpoint(&usage);
+            let timings = self.declare_globals(syntax, &usage);
+            self.statements(syntax, &timings).inspect_err(|_| self.restore(before))
         });
-        self.tree.depth = self.tree.depth.max(self.tree.nodes.len() - self.first_node);
+        let depths = |are_statements: bool| {
+            let functions = self.tree.functions[first_function..].iter();
+            functions
+                .filter(move |f| (f.origin == Origin::Statements) == are_statements)
+                .map(|f| self.tree[f.body].depth)
+        };
+        self.tree.depth = self.tree.depth.max(depths(true).max().unwrap_or(0) + depths(false).sum::<usize>());
         outcome
     }
 
     /// Notes what the whole of `syntax` does with each name, and returns when each definition takes effect.
-    fn declare_globals(&mut self, syntax: &Syntax) -> Timings {
-        let mut usage = Usage::default();
-        syntax.lines.iter().for_each(|line| usage.add_line(syntax, line));
-        let timings = self.timings(syntax, &usage);
+    fn declare_globals(&mut self, syntax: &Syntax, usage: &Usage) -> Timings {
+        let timings = self.timings(syntax, usage);
         usage.assigned.iter().for_each(|name| _ = self.assign(name));
-        usage.defined.iter().for_each(|name| self.define(name));
+        self.defined.extend(usage.defined.iter().map(|&name| name.to_owned()));
         let defined = timings.iter().filter(|&(_, &timing)| timing == Timing::Always);
         self.only_defined
             .extend(defined.filter_map(|(&item, _)| syntax.defined_name(item)).map(str::to_owned));
@@ -59,8 +67,10 @@ impl Resolver {
         };
         self.has_function_values |= usage.has_inner_function || usage.read.iter().any(is_function);
         self.shared = usage.in_functions.iter().map(|&name| name.to_owned()).collect();
-        for name in usage.dynamic.iter().filter(|name| usage.in_functions.contains(*name)) {
-            self.assign(name);
+        for name in &usage.dynamic {
+            if self.shared.contains(*name) || self.hideable.contains_key(*name) {
+                self.assign(name);
+            }
         }
         timings
     }
@@ -146,11 +156,16 @@ impl Resolver {
     }
 
     fn statements(&mut self, syntax: &Syntax, timings: &Timings) -> Result<()> {
-        // Each statement is compiled when its turn has come, but those that share local variables stay together.
+        // Each statement is compiled when its turn has come, but those after a declaration or a `return` stay together.
         let mut parts: Vec<&[ItemId]> = Vec::new();
         for line in &syntax.lines {
-            let declares = |&item: &ItemId| matches!(syntax.callee(item), Some("my" | "local"));
-            let (single, shared) = line.split_at(line.iter().position(declares).unwrap_or(line.len()));
+            let returns =
+                |item: &Item| matches!(&item.head, Head::Call(name) | Head::Name(name) if name == "return");
+            let binds_the_rest = |&item: &ItemId| {
+                matches!(syntax.callee(item), Some("my" | "local"))
+                    || (syntax.defined_name(item).is_none() && syntax.descendants(item).any(returns))
+            };
+            let (single, shared) = line.split_at(line.iter().position(binds_the_rest).unwrap_or(line.len()));
             parts.extend(single.chunks(1).chain((!shared.is_empty()).then_some(shared)));
         }
         let is_settled =

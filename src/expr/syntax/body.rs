@@ -2,7 +2,8 @@
 //!
 //! PARI/GP takes the rest of the line, and so do we, unless that would leave nothing to compute: no value, a name with
 //! no meaning, or a function that always calls itself. Then the body ends at a `;`, after the first statement whose
-//! value would otherwise be thrown away. So `f(n) = n^2; f(3)` is 9.
+//! value would otherwise be thrown away. So `f(n) = n^2; f(3)` is 9. A body that would go on after a closing brace is
+//! refused, since most readers take the brace for its end.
 
 use std::collections::{HashMap, HashSet};
 
@@ -95,13 +96,13 @@ impl<'a> Program<'a> {
             last.is_final || !last.tail.is_empty() || !pieces[*length].headers.is_empty()
         };
         let length = (1..pieces.len()).find(is_last).unwrap_or(pieces.len());
-        if length == 1 || self.parser.is_first_value(header) {
+        if pieces.len() == 1 || self.parser.is_first_value(header) {
             return Ok(1);
         }
         // A body that goes on to another definition has only that function as its value.
         let last = &pieces[length - 1];
         let is_cut = length < pieces.len() && !last.is_final && last.tail.is_empty();
-        let pieces = &pieces[..length];
+        let (pieces, later) = pieces.split_at(length);
         let body = Body {
             program: self,
             name: &header.name,
@@ -113,7 +114,20 @@ impl<'a> Program<'a> {
             pieces,
             usages: pieces.iter().map(|piece| Usage::of(self.syntax, [piece.statement])).collect(),
         };
-        body.length(is_cut, needs_result)
+        if is_cut && !needs_result && body.lends_a_parameter(later) {
+            return Err(body.unclear(&pieces[length - 1], &later[later.len() - 1]));
+        }
+        if length == 1 {
+            return Ok(1);
+        }
+        let Some(end) = (1..length).find(|&end| pieces[end - 1].closes) else {
+            return body.length(is_cut, needs_result);
+        };
+        if body.is_complete_at(end) {
+            return Ok(end);
+        }
+        let chosen = body.length(is_cut, needs_result)?;
+        if chosen > end { Err(body.unclear(&pieces[end - 1], &pieces[chosen - 1])) } else { Ok(chosen) }
     }
 }
 
@@ -145,22 +159,42 @@ impl Body<'_> {
         }
         let mut possible = ends.filter(|&end| end == most || self.is_value(end - 1).is_some());
         match (possible.next(), possible.next().or((is_cut && most == all).then_some(all))) {
-            (Some(first), Some(second)) if is_forced => Err(self.unclear(first, second)),
+            (Some(first), Some(second)) if is_forced => {
+                Err(self.unclear(&self.pieces[first - 1], &self.pieces[second - 1]))
+            }
             (Some(only), None) if is_forced || has_no_value => Ok(only),
             _ => Ok(all),
         }
     }
 
-    fn unclear(&self, first: usize, second: usize) -> crate::Error {
+    /// Whether what follows a closing brace before piece `end` could never run, or is plainly a use of the function.
+    fn is_complete_at(&self, end: usize) -> bool {
+        let (syntax, all) = (self.program.syntax, self.pieces.len());
+        let last = self.pieces[end - 1].statement;
+        let has_value = !syntax.is_command(last)
+            && (syntax.callee(last) != Some("if") || syntax[last].children.len() > 2);
+        let is_used = self.usages[end..].iter().any(|usage| usage.has(self.name));
+        syntax.callee(last) == Some("return") || (is_used && (has_value || !self.uses_locals(end, all)))
+    }
+
+    /// Whether a definition among the `later` pieces reads a name that is both a parameter here and a global variable.
+    fn lends_a_parameter(&self, later: &[Piece]) -> bool {
+        let Program { syntax, assigned, .. } = self.program;
+        later.iter().any(|piece| {
+            let Some(header) = piece.headers.first() else { return false };
+            let is_own =
+                |name| header.parameters.iter().any(|&item| syntax.declared_name(item) == Some(name));
+            let mut read = Usage::of(syntax, [piece.statement]).read.into_iter();
+            read.any(|name| self.parameters.contains(&name) && assigned.contains_key(name) && !is_own(name))
+        })
+    }
+
+    fn unclear(&self, first: &Piece, second: &Piece) -> crate::Error {
         let Program { parser, syntax, .. } = self.program;
-        let reading = |end: usize| {
-            format!(
-                "{} ends after {}",
-                self.name,
-                parser.quoted(&syntax[self.pieces[end - 1].statement].span)
-            )
+        let reading = |last: &Piece| {
+            format!("{} ends after {}", self.name, parser.quoted(&syntax[last.statement].span))
         };
-        let span = self.pieces[0].headers[0].span.start..syntax[self.pieces[second - 1].statement].span.end;
+        let span = self.pieces[0].headers[0].span.start..syntax[second.statement].span.end;
         two_readings(parser.text, span, &reading(first), &reading(second))
             .with_hint("put the definition on a line of its own")
     }
@@ -265,6 +299,11 @@ impl Body<'_> {
         let any = |items: &[ItemId]| items.iter().any(|&child| self.always_calls(child));
         match (head, &children[..]) {
             (Head::Call(name), _) if name == self.name => true,
+            (Head::Call(name), &[passed, ..])
+                if name == "complement" && self.program.syntax.name(passed) == Some(self.name) =>
+            {
+                true
+            }
             (Head::Call(name), &[condition, then, otherwise]) if name == "if" => {
                 any(&[condition]) || (any(&[then]) && any(&[otherwise]))
             }
@@ -304,7 +343,18 @@ impl Body<'_> {
         };
         let is_steady = self.usages.iter().all(|usage| usage.assigned.is_empty());
         let is_called = self.usages[end..].iter().any(|usage| usage.has(self.name));
+        // A call under a condition may be the last, once a global variable has changed.
+        let is_procedure = |name: &&str| *name != self.name && self.program.procedures.contains(name);
+        let changes = !is_steady || self.usages.iter().any(|usage| usage.called.iter().any(is_procedure));
+        let is_condition = |item: &Item| {
+            matches!(&item.head, Head::Connective(_))
+                || matches!(&item.head, Head::Call(name) if name == "if" || name == "while")
+        };
+        let guards_a_call = |item: &Item| {
+            is_condition(item) && Usage::of(syntax, item.children.iter().copied()).has(self.name)
+        };
         is_called
+            && !(changes && items().any(guards_a_call))
             && !self.may_return_by(all - 1)
             && (!self.uses_locals(end, all) || (is_steady && items().any(repeats)))
     }

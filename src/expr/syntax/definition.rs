@@ -4,6 +4,7 @@ use super::operator::Level;
 use super::parse::Parser;
 use super::token::Token;
 use super::{Head, ItemId, Usage};
+use crate::expr::resolve;
 use crate::expr::tree::Span;
 use crate::{Error, Result};
 
@@ -176,15 +177,24 @@ impl Parser<'_> {
                 inside.push(binding);
             } else {
                 outside.push(binding);
-                hidden.push(name.to_owned());
+                hidden.push((name.to_owned(), binding));
             }
         }
         if !inside.is_empty() {
             self.declare_in(last, inside);
         }
         statements.splice(first..first, outside);
-        self.wheres += 1;
-        self.rename(&statements[first..], &hidden);
+        self.syntax.wheres += 1;
+        for (name, binding) in hidden {
+            // In `where r = 2*r`, the second r is the outer one. A number hides no function.
+            let is_value =
+                self.syntax.binding(binding).is_some_and(|(_, value)| self.syntax.function(value).is_none());
+            let root = |&item: &ItemId| {
+                if item == binding && is_value { self.syntax[item].children[0] } else { item }
+            };
+            let keeps_calls = is_value && (resolve::is_built_in(&name) || self.functions.contains(&name[..]));
+            self.rename(statements[first..].iter().map(root).collect(), &name, keeps_calls);
+        }
         Ok(())
     }
 
@@ -202,16 +212,17 @@ impl Parser<'_> {
         }
     }
 
-    /// Replaces the `names` below `roots` with names that no text can spell.
-    fn rename(&mut self, roots: &[ItemId], names: &[String]) {
-        let mut waiting = roots.to_vec();
+    /// Replaces the name `old` in and below the `waiting` items with one that no text can spell.
+    fn rename(&mut self, mut waiting: Vec<ItemId>, old: &str, keeps_calls: bool) {
         while let Some(id) = waiting.pop() {
             let item = &mut self.syntax.items[id.0];
             waiting.extend(&item.children);
-            if let Head::Name(name) | Head::Call(name) | Head::Definition(name) = &mut item.head
-                && names.contains(name)
-            {
-                *name = format!("{name} of \"where\" {}", self.wheres);
+            match &mut item.head {
+                Head::Call(_) | Head::Definition(_) if keeps_calls => {}
+                Head::Name(name) | Head::Call(name) | Head::Definition(name) if name == old => {
+                    *name = format!("{name} of \"where\" {}", self.syntax.wheres);
+                }
+                _ => {}
             }
         }
     }

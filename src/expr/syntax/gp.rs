@@ -8,7 +8,7 @@ use super::definition::{Header, Tail};
 use super::operator::Level;
 use super::parse::Parser;
 use super::token::Token;
-use super::{Head, ItemId, Syntax};
+use super::{Head, Item, ItemId, Syntax};
 use crate::expr::tree::Span;
 use crate::{Error, Result};
 
@@ -32,6 +32,7 @@ impl Parser<'_> {
         lines.retain(|line| !line.is_empty());
         self.syntax.ends_in_semicolon = matches!(self.lexemes[self.at - 1].token, Token::Symbol(";"));
 
+        self.refuse_equations()?;
         let lengths = Program::new(&self, &lines).lengths()?;
         for (line, lengths) in lines.into_iter().zip(lengths) {
             let (mut pieces, mut statements) = (line.into_iter(), Vec::new());
@@ -42,6 +43,25 @@ impl Parser<'_> {
             self.syntax.lines.push(statements);
         }
         Ok(self.syntax)
+    }
+
+    /// Refuses an assignment as the condition of an `if`, where it looks like an equation.
+    fn refuse_equations(&self) -> Result<()> {
+        let syntax = &self.syntax;
+        let is_if = |item: &&Item| matches!(&item.head, Head::Call(name) if name == "if");
+        let conditions = syntax
+            .items
+            .iter()
+            .filter(is_if)
+            .flat_map(|item| item.children.chunks_exact(2))
+            .map(|pair| pair[0]);
+        let looks_like_one = |&condition: &ItemId| {
+            syntax.binding(condition).is_some_and(|(_, value)| {
+                self.has_oeis_spelling || matches!(syntax[value].head, Head::Number(_))
+            })
+        };
+        let equation = conditions.filter(|_| !self.is_labelled_program).find(looks_like_one);
+        equation.map_or(Ok(()), |item| Err(self.equation(syntax[item].span.clone())))
     }
 
     /// Appends the statement or the definitions that `pieces` make, and returns the bindings after them.

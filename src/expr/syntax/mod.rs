@@ -16,6 +16,7 @@ mod primary;
 mod token;
 mod usage;
 
+use std::collections::HashSet;
 use std::ops::Index;
 use std::sync::Arc;
 
@@ -23,6 +24,7 @@ pub(super) use c::library as c_library;
 pub(crate) use c::{c_name, is_spelled_in_c};
 pub(super) use form::{Form, Purpose};
 pub use token::is_incomplete;
+pub(crate) use token::refuse_decimal_comma;
 pub(super) use usage::Usage;
 
 use super::builtins::Builtin;
@@ -42,6 +44,32 @@ pub(super) struct Syntax {
     /// The statements of the top level. What `my` declares there lasts to the end of its line.
     pub lines: Vec<Vec<ItemId>>,
     pub ends_in_semicolon: bool,
+    /// How deep a pass over it may recurse.
+    pub depth: usize,
+    is_formula: bool,
+    /// How many `where`s there are, with those of earlier texts.
+    wheres: usize,
+}
+
+/// What the readers keep of the earlier lines at a prompt.
+#[derive(Default)]
+pub(super) struct Earlier {
+    wheres: usize,
+    /// The functions that were read as PARI/GP. A line that uses one is read so too, as it would be in one file.
+    programs: HashSet<String>,
+}
+
+impl Earlier {
+    pub fn add(&mut self, syntax: &Syntax) {
+        self.wheres = syntax.wheres;
+        for name in syntax.statements().filter_map(|item| syntax.defined_name(item)) {
+            if syntax.is_formula {
+                self.programs.remove(name)
+            } else {
+                self.programs.insert(name.to_owned())
+            };
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -84,12 +112,21 @@ pub(super) enum Head {
 impl Syntax {
     /// Reads `text` in linear time. With no `notation`, a text that is wholly an OEIS formula is read as one, and any
     /// other as a PARI/GP program.
-    pub fn read(text: &str, notation: Option<Notation>, goal: Goal) -> Result<Self> {
+    pub fn read(text: &str, notation: Option<Notation>, goal: Goal, earlier: &Earlier) -> Result<Self> {
         let tokens = token::split(text, Grammar::Gp)?;
-        let parser = |grammar| Parser::new(text, &tokens, grammar, goal);
-        parallel::with_stack(tokens.lexemes.len(), || match notation {
+        let parser = |grammar| {
+            let mut parser = Parser::new(text, &tokens, grammar, goal)?;
+            parser.is_labelled_program |= notation == Some(Notation::Gp);
+            parser.syntax.wheres = earlier.wheres;
+            Ok::<_, Error>(parser)
+        };
+        let is_program = |lexeme: &token::Lexeme| matches!(lexeme.token, token::Token::Name(name) if earlier.programs.contains(name));
+        parallel::with_stack(tokens.depth(), || match notation {
             Some(Notation::Gp) => parser(Grammar::Gp)?.program(),
             Some(Notation::Oeis) => parser(Grammar::Oeis)?.formula(),
+            None if tokens.lexemes.iter().any(is_program) && !parser(Grammar::Gp)?.at_definition(0) => {
+                parser(Grammar::Gp)?.program()
+            }
             None => match parser(Grammar::Oeis)?.formula_if_wholly_one()? {
                 Some(formula) => Ok(formula),
                 None => parser(Grammar::Gp)?.program(),
@@ -100,9 +137,7 @@ impl Syntax {
     /// Reads an expression in C, after any definitions that it needs.
     pub fn read_c(text: &str) -> Result<Self> {
         let tokens = token::split(text, Grammar::C)?;
-        parallel::with_stack(tokens.lexemes.len(), || {
-            Parser::new(text, &tokens, Grammar::C, Goal::Study)?.c()
-        })
+        parallel::with_stack(tokens.depth(), || Parser::new(text, &tokens, Grammar::C, Goal::Study)?.c())
     }
 
     pub fn statements(&self) -> impl DoubleEndedIterator<Item = ItemId> + Clone {

@@ -18,6 +18,10 @@ struct Doubts {
     subfactorial: Option<Span>,
     /// `if(n = 0, …)`: an equation, or an assignment.
     equation: Option<Span>,
+    /// Whether one of them is as `if(n = n\2, …)`, which is how a program steps a variable.
+    has_step: bool,
+    /// `hammingweight([x])`: of a floor, or of a vector.
+    bracket: Option<Span>,
     /// Whether a `;` follows a definition, so that PARI/GP goes on with its body.
     has_open_body: bool,
 }
@@ -41,20 +45,26 @@ impl Parser<'_> {
         let read = (!self.is_labelled_program).then(|| self.definitions_and_expression().ok());
         let Some(doubts) = read.flatten() else { return Ok(None) };
         match doubts {
+            Doubts { bracket: Some(span), .. } => {
+                Err(two_readings(self.text, span, "a floor in a formula", "a vector in PARI/GP")
+                    .with_setting(crate::Setting::Notation))
+            }
             Doubts { subfactorial: Some(span), .. }
                 if self.has_oeis_spelling || self.text.trim_end().ends_with('.') =>
             {
                 Err(self.subfactorial(span))
             }
             _ if self.has_oeis_spelling => Ok(Some(self.syntax)),
-            Doubts { subfactorial: Some(_), .. } => Ok(None),
-            Doubts { equation: Some(span), .. } => {
-                let error =
-                    two_readings(self.text, span, "an equation in a formula", "an assignment in PARI/GP");
-                Err(error.with_hint("write == to compare").with_setting(crate::Setting::Notation))
-            }
+            Doubts { subfactorial: Some(_), .. } | Doubts { has_step: true, .. } => Ok(None),
+            Doubts { equation: Some(span), .. } => Err(self.equation(span)),
             Doubts { has_open_body, .. } => Ok((!has_open_body).then_some(self.syntax)),
         }
+    }
+
+    pub fn equation(&self, span: Span) -> Error {
+        two_readings(self.text, span, "an equation in a formula", "an assignment in PARI/GP")
+            .with_hint("write == to compare")
+            .with_setting(crate::Setting::Notation)
     }
 
     fn subfactorial(&self, span: Span) -> Error {
@@ -108,7 +118,7 @@ impl Parser<'_> {
         {
             return Err(Error::syntax("a formula has no assignments").at(span.clone()));
         }
-        self.syntax.lines = vec![statements];
+        (self.syntax.lines, self.syntax.is_formula) = (vec![statements], true);
         Ok(doubts)
     }
 
@@ -153,14 +163,9 @@ impl Parser<'_> {
                 None
             }
             (Head::Assign(None), &[left, right]) if role == Role::Condition => {
-                // `if(n = n\2, …)` is how a program steps a variable.
-                let is_step =
+                doubts.has_step |=
                     self.syntax.name(left).is_some_and(|name| Usage::of(&self.syntax, [right]).has(name));
-                if is_step
-                    || [left, right]
-                        .iter()
-                        .any(|&side| self.is_condition(side) && !self.syntax[side].bracketed)
-                {
+                if [left, right].iter().any(|&side| self.is_condition(side) && !self.syntax[side].bracketed) {
                     return Err(self.lacks("assignments", item));
                 }
                 // PARI/GP assigns to whatever stands just before the sign, and only a name can be assigned.
@@ -223,6 +228,11 @@ impl Parser<'_> {
             return Err(self.lacks("loops or commands", item));
         } else if Builtin::named(name).filter(|_| !is_defined).is_some_and(takes_vector) {
             return Err(self.lacks("vectors", item));
+        }
+        if let (Some(Builtin::HammingWeight), &[only]) = (Builtin::named(name), &arguments[..])
+            && matches!(self.syntax[only].head, Head::Apply(Builtin::Vector))
+        {
+            doubts.bracket.get_or_insert(self.syntax[only].span.clone());
         }
         // PARI/GP's function gives a float, and mathematics has none.
         if Builtin::named(name) == Some(Builtin::FloatFactorial) && !is_defined && arguments.len() == 1 {

@@ -35,9 +35,8 @@ pub(super) struct Parser<'a> {
     pub functions: HashSet<&'a str>,
     /// Whether the text so far has a spelling of the OEIS's that PARI/GP rejects.
     pub has_oeis_spelling: bool,
+    /// Whether the text is known to be a PARI/GP program.
     pub is_labelled_program: bool,
-    /// How many `where`s there have been.
-    pub wheres: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -58,14 +57,13 @@ impl<'a> Parser<'a> {
             at: 0,
             grammar,
             goal,
-            syntax: Syntax::default(),
+            syntax: Syntax { depth: tokens.depth(), ..Syntax::default() },
             has_lines,
             is_logic,
             has_lambda: has(|token| matches!(token, Token::Symbol("->"))),
             functions: HashSet::new(),
             has_oeis_spelling: tokens.is_labelled_formula,
             is_labelled_program: tokens.is_labelled_program,
-            wheres: 0,
         };
         let definitions = (0..lexemes.len()).filter(|&at| has_lines && parser.at_definition(at));
         parser.functions = definitions.map(|at| &text[lexemes[at].span.clone()]).collect();

@@ -41,6 +41,28 @@ pub(super) struct Tokens<'a> {
     pub is_labelled_program: bool,
 }
 
+impl Tokens<'_> {
+    /// How deep a pass over the text may recurse: its number of tokens, with only the longest element of each vector.
+    pub fn depth(&self) -> usize {
+        // For each open bracket: whether it is square, its longest element so far, and the current one.
+        let (mut outer, mut level) = (Vec::new(), (false, 0, 0));
+        for lexeme in &self.lexemes {
+            match lexeme.token {
+                Token::Symbol(opening @ ("(" | "[" | "{")) => {
+                    outer.push(std::mem::replace(&mut level, (opening == "[", 0, 1)))
+                }
+                Token::Symbol(")" | "]" | "}") => {
+                    let (is_square, longest, current) = outer.pop().unwrap_or_default();
+                    level = (is_square, longest, current + level.1.max(level.2) + 1);
+                }
+                Token::Symbol(",") if level.0 => level = (true, level.1.max(level.2), 0),
+                _ => level.2 += 1,
+            }
+        }
+        outer.into_iter().chain([level]).map(|(_, longest, current)| longest.max(current)).sum()
+    }
+}
+
 /// A symbol comes before those that it starts with. `++` and `--` are two symbols each, since `5--3` is 8.
 const SYMBOLS: &[&str] = &[
     "<=>", "<<=", ">>=", "\\/=", "**", "//", "\\/", "<<", ">>", "<=", ">=", "==", "!=", "<>", "&&", "||",
@@ -63,6 +85,20 @@ pub(super) fn split(text: &str, grammar: Grammar) -> Result<Tokens<'_>> {
     lexer.run()?;
     let Lexer { lexemes, is_labelled_formula, is_labelled_program, .. } = lexer;
     Ok(Tokens { lexemes, is_labelled_formula, is_labelled_program })
+}
+
+/// Refuses a literal such as `1,618` in a text whose value need not be an integer.
+pub(crate) fn refuse_decimal_comma(text: &str) -> Result<()> {
+    let is_unclear = |lexeme: &&Lexeme| {
+        let group = text[lexeme.span.clone()].split_once(',').map(|(_, group)| group);
+        matches!(lexeme.token, Token::Number(_))
+            && group.is_some_and(|group| group.len() == 3 && group != "000")
+    };
+    let Some(Ok(tokens)) = text.contains(',').then(|| split(text, Grammar::Gp)) else { return Ok(()) };
+    tokens.lexemes.iter().find(is_unclear).map_or(Ok(()), |lexeme| {
+        let error = super::two_readings(text, lexeme.span.clone(), "a decimal fraction", "an integer");
+        Err(error.with_hint("write a fraction with a point, and an integer with no comma"))
+    })
 }
 
 struct Lexer<'a> {
@@ -134,6 +170,7 @@ impl<'a> Lexer<'a> {
             // `\p 100` sets PARI/GP's precision.
             if rest.starts_with("\\\\")
                 || is_signature(rest)
+                || self.is_hash_comment(new_line)
                 || (new_line && self.open.is_empty() && rest.starts_with("\\p"))
             {
                 self.is_labelled_formula |= is_signature(rest);
@@ -156,6 +193,26 @@ impl<'a> Lexer<'a> {
                 return Ok(new_line);
             }
         }
+    }
+
+    /// Whether a `#` and a blank start a comment here. They may also start the length of a vector, as in `# v`.
+    fn is_hash_comment(&self, new_line: bool) -> bool {
+        let Some(text) =
+            self.rest().strip_prefix('#').filter(|text| text.starts_with(|c| is_blank(c) || c == '!'))
+        else {
+            return false;
+        };
+        if !new_line {
+            let last = self.lexemes.last().map(|lexeme| &lexeme.token);
+            return matches!(last, Some(Token::Number(_) | Token::Name(_) | Token::Symbol(")" | "]" | "}")));
+        }
+        let line = text.lines().next().unwrap_or_default().trim_start();
+        let (word, after) =
+            line.split_at(line.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(line.len()));
+        let is_value = after.starts_with(['(', '['])
+            || self.lexemes.iter().any(|lexeme| matches!(lexeme.token, Token::Name(name) if name == word));
+        let is_prose = |bytes: &[u8]| matches!(bytes, [last, b' ', next] if (last.is_ascii_alphanumeric() || *last == b')') && next.is_ascii_alphabetic());
+        !is_value || line.as_bytes().windows(3).any(is_prose)
     }
 
     fn take_while(&mut self, keep: impl Fn(char) -> bool) -> &'a str {
@@ -198,6 +255,17 @@ impl<'a> Lexer<'a> {
 
     fn number(&mut self) -> Result<Token<'a>> {
         let (mut literal, end) = number::read(self.text, self.at, self.place())?;
+        // `1·618` has a British decimal point, but `2·10^5` and `2·3·5` are products.
+        if let Some(after) = self.text[end..].strip_prefix(['·', '⋅'])
+            && let digits @ 1.. = crate::int::leading_digits(after.as_bytes())
+            && literal.is_plain
+            && !after[digits..].starts_with(|c| "^·⋅.!".contains(c) || SUPERSCRIPTS.contains(&c))
+            && !self.text[..self.at].ends_with(['^', '·', '⋅'])
+        {
+            let span = self.at..self.text.len() - after.len() + digits;
+            return Err(super::two_readings(self.text, span, "a decimal fraction", "a product")
+                .with_hint("write . or *"));
+        }
         self.at = end;
         if self.grammar == Grammar::C {
             let letters = self.take_while(|c| c.is_ascii_alphanumeric());

@@ -1,5 +1,7 @@
 //! Finding a sequence from some of its terms: in the catalogue, as ⌊nα⌋, or as a short program.
 
+mod constants;
+mod hulls;
 mod multiples;
 mod programs;
 mod recurrence;
@@ -9,6 +11,7 @@ mod wythoff;
 
 pub use multiples::{Fit, beatty_fits};
 pub use programs::{Guess, GuessKind, guess_programs};
+pub use shifted::beatty_slopes;
 
 use super::compare::Comparer;
 use super::{Entry, Row, catalogue};

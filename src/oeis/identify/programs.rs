@@ -1,7 +1,6 @@
 //! Short programs that give some terms.
 //!
-//! Enough constants fit any terms, so each kind of program is offered only if the terms say clearly more than its
-//! constants do. The module of each kind has the rule.
+//! Enough constants fit any terms, so each kind of program is offered only if the terms single its constants out. The module of each kind has the rule.
 
 use std::fmt::{self, Write};
 
@@ -10,6 +9,10 @@ use super::super::compare::Comparer;
 use super::{recurrence, rows_of, shifted, starts_at, wythoff};
 use crate::sequence::Sequence;
 use crate::{Int, Rational, Result, context};
+
+/// The word of a slope that is near a fraction has that fraction's period for long. So such a period counts only with
+/// this many terms for each of its places.
+pub(super) const TERMS_PER_PERIOD: usize = 60;
 
 /// The shape of a [`Guess`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,9 +61,11 @@ pub struct Guess {
     pub program: String,
     /// The index of the first term.
     pub first: Int,
-    /// How many terms it gives beyond those that it takes to fix its constants.
+    /// How many of the terms could be left off the end, with the program still singled out.
     pub spare: usize,
-    /// If the terms show the shape but do not single out the constants, the open interval that α may be in.
+    /// About one slope in this many fits as closely a constant that is as simple. A recurrence has no slope.
+    pub odds: Option<u64>,
+    /// The open interval of the α that give the terms with some β, for a Beatty sequence or a difference word.
     pub alphas: Option<[Rational; 2]>,
     /// Whether it has no irrational constant, and so satisfies a recurrence.
     pub(super) is_rational: bool,
@@ -98,7 +103,7 @@ pub fn guess_programs(terms: &[Int], first: &Int) -> Result<Vec<Guess>> {
         context::check()?;
     }
     // The first terms of a Beatty sequence satisfy recurrences that the later ones break.
-    if guesses.iter().all(|guess| guess.is_rational || guess.alphas.is_some()) {
+    if guesses.iter().all(|guess| guess.is_rational) {
         guesses.extend(recurrence::guess(&given)?);
     }
     Ok(guesses)
@@ -121,12 +126,15 @@ impl Given<'_> {
         })
     }
 
-    pub fn guess(&self, kind: GuessKind, program: String, spare: usize) -> Guess {
+    pub fn guess(&self, kind: GuessKind, program: String, spare: usize, chance: Option<f64>) -> Guess {
+        // One digit is all that the estimate has.
+        let rounded = |odds: u64| odds - odds % 10u64.pow(odds.max(1).ilog10());
         Guess {
             kind,
             program,
             first: self.first.clone(),
             spare,
+            odds: chance.map(|chance| rounded((1.0 / chance).round() as u64)),
             alphas: None,
             is_rational: kind == GuessKind::Recurrence,
         }

@@ -3,22 +3,26 @@
 //! The Berlekamp–Massey algorithm finds the shortest one modulo a prime, and then it is checked on the integers.
 //! Any 2k terms satisfy a recurrence of order k, so only the terms after those support it.
 
-use super::programs::{Given, Guess, GuessKind, n_plus, sum};
+use std::collections::BTreeSet;
+
+use super::hulls::Hulls;
+use super::programs::{Given, Guess, GuessKind, TERMS_PER_PERIOD, n_plus, sum};
+use super::shifted::two_letters;
 use crate::{Int, Result, context};
 
 const PRIME: i128 = (1 << 61) - 1;
 const MAX_ORDER: usize = 64;
 
-/// Small terms nearly repeat by chance, and a Beatty sequence does so for long, so they need this many spare terms
-/// and as many as the order.
+/// The fewest terms beyond those 2k, unless the terms grow fast.
 const MIN_SPARE: usize = 4;
-/// Terms that have grown by this factor hardly fit by chance, and need one spare term fewer, whatever the order.
+/// Terms that have grown by this factor, and faster than a square, hardly fit by chance, and need one term fewer.
 const GROWTH: i64 = 1000;
 
 pub(super) fn guess(given: &Given) -> Result<Option<Guess>> {
     let terms = given.terms;
-    let Some((coefficients, spare)) = candidate(terms) else { return Ok(None) };
+    let Some(coefficients) = candidate(terms) else { return Ok(None) };
     let order = coefficients.len();
+    let Some(spare) = terms.len().checked_sub(needed(given, order)) else { return Ok(None) };
     for window in terms.windows(order + 1) {
         context::check()?;
         let earlier = window.iter().rev().skip(1).zip(&coefficients).filter(|(_, c)| !c.is_zero());
@@ -37,22 +41,41 @@ pub(super) fn guess(given: &Given) -> Result<Option<Guess>> {
     let calls: Vec<_> = (1..=order).map(|back| format!("a(n-{back})")).collect();
     let step = sum(coefficients.into_iter().map(Into::into).zip(calls.iter().map(String::as_str)));
     let program = format!("a(n) = if(n < {}, {start}, {step})", given.first + order as i64);
-    Ok(Some(given.guess(GuessKind::Recurrence, program, spare)))
+    Ok(Some(given.guess(GuessKind::Recurrence, program, spare, None)))
 }
 
-/// The coefficients that fit the first terms modulo the prime, and the number of spare terms, if there are enough.
-fn candidate(terms: &[Int]) -> Option<(Vec<Int>, usize)> {
+/// The coefficients that fit the first terms modulo the prime.
+fn candidate(terms: &[Int]) -> Option<Vec<Int>> {
     let prime = Int::from(PRIME);
     let residues: Option<Vec<_>> =
         terms.iter().take(2 * MAX_ORDER + 2).map(|term| (term % &prime).to_i128()).collect();
     let coefficients: Vec<Int> = shortest_recurrence(&residues?).into_iter().map(Int::from).collect();
-    let order = coefficients.len();
-    let spare = terms.len().checked_sub(2 * order).filter(|_| order <= MAX_ORDER)?;
+    (coefficients.len() <= MAX_ORDER && !coefficients.iter().all(Int::is_zero)).then_some(coefficients)
+}
 
-    let start = terms[..order].iter().map(Int::abs).max()?;
-    let has_grown = terms.last()?.abs() > start * GROWTH;
-    let is_supported = spare >= if has_grown { MIN_SPARE - 1 } else { MIN_SPARE.max(order) };
-    (is_supported && !coefficients.iter().all(Int::is_zero)).then_some((coefficients, spare))
+/// How many terms single out a recurrence of this `order`.
+fn needed(given: &Given, order: usize) -> usize {
+    let (terms, count) = (given.terms, given.terms.len() as i64);
+    let start = terms[..order].iter().map(Int::abs).max().unwrap_or_default();
+    if terms[terms.len() - 1].abs() > start * GROWTH.max(count.saturating_mul(count)) {
+        return 2 * order + MIN_SPARE - 1;
+    }
+    // The terms that an irrational slope gives: its word, its multiples, and those of them that meet some condition.
+    let is_balanced =
+        |word: &(Vec<bool>, _)| Hulls::of(&word.0, 1).and_then(|hulls| hulls.slopes()).is_some();
+    let is_word = two_letters(terms.iter().cloned())
+        .or_else(|| two_letters(given.differences()))
+        .is_some_and(|word| is_balanced(&word));
+    let rises: BTreeSet<Int> = given.differences().take(4 * MAX_ORDER).collect();
+    let has_few_rises = rises.first().is_some_and(|least| *least > 0) && rises.len() < order;
+    let is_constant = rises.iter().all(Int::is_zero);
+    if is_word || is_constant || (has_few_rises && rises.len() <= 3) {
+        TERMS_PER_PERIOD * (order - usize::from(terms[0] != terms[order.min(terms.len() - 1)])).max(2)
+    } else if has_few_rises {
+        TERMS_PER_PERIOD / 4 * order
+    } else {
+        2 * order + MIN_SPARE.max(order).max((3 * order).saturating_sub(8))
+    }
 }
 
 /// The c with a(n) = c₁·a(n − 1) + c₂·a(n − 2) + … modulo the prime, each as its residue of least size.

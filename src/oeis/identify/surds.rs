@@ -5,7 +5,7 @@ use num_integer::Integer;
 use crate::real::Real;
 use crate::{Int, Result};
 
-/// Surds are tried up to this [cost](Surd::cost).
+/// Surds are tried in the order of p²D, up to this.
 const MAX_SURD_COST: i64 = 20_000;
 
 /// (m ± √D)/2p, a root of the primitive polynomial px² − mx + (m² − D)/4p.
@@ -22,9 +22,15 @@ impl Surd {
         rest == 0 && constant.gcd(&self.m).gcd(&self.p) == 1
     }
 
-    /// p²D, which is also about how many surds between 0 and 1 are simpler.
-    pub fn cost(&self) -> i64 {
-        self.p * self.p * self.discriminant
+    /// How unusual it is as a slope, with the integer part `whole`: pD, and less for a root or a root plus an integer.
+    pub fn cost_as_slope(&self, whole: &Int) -> f64 {
+        let share = match (self.m % (2 * self.p) == 0, self.sign > 0) {
+            (true, true) if (whole * (2 * self.p) + self.m).is_zero() => 0.25,
+            (true, true) => 0.75,
+            (_, true) => 1.0,
+            (_, false) => 1.5,
+        };
+        share * (self.p * self.discriminant) as f64
     }
 
     pub fn to_f64(&self) -> f64 {
@@ -37,7 +43,7 @@ impl Surd {
     }
 }
 
-/// The surds between two floats or within their rounding error of that, in order of cost.
+/// The surds between two floats or within their rounding error of that, simplest first.
 pub(super) fn surds_near([lower, upper]: [f64; 2]) -> impl Iterator<Item = Surd> {
     const SLACK: f64 = 1e-9;
     let shapes = (1..=MAX_SURD_COST.isqrt()).flat_map(|p| (2..=MAX_SURD_COST / (p * p)).map(move |d| (p, d)));

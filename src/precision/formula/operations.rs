@@ -42,6 +42,21 @@ impl Translator<'_> {
                 let size = self.graph.apply(Builtin::Abs, &[y]);
                 self.graph.apply(Builtin::Mod, &[x, size])
             }
+            // As in a compiled program, the shift rounds down.
+            (Builtin::ShiftLeft | Builtin::ShiftRight, &[x, places]) if self.side == Side::Computed => {
+                let operands = [self.graph.constant(2), self.graph.apply(Builtin::Whole, &[places])];
+                let power = self.graph.apply(Builtin::Pow, &operands);
+                let scaled = self.graph.apply(
+                    if builtin == Builtin::ShiftLeft { Builtin::Mul } else { Builtin::FloorDiv },
+                    &[x, power],
+                );
+                return self.node(scaled);
+            }
+            (Builtin::ShiftLeft | Builtin::ShiftRight, &[x, _])
+                if self.graph.may_be_float(x) && !self.graph.is_float_or_zero(x) =>
+            {
+                return Err(unsupported("a shift of what may be a float"));
+            }
             _ => id,
         };
         // Any other built-in, a new one too, is computed exactly from its rounded operands and then rounded once.

@@ -127,6 +127,10 @@ impl Source {
         source
     }
 
+    pub(in crate::precision) fn text(&self) -> &str {
+        &self.text
+    }
+
     /// The literals of the formula that have a decimal point.
     pub(in crate::precision) fn decimal_literals(&self) -> impl Iterator<Item = &Rational> {
         self.nodes.iter().filter_map(|node| match &node.op {

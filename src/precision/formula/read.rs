@@ -29,6 +29,7 @@ pub(in crate::precision) enum Side {
 
 /// Reads a number, or a formula in one variable.
 pub(in crate::precision) fn parse(text: &str, notation: Option<Notation>, side: Side) -> Result<Parsed> {
+    expr::refuse_decimal_comma(text)?;
     let own = expr::parse(text, notation, Goal::Study);
     // Of the variables, only `i` and `k` suggest C, and then only without the operators that C lacks.
     let has_c_variable = |tree: &Tree| matches!(free_variables(tree), [name] if name == "i" || name == "k");
@@ -128,6 +129,12 @@ fn source(tree: &Tree, text: &str, function: FunctionId, is_c: bool, side: Side)
             main != function && !Effects::of(tree, &first, tree[main].body).changed.is_empty()
         };
         for statement in tree.setup.iter().copied().chain(tree.main.filter(changes)) {
+            let changed = Effects::of(tree, &first, tree[statement].body).changed;
+            if Some(function) != tree.main
+                && changed.keys().any(|global| effects.changed.contains_key(global))
+            {
+                return Err(unsupported("a global variable that changes from term to term"));
+            }
             lowering.function(statement, &[])?;
         }
         let root = lowering.function(function, &[n][..tree[function].arity()])?;

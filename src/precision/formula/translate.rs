@@ -114,6 +114,10 @@ impl Translator<'_> {
             }
             graph::Op::After => {
                 let value = operands[operands.len() - 1];
+                // The true value is undefined where anything on the way to it is.
+                if self.side == Side::Exact && !operands.iter().all(|&other| self.graph.uses(value, other)) {
+                    return Err(unsupported("a value that is not used"));
+                }
                 self.node(value).inspect(|_| _ = self.types.insert(id, self.c_type(value)))
             }
             graph::Op::Written(node) => self.step(id, node, operands[0], &operands[1..]),

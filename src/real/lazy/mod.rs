@@ -18,7 +18,10 @@ use smallvec::SmallVec;
 use super::{Surd, log10_of_sum};
 use crate::ball::{Ball, Constant, FloatBall, MAX_EXPONENT};
 use crate::limits::MaxDigits;
-use crate::{Error, Rational, Result};
+use crate::{Error, Rational, Result, context};
+
+/// A node with its allocation, its ball and its place in a list of steps.
+const NODE_BYTES: u64 = 300;
 
 /// An operation on numbers that it is defined for. A divisor or the base of a power is not zero, and a radicand or
 /// the argument of a logarithm is positive.
@@ -51,6 +54,10 @@ pub(super) struct Node {
     magnitude: f64,
     /// About how many digits the longest exact operand has, at any depth.
     longest: f64,
+    /// About how much memory it holds with its operands. Of two operands, one is taken to be mostly shared.
+    bytes: u64,
+    /// The most transcendental functions that are applied to one another in it.
+    nesting: u32,
     /// An [`Operation::Exact`] that the node has been proved to equal.
     proved: OnceLock<Operation>,
     /// The finest ball so far, with the precision that gave it. The lock is never held during arithmetic.
@@ -83,6 +90,9 @@ impl Node {
     /// A node whose value is neither too large nor too small to compute with.
     pub(super) fn new<const N: usize>(operation: Operation, operands: [Arc<Self>; N]) -> Result<Arc<Self>> {
         let mut node = Self::with_magnitude(operation, operands, f64::INFINITY);
+        if node.bytes > 1 << 20 {
+            context::check_memory(node.bytes, "a real number that is made in so many steps")?;
+        }
         if node.magnitude.is_infinite() {
             node.magnitude = node.magnitude_from_operands()?;
         }
@@ -109,8 +119,17 @@ impl Node {
             if (1e-100..1e100).contains(&estimate.upper()) { estimate.upper().log10() } else { magnitude };
         let own = if let Operation::Exact(surd) = &operation { surd.digits() } else { 0.0 };
         let longest = operands.iter().fold(own, |longest, x| longest.max(x.longest));
+        let sizes = || operands.iter().map(|x| x.bytes);
+        let shared = sizes().min().filter(|_| N > 1).map_or(0, |least| least.min(4 * NODE_BYTES));
+        let bytes = NODE_BYTES + own as u64 + sizes().max().unwrap_or(0) + shared;
+        let is_function = matches!(
+            operation,
+            Operation::Exp | Operation::Ln | Operation::Sin | Operation::Cos | Operation::Atan
+        );
+        let nesting =
+            operands.iter().map(|x| x.nesting).max().unwrap_or(0).saturating_add(is_function.into());
         let (operands, proved, cache) = (operands.into_iter().collect(), OnceLock::new(), Mutex::default());
-        Self { operation, operands, estimate, magnitude, longest, proved, cache }
+        Self { operation, operands, estimate, magnitude, longest, bytes, nesting, proved, cache }
     }
 
     fn magnitude_from_operands(&self) -> Result<f64> {
@@ -144,6 +163,10 @@ impl Node {
 
     pub(super) fn magnitude(&self) -> f64 {
         self.magnitude
+    }
+
+    pub(super) fn nesting(&self) -> u32 {
+        self.nesting
     }
 
     pub(super) fn longest(&self) -> f64 {

@@ -49,7 +49,7 @@ pub fn run(session: &mut Session, query: Query) -> Result {
             }
         }
     }
-    Ok(())
+    if first { session.had_no_input() } else { Ok(()) }
 }
 
 /// Deals with a bad line. It ends the run, or under `--keep-going` its error is its answer.

@@ -8,7 +8,7 @@ use zeckon::real::Real;
 
 use crate::failure::Result;
 use crate::input::Arg;
-use crate::output::json::Number;
+use crate::output::json::{Number, Plain};
 use crate::session::Session;
 
 #[derive(clap::Args)]
@@ -128,7 +128,11 @@ fn complement(session: &mut Session, partition: &Partition) -> Result {
     beta.check()?;
     warn_of_shared_digits(session, partition.alpha());
     session.verify(|| partition.verify_complement(beta))?;
-    session.value(beta)
+    let Some(proved_to) = partition.proved_to() else { return session.value(beta) };
+    session.warn(format_args!(
+        "alpha is not known to be irrational; the sequences are proved complementary up to {proved_to}"
+    ));
+    session.answer(beta, &[("value", &Plain(beta)), ("proved_to", proved_to)])
 }
 
 fn sum(session: &mut Session, alpha: &Real, n: &Int) -> Result {

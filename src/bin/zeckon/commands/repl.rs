@@ -1,5 +1,6 @@
 //! `zeckon repl`.
 
+use std::collections::VecDeque;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
@@ -7,7 +8,7 @@ use rustyline::error::ReadlineError;
 use rustyline::history::{FileHistory, History};
 use rustyline::{Behavior, Config, Editor};
 use zeckon::Context;
-use zeckon::expr::{Interpreter, is_incomplete};
+use zeckon::expr::{Interpreter, Transcript, is_incomplete};
 use zeckon::text;
 
 use super::eval;
@@ -21,14 +22,15 @@ const HELP: &str = "type an expression or a definition, ?NAME for help on a func
 const HISTORY_LINES: usize = 1000;
 
 pub fn run(session: &mut Session) -> Result {
-    // The line editor borrows SIGINT while it reads, and gives back the handler that it found.
     stop::catch_signals();
     let mut input = Statements::open(session)?;
     if session.verifying() {
         session.warn("a program has no second route, so --verify checks nothing");
     }
     let mut interpreter = Interpreter::new().with_notation(session.notation());
+    let mut has_input = false;
     while let Some(Statement { text, line }) = input.next(session)? {
+        has_input = true;
         let outcome = text.and_then(|text| execute(&mut interpreter, &text, session));
         session.flush()?;
         stop::check()?;
@@ -42,7 +44,7 @@ pub fn run(session: &mut Session) -> Result {
             None => drop(progress::aside(|| failure.report())),
         }
     }
-    Ok(())
+    if has_input { Ok(()) } else { session.had_no_input() }
 }
 
 /// Runs one statement as a job of its own, which Ctrl-C and `--timeout` stop.
@@ -62,10 +64,10 @@ fn execute(interpreter: &mut Interpreter, text: &str, session: &mut Session) -> 
         if !session.json() {
             return session.printing(run)?.map_or(Ok(()), |value| session.value(value.try_to_string()?));
         }
-        let mut printed = Vec::new();
-        let value = run(&mut printed);
+        let mut printed = Transcript::default();
+        let (value, printed) = (run(&mut printed), printed.into_string());
         if !printed.is_empty() {
-            session.answer("", &[("output", &String::from_utf8_lossy(&printed))])?;
+            session.answer("", &[("output", &printed)])?;
         }
         value?.map_or(Ok(()), |value| session.answer("", &[("value", &eval::json(&value)?)]))
     })
@@ -79,14 +81,14 @@ struct Statement {
 }
 
 enum Statements {
-    Typed(Prompt),
+    Typed(Box<Prompt>),
     Piped(text::Lines<Source>),
 }
 
 impl Statements {
     fn open(session: &Session) -> Result<Self> {
         Ok(match io::stdin().is_terminal() {
-            true => Self::Typed(Prompt::new()?),
+            true => Self::Typed(Prompt::new()?.into()),
             false => Self::Piped(text::Lines::new(session.open(Path::new("-"))?)),
         })
     }
@@ -106,12 +108,20 @@ impl Statements {
 
 fn read_piped(lines: &mut text::Lines<Source>) -> Result<Option<Statement>> {
     let (mut bytes, mut first) = (Vec::new(), lines.number() + 1);
+    let mut start = 0;
     while lines.append_to(&mut bytes)?.is_some() {
-        match text::utf8(&bytes, lines.number() - first + 1) {
+        // Only these marks can end what is open, so no other line needs all the text read again.
+        let may_end = start == 0
+            || ["}", "*/"]
+                .iter()
+                .any(|mark| memchr::memmem::find(&bytes[start..], mark.as_bytes()).is_some());
+        match text::utf8(if may_end { &bytes } else { &bytes[start..] }, lines.number() - first + 1) {
+            Ok(_) if !may_end => bytes.push(b'\n'),
             Ok(text) if is_empty(text) => (bytes, first) = (Vec::new(), lines.number() + 1),
             Ok(text) if is_incomplete(text) => bytes.push(b'\n'),
             _ => break,
         }
+        start = bytes.len();
     }
     let text = || Ok(text::utf8(&bytes, lines.number() - first + 1)?.to_owned());
     Ok((!bytes.is_empty()).then(|| Statement { text: text(), line: Some(first) }))
@@ -128,44 +138,51 @@ fn is_empty(line: &str) -> bool {
 
 /// The line editor, with its history.
 struct Prompt {
-    config: Config,
-    history: FileHistory,
+    editor: Editor<(), FileHistory>,
     file: Option<PathBuf>,
+    /// The rest of a paste of several lines.
+    pasted: VecDeque<String>,
 }
 
 impl Prompt {
     fn new() -> Result<Self> {
         let config = Config::builder().behavior(Behavior::PreferTerm).max_history_size(HISTORY_LINES);
-        let config = config.map_err(unreadable)?.build();
-        let file = match std::env::var_os("ZECKON_HISTORY") {
+        let mut editor = Editor::with_config(config.map_err(unreadable)?.build()).map_err(unreadable)?;
+        let file: Option<PathBuf> = match std::env::var_os("ZECKON_HISTORY") {
             Some(name) => (!name.is_empty()).then(|| name.into()),
             None => std::env::home_dir().map(|home| home.join(".zeckon_history")),
         };
         // The prompt works without a history, so a file that cannot be read or written is passed over.
-        let mut history = FileHistory::with_config(&config);
-        file.iter().for_each(|file| drop(history.load(file)));
-        Ok(Self { config, history, file })
+        if let Some(file) = file.as_ref().filter(|file| file.is_file()) {
+            // The editor neither loads nor adds to a file that is not UTF-8.
+            if let Ok(Err(damaged)) = std::fs::read(file).map(String::from_utf8) {
+                drop(std::fs::write(file, String::from_utf8_lossy(damaged.as_bytes()).as_bytes()));
+            }
+            drop(editor.load_history(file));
+        }
+        Ok(Self { editor, file, pasted: VecDeque::new() })
     }
 
     fn read(&mut self) -> Result<Option<String>> {
-        // An editor keeps SIGINT for as long as it lives, so each statement has a new one.
-        let history = std::mem::take(&mut self.history);
-        let mut editor: Editor<(), _> =
-            Editor::with_history(self.config.clone(), history).map_err(unreadable)?;
         let mut text = String::new();
         while text.is_empty() || is_incomplete(&text) {
-            match editor.readline(if text.is_empty() { "? " } else { "  " }) {
-                Ok(line) if text.is_empty() && is_empty(&line) => {}
-                Ok(line) => text = text + &line + "\n",
-                Err(ReadlineError::Interrupted) => text.clear(),
-                Err(ReadlineError::Eof) => return Ok(None),
-                Err(error) => return Err(unreadable(error)),
+            match self.pasted.pop_front() {
+                Some(line) if text.is_empty() && is_empty(&line) => {}
+                Some(line) => text = text + &line + "\n",
+                None => match self.editor.readline(if text.is_empty() { "? " } else { "  " }) {
+                    Ok(lines) => {
+                        self.pasted.extend(text::split_lines(&lines).map(|(_, line)| line.to_owned()))
+                    }
+                    Err(ReadlineError::Interrupted) => text.clear(),
+                    Err(ReadlineError::Eof) => return Ok(None),
+                    Err(error) => return Err(unreadable(error)),
+                },
             }
         }
         text.pop();
-        self.history = std::mem::take(editor.history_mut());
-        let _ = self.history.add(&text);
-        self.file.iter().for_each(|file| drop(self.history.append(file)));
+        let history = self.editor.history_mut();
+        let _ = history.add(&text);
+        self.file.iter().for_each(|file| drop(history.append(file)));
         Ok(Some(text))
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use zeckon::expr::{Program, Value};
+use zeckon::expr::{Program, Transcript, Value};
 
 use crate::failure::{Failure, Result};
 use crate::input::{Arg, Input};
@@ -35,9 +35,9 @@ pub fn run(args: Args, session: &mut Session) -> Result {
         session.warn("a program has no second route, so --verify checks nothing");
     }
     if session.json() {
-        let mut printed = Vec::new();
+        let mut printed = Transcript::default();
         program.run(&mut printed).map_err(in_text)?;
-        return session.answer("", &[("output", &String::from_utf8_lossy(&printed))]);
+        return session.answer("", &[("output", &printed.into_string())]);
     }
     let (value, is_silent) = session.printing(|out| {
         let mut out = Watched { out, is_silent: true };

@@ -9,6 +9,8 @@ pub struct Lines {
     lines: text::Lines<Source>,
     header: bool,
     skipped_text: bool,
+    /// Whether each line is a query, and not part of one file of one number.
+    is_batch: bool,
 }
 
 /// A line that is neither blank nor a comment.
@@ -31,7 +33,7 @@ type Waiting<'a> = &'a mut dyn FnMut() -> Result;
 
 impl Lines {
     pub fn new(source: Source, header: bool) -> Self {
-        Self { lines: text::Lines::new(source), header, skipped_text: false }
+        Self { lines: text::Lines::new(source), header, skipped_text: false, is_batch: true }
     }
 
     /// Whether the first line was skipped as a header and was not blank or a comment anyway.
@@ -47,6 +49,7 @@ impl Lines {
     /// Reads a file that holds one number or one program.
     pub fn contents(&mut self, join_lines: bool) -> Result<Contents> {
         let (mut bytes, mut more) = (Vec::new(), String::new());
+        self.is_batch = false;
         while self.append(&mut bytes)? {
             if starts_program(&bytes) {
                 return self.program(bytes).map(Contents::Program);
@@ -105,7 +108,7 @@ impl Lines {
     fn complete(&mut self, bytes: &mut Vec<u8>, waiting: Waiting) -> Result<Option<Line>> {
         let (number, mut start) = (self.lines.number(), 0);
         let fault = loop {
-            if let Err(fault) = clean(bytes, start, self.lines.number()) {
+            if let Err(fault) = clean(bytes, start, self.lines.number(), self.is_batch) {
                 break fault;
             }
             if bytes.pop_if(|last| *last == b'\\').is_none() {
@@ -152,13 +155,16 @@ fn into_text(bytes: Vec<u8>, line: u64) -> Result<String> {
 }
 
 /// Removes the comment and the padding from the line that is `bytes[start..]`.
-fn clean(bytes: &mut Vec<u8>, start: usize, number: u64) -> Result {
+fn clean(bytes: &mut Vec<u8>, start: usize, number: u64, is_batch: bool) -> Result {
     // A comment may be in any encoding, so it goes before the rest is checked.
     let line = text::utf8(before_comment(&bytes[start..]), number)?;
     let comment = &bytes[start + line.len()..];
     // Spreadsheets write an empty cell as a separator with nothing after it.
     let line = line.trim_end_matches(|c| is_blank(c) || c == ',' || c == ';');
-    if !comment.is_empty() && is_spreadsheet_error(comment) {
+    // A spreadsheet fills a cell with `#` if its number does not fit.
+    let is_overflow = is_batch
+        && first_cell(comment).is_some_and(|cell| cell.len() > 2 && cell.bytes().all(|byte| byte == b'#'));
+    if is_overflow || first_cell(comment).is_some_and(text::is_spreadsheet_error) {
         // Skipped as a comment, it would put the answers out of step with the rows.
         return Err(
             Failure::usage("this is a spreadsheet's error value, not a number or a comment").on_line(number)
@@ -170,9 +176,9 @@ fn clean(bytes: &mut Vec<u8>, start: usize, number: u64) -> Result {
     Ok(())
 }
 
-fn is_spreadsheet_error(comment: &[u8]) -> bool {
+fn first_cell(comment: &[u8]) -> Option<&str> {
     let cell = comment.split(|byte| b",;\t\"".contains(byte)).next().unwrap_or_default();
-    str::from_utf8(cell).is_ok_and(|cell| text::is_spreadsheet_error(text::trim(cell)))
+    str::from_utf8(cell).ok().map(text::trim)
 }
 
 /// A line up to the `#` that starts its comment. In a program, `#v` after an operator is the length of a vector.
@@ -195,5 +201,5 @@ fn starts_program(line: &[u8]) -> bool {
     // A long number is passed over in one search.
     memchr::memchr2(b'=', b'{', line).is_some()
         || memchr::memchr3(b'\\', b'/', b'(', line).is_some()
-            && ["\\\\", "/*", "print", "default("].into_iter().any(has)
+            && ["\\\\", "/*", "print", "default(", "(PARI"].into_iter().any(has)
 }

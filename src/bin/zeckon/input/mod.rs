@@ -75,23 +75,13 @@ impl Reader {
 
     /// The text of one argument. On its own, `-` reads stdin as it would a file.
     pub fn fetch<'a>(&'a self, arg: &'a Arg) -> Result<Input<'a>> {
-        self.fetch_unless(arg, |_| false)
-    }
-
-    /// As [`Self::fetch`], but a file of digits alone may be updated in place, as by `fib @n -o n`.
-    pub fn fetch_operand<'a>(&'a self, arg: &'a Arg) -> Result<Input<'a>> {
-        self.fetch_unless(arg, |text| text.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit()))
-    }
-
-    /// The text of an argument. A file that `-o` would replace is refused, unless its text is `replaceable`.
-    fn fetch_unless<'a>(&'a self, arg: &'a Arg, replaceable: fn(&str) -> bool) -> Result<Input<'a>> {
         let path = match arg {
             Arg::Text(text) => return Ok(self.input(text)),
             Arg::File(path) => Path::new(path),
             Arg::Stdin => Path::new("-"),
         };
         let name = name_of(path);
-        let mut lines = Lines::new(self.files.open_unprotected(path)?, self.header);
+        let mut lines = Lines::new(self.files.open(path)?, self.header);
         let contents = self.clock.time(Phase::Parse, || lines.contents(self.join_lines));
         let (text, line) = match contents.map_err(|failure| failure.at(&name))? {
             Contents::Program(text) => (text, None),
@@ -99,7 +89,7 @@ impl Reader {
                 (split::lone_field(text).map_err(|failure| failure.on_line(line).at(&name))?, Some(line))
             }
         };
-        self.files.protect(path).or_else(|failure| if replaceable(&text) { Ok(()) } else { Err(failure) })?;
+
         Ok(Input { text: text.into(), origin: Origin::File(name.into(), line), reader: self })
     }
 
@@ -138,16 +128,18 @@ impl Input<'_> {
 
     /// The value of an expression.
     pub fn real(self) -> Result<Real> {
-        self.expression(|text, notation| Expr::parse(text, notation)?.real())
+        self.expression(Expr::parse_real)
     }
 
     /// Whatever `parse` makes of an expression or a program, in which `1 000 000` is one number.
     pub fn expression<T>(self, parse: impl FnOnce(&str, Option<Notation>) -> zeckon::Result<T>) -> Result<T> {
+        let one_cell =
+            || split::one_column(&self.text).and_then(|()| groups::not_from_a_spreadsheet(&self.text));
         let columns = match self.origin {
             Origin::Batch { whole_line: true } => {
-                split::not_two_numbers(&self.text).and_then(|()| split::one_column(&self.text))
+                split::not_two_numbers(&self.text).and_then(|()| one_cell())
             }
-            Origin::Batch { whole_line: false } | Origin::File(_, Some(_)) => split::one_column(&self.text),
+            Origin::Batch { whole_line: false } | Origin::File(_, Some(_)) => one_cell(),
             Origin::Argument | Origin::File(_, None) => Ok(()),
         };
         columns.map_err(|failure| self.placed(failure))?;

@@ -42,12 +42,7 @@ impl Files {
 
     /// Opens a file, or stdin for `-`, unless `-o` would replace it.
     pub fn open(&self, path: &Path) -> Result<Source> {
-        self.protect(path)?;
-        self.open_unprotected(path)
-    }
-
-    /// Opens a file that the answer may replace.
-    pub(super) fn open_unprotected(&self, path: &Path) -> Result<Source> {
+        self.output.as_ref().map_or(Ok(()), |output| keep_apart(path, output))?;
         self.inputs.lock().unwrap_or_else(PoisonError::into_inner).push(path.to_owned());
         let open = || {
             let source: Box<dyn Read + Send> = match is_stdin(path) {
@@ -68,11 +63,6 @@ impl Files {
     /// All the text of a file, or of stdin for `-`.
     pub fn read_text(&self, path: &Path) -> Result<String> {
         text::read_all(self.open(path)?).map_err(|error| Failure::from(error).at(name_of(path)))
-    }
-
-    /// Refuses an input that `-o` would replace.
-    pub(super) fn protect(&self, input: &Path) -> Result {
-        self.output.as_ref().map_or(Ok(()), |output| keep_apart(input, output))
     }
 
     /// Refuses a second output that would replace the first, or an input.

@@ -39,6 +39,15 @@ impl Field for Number<'_> {
     }
 }
 
+/// Fields as an object inside another.
+pub struct Object<'a>(pub &'a Fields<'a>);
+
+impl Field for Object<'_> {
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        write_object(out, self.0)
+    }
+}
+
 /// A value that is written as the string of its `Display`.
 pub struct Plain<T>(pub T);
 

@@ -82,6 +82,11 @@ impl Output {
         }
     }
 
+    /// Whether the answer is to replace a file once it is whole.
+    pub fn is_file(&self) -> bool {
+        matches!(self.writer.get_ref(), Sink::Draft(_))
+    }
+
     /// Writes one line and ends it. If the work is stopped meanwhile, the part in the buffer is dropped.
     pub fn line(&mut self, write: impl FnOnce(&mut Self) -> io::Result<()>) -> io::Result<()> {
         self.in_line = true;

@@ -10,12 +10,13 @@ use crate::digraph::format::cursor::Cursor;
 use crate::digraph::{Digraph, Vertex};
 use crate::error::quote;
 use crate::text::is_blank;
-use crate::{Error, Result};
+use crate::{Error, Result, Setting};
 
 /// How deep subgraphs may nest. The reader recurses once for each.
 const MAX_NESTING: usize = 100;
 
-pub(in crate::digraph) fn read(text: &str, warnings: &mut Vec<Error>) -> Result<Digraph> {
+/// `undirected` says that the caller will add the reverse of every arc.
+pub(in crate::digraph) fn read(text: &str, undirected: bool, doubts: &mut Vec<Error>) -> Result<Digraph> {
     let mut cursor = Cursor::new(text);
     cursor.take_while(is_blank);
     let mut reader = Reader {
@@ -27,10 +28,11 @@ pub(in crate::digraph) fn read(text: &str, warnings: &mut Vec<Error>) -> Result<
         subgraphs: Vec::new(),
         named: HashMap::new(),
         open: Vec::new(),
-        surprise: None,
+        doubt: None,
+        undirected,
     };
     reader.file().map_err(|error| reader.token_start.locate(error))?;
-    warnings.extend(reader.surprise);
+    doubts.extend(reader.doubt);
     unescape_backslashes(&mut reader.graph);
     Ok(reader.graph)
 }
@@ -65,8 +67,9 @@ struct Reader<'a> {
     named: HashMap<(Option<usize>, Cow<'a, str>), usize>,
     /// The subgraphs that enclose this place, outermost first.
     open: Vec<usize>,
-    /// A warning about the first bare name that looks like several.
-    surprise: Option<Error>,
+    /// The first place at which the graph that is drawn differs from the one that the text seems to give.
+    doubt: Option<Error>,
+    undirected: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -195,9 +198,27 @@ impl<'a> Reader<'a> {
     fn attributes(&mut self) -> Result<()> {
         while self.eat("[")? {
             while !self.eat("]")? {
-                self.optional_name()?.ok_or_else(|| self.expected("an attribute or `]`"))?;
+                let (start, name) = (self.token_start, self.optional_name()?);
+                let name = name.ok_or_else(|| self.expected("an attribute or `]`"))?;
                 self.require("=")?;
-                self.name()?;
+                // The value of an attribute names no vertex.
+                let earlier = self.doubt.take();
+                let value = self.name()?;
+                self.doubt = earlier;
+                if name == "dir"
+                    && value != if self.directed { "forward" } else { "none" }
+                    && !self.undirected
+                {
+                    let doubt = Error::syntax(format!(
+                        "dir={} draws the arrows otherwise than the edges are written",
+                        crate::text::printable(&value)
+                    ));
+                    self.doubt.get_or_insert_with(|| {
+                        start.locate(
+                            doubt.with_hint("write each arc as a -> b").with_setting(Setting::Undirected),
+                        )
+                    });
+                }
                 while self.eat(",")? || self.eat(";")? {}
             }
         }
@@ -211,14 +232,18 @@ impl<'a> Reader<'a> {
     fn optional_name(&mut self) -> Result<Option<Cow<'a, str>>> {
         let Token::Name(name) = &mut self.token else { return Ok(None) };
         let name = std::mem::take(name);
-        if self.surprise.is_none()
+        if self.doubt.is_none()
             && !self.token_start.rest.starts_with(['"', '<'])
-            && let Some(mark) = name.chars().find(|&c| is_blank(c) || c == '→')
+            && let Some(mark) = name.chars().find(|&c| is_blank(c) || "→←↔⇒⟶—–“”„‘’«»，；".contains(c))
         {
-            let cause =
-                format!("U+{:04X} is part of the name {}, as in Graphviz", u32::from(mark), quote(&name));
-            let warning = Error::syntax(cause).with_hint("only a plain space or `->` separates names");
-            self.surprise = Some(self.token_start.locate(warning));
+            let cause = format!(
+                "U+{:04X} would be part of the name {}, as in Graphviz",
+                u32::from(mark),
+                quote(&name)
+            );
+            let doubt = Error::syntax(cause)
+                .with_hint("only a plain space or `->` separates names, and only straight quotes join words");
+            self.doubt = Some(self.token_start.locate(doubt));
         }
         self.advance().map(|_| Some(name))
     }

@@ -1,24 +1,55 @@
 //! Signs that an edge list which can be read does not mean what it says.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::super::cursor::Cursor;
 use super::super::{fields, filled_lines};
-use super::table::WIDE_DELIMITERS;
-use super::words::{is_separator, is_space, starts_comment};
-use super::{are_titles, skip_comments};
+use super::is_number;
+use super::line::{Word, starts_comment};
 use crate::digraph::Digraph;
 use crate::error::quote;
-use crate::text::{is_blank, is_spreadsheet_error};
+use crate::text::is_spreadsheet_error;
 use crate::{Error, Setting};
 
-/// Titles for the column of the arcs' heads.
-const HEAD_TITLES: [&str; 5] = ["to", "target", "dst", "dest", "destination"];
+/// Column titles of exported tables, for the tails and for the heads.
+const TITLES: [[&str; 7]; 2] = [
+    ["source", "from", "src", "tail", "node1", "parent", "node_1"],
+    ["target", "to", "dst", "head", "node2", "child", "node_2"],
+];
 
-pub(super) fn heads_first(header: &str) -> Option<Error> {
-    let first = header.split(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty())?;
-    let cause = format!("the first title is {}, but arcs are read as leaving the first column", quote(first));
-    HEAD_TITLES.iter().any(|title| first.eq_ignore_ascii_case(title)).then(|| Error::syntax(cause))
+/// 0 for the title of a column of tails, and 1 for that of heads.
+fn end_titled(title: &str) -> Option<usize> {
+    let title = title.to_ascii_lowercase();
+    TITLES.iter().position(|titles| titles.contains(&&title[..])).or(matches!(
+        &title[..],
+        "dest" | "destination"
+    )
+    .then_some(1))
+}
+
+/// Whether the first arc, between these names, is more likely a header. It is if it alone has no numbers.
+pub(in crate::digraph::format) fn are_titles<'a>(
+    from: &str,
+    to: &str,
+    others: impl Iterator<Item = &'a str>,
+) -> bool {
+    let mut others = others.filter(|&name| name != from && name != to).peekable();
+    matches!((end_titled(from), end_titled(to)), (Some(0), Some(1)) | (Some(1), Some(0)))
+        || (!is_number(from) && !is_number(to) && others.peek().is_some() && others.all(is_number))
+}
+
+/// Whether the `titles` show that the arcs do not go from the first column of a `row` to the second.
+pub(super) fn about_header(titles: &[Word], row: &[Word], is_turned: bool) -> Option<Error> {
+    let place = |end| titles.iter().position(|title| end_titled(&title.text) == Some(end));
+    let has_index = row.len() > 2
+        && !row[0].text.is_empty()
+        && (titles.len() + 1 == row.len() || titles.first()?.text.is_empty());
+    let cause = match (place(0), place(1)) {
+        (Some(1), Some(0)) if is_turned => return None,
+        _ if has_index && titles.len() > 1 => "the first column has no title, so it may only number the rows",
+        (Some(0) | None, Some(1) | None) => return None,
+        _ => "by these titles, the arcs do not go from the first column to the second",
+    };
+    Some(Error::syntax(cause).with_setting(Setting::Columns))
 }
 
 /// The opening comment of an undirected graph from the SNAP or KONECT collection, if some arc lacks its reverse.
@@ -40,91 +71,61 @@ pub(super) fn says_undirected(text: &str, graph: &Digraph) -> Option<Error> {
     arcs.iter().any(|&(from, to)| !arcs.contains(&(to, from))).then_some(error)
 }
 
-/// Two numbers at the start of a file, which may count its vertices and arcs.
-pub(super) struct Counts<'a> {
-    start: Cursor<'a>,
-    vertices: usize,
-    arcs: usize,
-    /// Where the arcs start, if each number has a line of its own.
-    pub after_two_lines: Option<Cursor<'a>>,
-}
-
-impl<'a> Counts<'a> {
-    pub fn at(mut cursor: Cursor<'a>) -> Option<Self> {
-        let numbers = |cursor: &mut Cursor| -> Option<Vec<usize>> {
-            let words = cursor.take_line().split(is_separator).filter(|word| !word.is_empty());
-            words.map(|word| word.parse().ok()).collect()
-        };
-        skip_comments(&mut cursor);
-        let start = cursor;
-        match numbers(&mut cursor)?[..] {
-            [vertices, arcs] => Some(Self { start, vertices, arcs, after_two_lines: None }),
-            [vertices] => {
-                skip_comments(&mut cursor);
-                let [arcs] = numbers(&mut cursor)?[..] else { return None };
-                let (mut rest, mut lines) = (cursor, 0);
-                while skip_comments(&mut rest) {
-                    rest.take_line();
-                    lines += 1;
-                }
-                (lines == arcs).then_some(Self { start, vertices, arcs, after_two_lines: Some(cursor) })
-            }
-            _ => None,
+/// Whether the numbers at the start fit as counts of the vertices and of the `arcs` after them, or of one of the two.
+pub(super) fn are_counts<'a>(
+    numbers: &[usize],
+    mut arcs: impl ExactSizeIterator<Item = (&'a str, &'a str)> + Clone,
+) -> bool {
+    let names: FxHashSet<&str> = arcs.clone().flat_map(|(from, to)| [from, to]).collect();
+    let fits = |vertices: usize| {
+        names.len() <= vertices
+            && names.iter().all(|name| name.parse().ok().is_none_or(|number: usize| number <= vertices))
+    };
+    match *numbers {
+        [vertices, count] => count > 0 && count == arcs.len() && fits(vertices),
+        // A count that is also a name adds nothing, unless vertices are missing.
+        [count] if names.contains(&count.to_string()[..]) => {
+            names.len() < count && fits(count) && names.iter().all(|name| is_number(name))
         }
-    }
-
-    /// A warning if the numbers fit the graph. They are part of it unless they were `skipped` as a header.
-    pub fn doubt(&self, graph: &Digraph, skipped: bool) -> Option<Error> {
-        let Self { vertices, arcs, .. } = *self;
-        let found = graph.vertex_count();
-        let warning = if skipped {
-            let cause = format!("the header counts {vertices} vertices, but only {found} are named");
-            (graph.arc_count() == arcs && found < vertices)
-                .then(|| Error::syntax(cause).with_hint("give each isolated vertex a line of its own"))
-        } else {
-            let is_in_range = |name: &str| name.parse().ok().is_none_or(|number: usize| number <= vertices);
-            let fits = self.after_two_lines.is_some()
-                || graph.arc_count() == arcs.saturating_add(1)
-                    && found <= vertices.saturating_add(2)
-                    && graph.arcs().skip(1).all(|(from, to)| is_in_range(from) && is_in_range(to));
-            let cause = format!(
-                "{vertices} and {arcs} are read as vertices, but look like counts of vertices and arcs"
-            );
-            (fits && vertices > 0 && arcs > 0).then(|| Error::syntax(cause).with_setting(Setting::Header))
-        };
-        warning.map(|warning| self.start.locate(warning))
+        [count] => count > 0 && (count == arcs.len() || (fits(count) && arcs.next().is_some())),
+        _ => false,
     }
 }
 
-pub(super) fn about_names(graph: &Digraph) -> impl Iterator<Item = Error> {
-    let twice = one_number_spelled_twice(graph)
-        .map(|(first, second)| format!("names are text, so {first} and {second} are two vertices"));
-    let failed = graph.vertices().find(|name| is_spreadsheet_error(name));
-    let failed = failed.map(|name| format!("the spreadsheet error {name} is read as a vertex"));
-    let is_odd = |&c: &char| WIDE_DELIMITERS.contains(&c) || is_blank(c) && !is_space(c);
-    let odd = graph.vertices().filter(|name| !name.is_ascii()).find_map(|name| {
-        Some(format!(
-            "U+{:04X} is read as part of the name {}",
-            u32::from(name.chars().find(is_odd)?),
-            quote(name)
-        ))
-    });
-    [twice, failed, odd, heading(graph)].into_iter().flatten().map(Error::syntax)
+/// Whether this name is always quoted when it is written, since it would raise a doubt.
+pub(super) fn is_doubtful_name(name: &str) -> bool {
+    name.starts_with("```") || whole_float(name).is_some()
 }
 
-/// A title above the table, or the fence of a Markdown block, which has become an isolated first vertex.
-fn heading(graph: &Digraph) -> Option<String> {
-    let (first, (from, to)) = (graph.vertices().next()?, graph.arcs().next()?);
-    let is_heading = first.starts_with("```") || first.contains(' ') || are_titles(from, to);
-    let is_isolated = || graph.links().all(|(from, to)| from.index() > 0 && to.index() > 0);
-    (is_heading && is_isolated())
-        .then(|| format!("{} may be a heading, but is read as a vertex", quote(first)))
+/// The integer of a name such as `2.0`. A table gets those when one of its columns is saved as floats.
+fn whole_float(name: &str) -> Option<&str> {
+    name.split_once('.')
+        .filter(|(whole, zeros)| is_number(whole) && zeros.bytes().all(|byte| byte == b'0'))
+        .map(|(whole, _)| whole)
 }
 
-/// Two names such as `2` and `2.0`. A table gets them when one of its columns is saved as floats.
-fn one_number_spelled_twice(graph: &Digraph) -> Option<(&str, &str)> {
-    let whole = |name: &str| name.parse().ok().filter(|x: &f64| x.fract() == 0.0 && x.abs() < 1e15);
-    let floats = graph.vertices().filter(|name| name.contains(['.', 'e', 'E']));
-    let floats: FxHashMap<_, _> = floats.filter_map(|name| Some((whole(name)? as i64, name))).collect();
-    graph.vertices().find_map(|name| Some((name, *floats.get(&name.parse().ok()?)?)))
+/// Whether a lone name may be an arc such as `1-2`.
+pub(in crate::digraph::format) fn may_be_an_arc(name: &str) -> bool {
+    name.trim_matches(['-', '.']).contains(['-', '–', '—', '−', ':', '=', '/'])
+}
+
+/// The doubt about a name that has no quotes, and is `alone` on its line or not.
+pub(super) fn about_name(name: &str, is_alone: bool, graph: &Digraph) -> Option<Error> {
+    let is_vertex = |name: &str| graph.names.contains(name);
+    let cause = if is_spreadsheet_error(name) {
+        format!("{name} may be a spreadsheet's error")
+    } else if name.starts_with("```") {
+        format!("{} may be the fence of a Markdown block", quote(name))
+    } else if let Some(whole) = whole_float(name).filter(|whole| is_vertex(whole)) {
+        format!("{whole} and {name} may be one vertex or two")
+    } else if is_alone
+        && may_be_an_arc(name)
+        && (graph.arc_count() == 0 || name.split(|c: char| !c.is_alphanumeric()).any(is_vertex))
+    {
+        let error = Error::syntax(format!("{} may be an arc or one name", quote(name)));
+        return Some(error.with_setting(Setting::Delimiter));
+    } else {
+        return None;
+    };
+    Some(Error::syntax(cause).with_hint("double quotes around a name leave no doubt"))
 }

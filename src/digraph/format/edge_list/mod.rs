@@ -1,77 +1,63 @@
 //! Edge lists: an arc or a lone vertex on each line.
 //!
-//! A line is either [`words`] or a row of a [`table`]. Nearly any text is a list of names, so much of the work is
-//! to refuse what was meant as something else, or to raise [`doubts`] about it.
+//! A [`line`] is words, or a row with the file's one [delimiter](layout). Nearly any text is a list of names, so there are
+//! [`doubts`] about one that was likely meant as something else.
 
 mod doubts;
-mod table;
-mod words;
+mod layout;
+mod line;
+mod names;
 
-pub(super) use words::is_space;
-pub use words::{parse_names, quote_name};
+pub(super) use doubts::{are_titles, may_be_an_arc};
+pub use layout::{Columns, Delimiter};
+pub(super) use line::is_space;
+pub(super) use names::quoted;
+pub use names::{parse_names, quote_name};
 
 use super::ReadOptions;
 use super::cursor::{Cursor, is_line_break};
 use crate::digraph::Digraph;
 use crate::error::quote;
 use crate::{Error, Result, Setting};
-use table::Table;
-use words::{QUOTING, Token, starts_comment};
+use line::{COMMENTS, Line, QUOTING, Token, WIDE_DELIMITERS, Word, is_separator, starts_comment};
 
-/// The column titles of exported tables. As a first line they are more likely a header than an arc.
-const TITLES: [[&str; 2]; 8] = [
-    ["source", "target"],
-    ["source", "destination"],
-    ["from", "to"],
-    ["src", "dst"],
-    ["src", "dest"],
-    ["tail", "head"],
-    ["node1", "node2"],
-    ["parent", "child"],
-];
-
-pub(super) fn are_titles(from: &str, to: &str) -> bool {
-    let are =
-        |[first, second]: [&str; 2]| from.eq_ignore_ascii_case(first) && to.eq_ignore_ascii_case(second);
-    TITLES.into_iter().any(|[tail, head]| are([tail, head]) || are([head, tail]))
-}
-
-pub(super) fn read(text: &str, options: &ReadOptions, warnings: &mut Vec<Error>) -> Result<Digraph> {
+pub(super) fn read(text: &str, options: &ReadOptions, doubts: &mut Vec<Error>) -> Result<Digraph> {
     let mut cursor = Cursor::new(text);
-    let declared = table::read_declaration(&mut cursor);
-    let counts = doubts::Counts::at(cursor);
-    // If the first line is a comment, that may be the header. A later line is one only if it is no arc.
-    let mut may_be_header = false;
-    if options.header {
-        let header = cursor.take_line();
-        may_be_header = header.chars().all(is_space) || starts_comment(header.trim_start_matches(is_space));
-        warnings.extend(doubts::heads_first(header));
-        cursor = counts.as_ref().and_then(|counts| counts.after_two_lines).unwrap_or(cursor);
-    }
-
-    let (mut graph, mut table) = (Digraph::new(), Table::new(cursor, declared, options.skip_weights));
-    let mut tokens = Vec::new();
-    while skip_comments(&mut cursor) {
-        let start = cursor;
-        tokens.clear();
-        let outcome = table
-            .read_line(&mut cursor, &mut tokens)
-            .and_then(|()| add_line(&mut graph, &tokens, options.skip_weights));
-        if std::mem::take(&mut may_be_header) && outcome.is_err() {
-            cursor = start;
-            warnings.extend(doubts::heads_first(cursor.take_line()));
-        } else {
-            outcome.map_err(|error| start.locate(error))?;
+    let named = options.delimiter.or(Delimiter::declared(&mut cursor));
+    let (Delimiter(delimiter), is_wide) =
+        named.map_or_else(|| Delimiter::of(cursor, options.header), |named| (named, false));
+    let others: Vec<char> =
+        delimiter.into_iter().chain(WIDE_DELIMITERS.into_iter().filter(|_| is_wide)).collect();
+    let delimiter = delimiter.map(|mark| if WIDE_DELIMITERS.contains(&mark) { ',' } else { mark });
+    let attempt = |has_header| {
+        let (graph, line, doubts, unusual) = Default::default();
+        Reader {
+            options,
+            delimiter,
+            others: &others,
+            is_named: named.is_some(),
+            places: None,
+            graph,
+            line,
+            doubts,
+            unusual,
         }
-    }
-
-    match doubts::says_undirected(text, &graph).filter(|_| !options.undirected) {
-        Some(error) if options.format.is_none() => return Err(error),
-        doubt => warnings.extend(doubt),
-    }
-    warnings.extend(table.doubt);
-    warnings.extend(counts.and_then(|counts| counts.doubt(&graph, options.header)));
-    warnings.extend(doubts::about_names(&graph));
+        .read(cursor, has_header)
+    };
+    // If the first line is a comment, that may be the header. A later line is one only if it looks so.
+    let opening = { cursor }.take_line().trim_start_matches(is_space);
+    let is_header = options.columns.as_ref().is_some_and(Columns::has_titles)
+        || (options.header && !opening.is_empty() && !starts_comment(opening));
+    let wants_header =
+        |error: &Error| options.header && !is_header && error.settings().contains(&Setting::Header);
+    let (graph, found) = match attempt(is_header) {
+        Ok((_, found)) if found.iter().any(wants_header) => attempt(true),
+        Err(error) if wants_header(&error) => attempt(true),
+        outcome => outcome,
+    }?;
+    doubts.extend(
+        doubts::says_undirected(text, &graph).filter(|_| !options.undirected).into_iter().chain(found),
+    );
     Ok(graph)
 }
 
@@ -89,33 +75,229 @@ fn skip_comments(cursor: &mut Cursor) -> bool {
     }
 }
 
-fn add_line(graph: &mut Digraph, tokens: &[Token], skip_weights: bool) -> Result<()> {
-    use Token::{Arrow, Name};
-    let has_arrow = tokens.iter().any(|token| matches!(token, Arrow));
-    match tokens {
-        [] => Ok(()),
-        [Name(vertex)] => graph.add_vertex(vertex),
-        [Name(from), Name(to), rest @ ..] if !has_arrow && (rest.is_empty() || skip_weights) => {
-            if graph.vertex_count() == 0 && are_titles(from, to) {
-                return Err(Error::syntax(format!(
-                    "{} and {} look like column titles",
-                    quote(from),
-                    quote(to)
-                ))
-                .with_hint(format!("`{from} -> {to}` is always an arc"))
-                .with_setting(Setting::Header));
+pub(super) fn is_number(name: &str) -> bool {
+    name.ends_with(|c: char| c.is_ascii_digit()) && name.parse::<f64>().is_ok()
+}
+
+/// The numbers on the next line, if it has nothing else.
+fn take_numbers(cursor: &mut Cursor) -> Option<Vec<usize>> {
+    skip_comments(cursor);
+    cursor
+        .take_line()
+        .split(is_separator)
+        .filter(|word| !word.is_empty())
+        .map(|word| word.parse().ok())
+        .collect()
+}
+
+/// The ways to take the first lines for counts: the numbers, and the place after them.
+fn counts(mut cursor: Cursor) -> Vec<(Vec<usize>, Cursor)> {
+    let Some(first) = take_numbers(&mut cursor) else { return Vec::new() };
+    let one_line = (first.clone(), cursor);
+    let both =
+        take_numbers(&mut cursor).map(|second| [first, second].concat()).filter(|both| both.len() == 2);
+    both.map(|both| (both, cursor)).into_iter().chain([one_line]).collect()
+}
+
+struct Reader<'a> {
+    options: &'a ReadOptions,
+    delimiter: Option<char>,
+    /// The delimiters that end a word here, besides the usual ones.
+    others: &'a [char],
+    /// Whether the user or the file has named the delimiter.
+    is_named: bool,
+    places: Option<[usize; 2]>,
+    graph: Digraph,
+    line: Line<'a>,
+    doubts: Vec<Error>,
+    /// The bare names that may raise a doubt, each with its place and whether it stands alone.
+    unusual: Vec<(Word<'a>, Cursor<'a>, bool)>,
+}
+
+impl<'a> Reader<'a> {
+    fn read(mut self, mut cursor: Cursor<'a>, has_header: bool) -> Result<(Digraph, Vec<Error>)> {
+        skip_comments(&mut cursor);
+        let (start, counts) = (cursor, counts(cursor));
+        let titles = if has_header { self.header(&mut cursor) } else { Vec::new() };
+        // The counts may have a line each.
+        cursor = counts.first().filter(|_| has_header).map_or(cursor, |&(_, after)| after);
+        let places = self.options.columns.as_ref().map(|columns| columns.places(&titles));
+        self.places = places.transpose().map_err(|error| start.locate(error))?;
+
+        let (mut first_arc, mut is_first) = (None, true);
+        while skip_comments(&mut cursor) {
+            let at = cursor;
+            let cells = self.line.read(&mut cursor, self.others).and_then(|()| self.cells(at));
+            let outcome = cells.and_then(|cells| {
+                if is_first && self.places.is_none() && !titles.is_empty() {
+                    let doubt = doubts::about_header(
+                        &titles,
+                        &cells,
+                        self.options.reverse || self.options.undirected,
+                    );
+                    self.doubts.extend(doubt.map(|doubt| start.locate(doubt)));
+                }
+                self.add(cells, at)
+            });
+            outcome.map_err(|error| {
+                at.locate(if is_first && !has_header { error.with_setting(Setting::Header) } else { error })
+            })?;
+            is_first = false;
+            if self.graph.arc_count() > 0 {
+                first_arc.get_or_insert((at, self.line.has_arrow()));
             }
-            graph.add_arc(from, to)
         }
-        _ if !has_arrow => {
-            let error = Error::syntax(format!("there are {} names, but an arc has two", tokens.len()));
-            let error = error.with_hint(QUOTING).with_setting(Setting::SkipWeights);
-            Err(if graph.vertex_count() == 0 { error.with_setting(Setting::Header) } else { error })
+
+        let graph = &self.graph;
+        if let Some(((at, false), (from, to))) = first_arc.filter(|_| !has_header).zip(graph.arcs().next())
+            && are_titles(from, to, graph.vertices())
+        {
+            let error = Error::syntax(format!("{} and {} look like column titles", quote(from), quote(to)));
+            self.doubts.push(at.locate(
+                error.with_hint(format!("`{from} -> {to}` is always an arc")).with_setting(Setting::Header),
+            ));
         }
-        [Name(from), Arrow, Name(to), Name(_)] if skip_weights => graph.add_arc(from, to),
-        _ => (0..tokens.len().max(2) - 1).step_by(2).try_for_each(|place| match &tokens[place..] {
-            [Name(from), Arrow, Name(to), ..] if tokens.len() % 2 == 1 => graph.add_arc(from, to),
-            _ => Err(Error::syntax("an arrow needs exactly one name on each side").with_hint(QUOTING)),
-        }),
+        for (numbers, after) in counts {
+            // Two counts on one line have been read as an arc.
+            let skipped =
+                usize::from(!has_header && first_arc.is_some_and(|(at, _)| at.rest.len() > after.rest.len()));
+            let arcs: Vec<_> = graph.arcs().skip(skipped).collect();
+            let doubt = match (doubts::are_counts(&numbers, arcs.iter().copied()), has_header) {
+                (true, false) => {
+                    Error::syntax("this may count the vertices or the arcs, or be part of the graph")
+                        .with_setting(Setting::Header)
+                }
+                (true, true) if graph.vertex_count() < numbers[0] && numbers != [arcs.len()] => {
+                    let cause = format!(
+                        "the header counts {} vertices, but only {} are named",
+                        numbers[0],
+                        graph.vertex_count()
+                    );
+                    Error::syntax(cause).with_hint("give each isolated vertex a line of its own")
+                }
+                _ if has_header => break,
+                _ => continue,
+            };
+            self.doubts.push(start.locate(doubt));
+            break;
+        }
+        let about_name = |(word, at, is_alone): &(Word, Cursor, bool)| {
+            doubts::about_name(&word.text, *is_alone, graph).map(|doubt| at.locate(doubt))
+        };
+        self.doubts.extend(self.unusual.iter().find_map(about_name));
+        Ok((self.graph, self.doubts))
+    }
+
+    /// Takes a line of titles, which may hold any text.
+    fn header(&mut self, cursor: &mut Cursor<'a>) -> Vec<Word<'a>> {
+        let mut text = Cursor::new(cursor.take_line());
+        match (self.line.read(&mut text, self.others), self.delimiter) {
+            (Ok(()), Some(mark)) => self.line.cells(mark).unwrap_or_default(),
+            _ => self.line.words().cloned().collect(),
+        }
+    }
+
+    /// The cells or the words of the current line, which is `at` this place.
+    fn cells(&mut self, at: Cursor) -> Result<Vec<Word<'a>>> {
+        let line = &self.line;
+        let mut cells =
+            match self.delimiter.filter(|&mark| !line.has_arrow() && (self.is_named || line.has(mark))) {
+                Some(mark) => line.cells(mark)?,
+                None => line.check_words().map(|()| line.words().cloned().collect())?,
+            };
+        let is_comment =
+            |cell: &Word| !cell.is_quoted && COMMENTS.iter().any(|mark| cell.text.starts_with(mark));
+        cells.truncate(
+            cells
+                .iter()
+                .skip(2)
+                .position(is_comment)
+                .filter(|_| self.places.is_none())
+                .map_or(cells.len(), |place| place + 2),
+        );
+        if self.is_named || line.has_arrow() || !self.doubts.is_empty() {
+            return Ok(cells);
+        }
+        let is_cut_short = matches!(line.0.last(), Some((Token::Delimiter(','), _)))
+            && cells.len() == 2
+            && !line.0[..line.0.len() - 1].iter().any(|(token, _)| matches!(token, Token::Delimiter(_)));
+        let is_loose = match self.delimiter {
+            Some(mark) => !line.has(mark) && cells.len() > 1,
+            None => is_cut_short,
+        };
+        let is_unclear = |cell: &&Word| {
+            let words = || cell.text.split(is_separator).filter(|word| !word.is_empty());
+            let is_unclosed =
+                |[open, close]: [char; 2]| cell.text.starts_with(open) && !cell.text.contains(close);
+            !cell.is_quoted
+                && ([['(', ')'], ['[', ']'], ['{', '}']].into_iter().any(is_unclosed)
+                    || (words().count() > 1
+                        && (words().all(is_number)
+                            || words().any(|word| {
+                                word.ends_with(':')
+                                    || matches!(word, "--" | "<-" | "=>")
+                                    || starts_comment(word)
+                            }))))
+        };
+        let unclear = cells.iter().take(2).find(is_unclear).map(|cell| &*cell.text);
+        if let Some(text) = unclear.or(is_loose.then(|| { at }.take_line())) {
+            let error = Error::syntax(format!("{} may be one name or more", quote(text))).with_hint(QUOTING);
+            self.doubts.push(at.locate(error.with_setting(Setting::Delimiter)));
+        }
+        Ok(cells)
+    }
+
+    fn add(&mut self, mut cells: Vec<Word<'a>>, at: Cursor<'a>) -> Result<()> {
+        let (has_arrow, skip_weights) = (self.line.has_arrow(), self.options.skip_weights);
+        if has_arrow {
+            let mut tokens = self
+                .line
+                .0
+                .iter()
+                .map(|(token, _)| token)
+                .filter(|token| !matches!(token, Token::Delimiter(_)));
+            let arrows = tokens.clone().filter(|token| matches!(token, Token::Arrow)).count();
+            let has_weight = skip_weights && arrows == 1 && cells.len() == 3;
+            let alternates = (0..=2 * arrows).all(|place| {
+                tokens.next().is_some_and(|token| matches!(token, Token::Arrow) == (place % 2 == 1))
+            });
+            if !alternates || (cells.len() != arrows + 1 && !has_weight) {
+                return Err(Error::syntax("an arrow needs exactly one name on each side").with_hint(QUOTING));
+            }
+            cells.truncate(arrows + 1);
+        } else if let Some(places) = self.places {
+            if cells.len() > 1 && places.iter().all(|&place| place >= cells.len()) {
+                return Err(Error::syntax(format!("there are only {} columns", cells.len())));
+            }
+            cells = places.iter().filter_map(|&place| cells.get(place).cloned()).collect();
+        } else if skip_weights && cells.len() > 2 && cells[0].text.is_empty() {
+            return Err(Error::syntax(
+                "the first column is empty, so it is unclear which ones hold the arcs",
+            )
+            .with_setting(Setting::Columns));
+        } else if skip_weights {
+            cells.truncate(2);
+        }
+        cells.retain(|cell| !cell.text.is_empty());
+        match &cells[..] {
+            [vertex] => self.graph.add_vertex(&vertex.text)?,
+            [_, _, _, ..] if !has_arrow => {
+                let error = Error::syntax(format!("there are {} names, but an arc has two", cells.len()));
+                return Err(error
+                    .with_hint(QUOTING)
+                    .with_setting(Setting::SkipWeights)
+                    .with_setting(Setting::Columns));
+            }
+            chain => {
+                chain.windows(2).try_for_each(|pair| self.graph.add_arc(&pair[0].text, &pair[1].text))?
+            }
+        }
+        let is_alone = cells.len() == 1 && !self.is_named;
+        let is_unusual = |cell: &Word| {
+            !cell.is_quoted
+                && (is_alone || cell.text.starts_with(['#', '`']) || doubts::is_doubtful_name(&cell.text))
+        };
+        self.unusual.extend(cells.into_iter().filter(is_unusual).map(|cell| (cell, at, is_alone)));
+        Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use zeckon::digraph::{Digraph, Format, ReadOptions};
+use zeckon::digraph::{Columns, Delimiter, Digraph, Format, ReadOptions};
 
 use crate::failure::{Failure, Result};
 use crate::input::name_of;
@@ -26,6 +26,12 @@ pub struct GraphFile {
     /// Ignore the columns of an edge list after the second
     #[arg(long)]
     skip_weights: bool,
+    /// What separates the cells of an edge list: space, tab, or one mark [default: what splits the most lines]
+    #[arg(long, value_name = "MARK", allow_hyphen_values = true)]
+    delimiter: Option<Delimiter>,
+    /// The columns of an edge list that hold the tails and the heads, as numbers from 1 or as titles
+    #[arg(long, value_name = "FROM,TO")]
+    columns: Option<Columns>,
 }
 
 fn format_parser() -> impl TypedValueParser<Value = Format> {
@@ -42,6 +48,7 @@ impl GraphFile {
         options.format = self.input_format.or_else(|| Format::of_path(path));
         options.header = session.skips_header();
         options.skip_weights = self.skip_weights;
+        (options.delimiter, options.columns) = (self.delimiter, self.columns.clone());
         options.reverse = self.reverse;
         options.undirected = self.undirected;
 

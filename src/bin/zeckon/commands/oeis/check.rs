@@ -75,10 +75,6 @@ pub fn run(args: &Args, session: &mut Session) -> Result {
     } else {
         report.faults.iter().for_each(|fault| session.warn(fault));
     }
-    if entry.is_some() && report.shift.is_none() && *indices.start() > report.offset {
-        let (start, offset) = (indices.start(), report.offset);
-        session.warn(format_args!("the file starts at n = {start}, but the offset of {label} is {offset}"));
-    }
     report.first_long.iter().for_each(|n| session.warn(too_long(n)));
 
     let ok = report.is_ok();

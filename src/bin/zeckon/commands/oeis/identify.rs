@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde::Serialize;
-use zeckon::oeis::{Fit, Guess, Match, Terms, beatty_fits, guess_programs, identify};
+use zeckon::oeis::{Fit, Guess, Match, Terms, beatty_fits, beatty_slopes, guess_programs, identify};
 use zeckon::sequence::Sequence;
 use zeckon::text::split_lines;
 use zeckon::{Int, Rational};
@@ -66,22 +66,29 @@ pub fn run(args: &Args, session: &mut Session) -> Result {
     if fits.is_empty() {
         lines.push("no alpha makes them the start of floor(n*alpha)".into());
     }
-    let support = terms.len();
-    for Guess { kind, program, first, spare, alphas, .. } in &guesses {
+    let (support, slopes) = (terms.len(), beatty_slopes(&terms));
+    if let Some([lower, upper]) = slopes.as_ref().filter(|_| fits.is_empty()) {
+        lines.push(format!("floor(n*alpha + beta), for {lower} < alpha < {upper}"));
+    }
+    for Guess { kind, program, first, spare, odds, .. } in &guesses {
+        lines.push(format!("{kind} from n = {first}: {program}"));
+        let chance =
+            odds.map(|odds| format!("; about 1 slope in {odds} fits so simple a constant by chance"));
         lines.push(format!(
-            "{kind} from n = {first}, supported by {support} terms ({spare} spare): {program}"
+            "  it gives all {support} terms, of which {} single it out{}",
+            support - spare,
+            chance.unwrap_or_default()
         ));
-        if let Some([lower, upper]) = alphas {
-            lines.push(format!(
-                "those constants are only the simplest that fit, with {lower} < alpha < {upper}"
-            ));
-        }
+    }
+    if guesses.is_empty() && matches.is_empty() && (slopes.is_some() || !fits.is_empty()) {
+        lines.push("these terms single out no program, but more of them might".into());
     }
     session.answer(
         lines.join("\n"),
         &[
             ("matches", &Each(|| matches.iter().map(MatchFields::new))),
             ("alphas", &Each(|| fits.iter().map(FitFields::new))),
+            ("slopes", &slopes),
             ("programs", &Each(|| guesses.iter().map(|guess| GuessFields::new(guess, support)))),
         ],
     )
@@ -143,11 +150,12 @@ struct GuessFields<'a> {
     from: &'a Int,
     support: usize,
     spare: usize,
+    odds: Option<u64>,
     alphas: &'a Option<[Rational; 2]>,
 }
 
 impl<'a> GuessFields<'a> {
-    fn new(Guess { kind, program, first, spare, alphas, .. }: &'a Guess, support: usize) -> Self {
-        Self { kind: kind.name(), program, from: first, support, spare: *spare, alphas }
+    fn new(Guess { kind, program, first, spare, odds, alphas, .. }: &'a Guess, support: usize) -> Self {
+        Self { kind: kind.name(), program, from: first, support, spare: *spare, odds: *odds, alphas }
     }
 }

@@ -33,6 +33,11 @@ impl Formula {
 /// Warns of what a user may not have meant by `subject`, for n between 0 and `reach`.
 pub fn warn(subject: &Subject, format: Option<Format>, reach: &Int, session: &Session) -> Result {
     subject.c_warnings(format, reach)?.into_iter().for_each(|warning| session.warn(warning));
+    Ok(())
+}
+
+/// For a command that answers only about a literal itself.
+pub fn warn_of_lookalike(subject: &Subject, session: &Session) {
     if let Some(Lookalike { literal, constant, .. }) = subject.lookalike() {
         let way_out = match subject.multiplier() {
             Some(_) => format!("pass --exact '{constant}'"),
@@ -42,7 +47,6 @@ pub fn warn(subject: &Subject, format: Option<Format>, reach: &Int, session: &Se
             "the true value is computed with {literal} itself; if that stands for {constant}, {way_out}"
         ));
     }
-    Ok(())
 }
 
 #[derive(clap::Args)]

@@ -6,6 +6,7 @@ use zeckon::Int;
 use zeckon::precision::{Analysis, Arithmetic, Outcome, Subject};
 
 use super::arguments::{self, Formula, Model, end, int_of};
+use super::readings::{self, Reply};
 use super::{explain, partial_answer, verify, with_fields};
 use crate::failure::Result;
 use crate::input::{Arg, Input};
@@ -55,12 +56,17 @@ impl Common {
 
     fn query(&self, alpha: Input, arithmetic: Option<&Arithmetic>, session: &Session) -> Result<Query> {
         let subject = self.formula.subject(alpha, session)?;
-        let arithmetic = arithmetic.cloned().unwrap_or_else(|| subject.default_format().into());
-        Ok(Query { analysis: Analysis::new(&subject, &arithmetic)?, subject, arithmetic })
+        arguments::warn_of_lookalike(&subject, session);
+        Query::new(subject, arithmetic)
     }
 }
 
 impl Query {
+    fn new(subject: Subject, arithmetic: Option<&Arithmetic>) -> Result<Self> {
+        let arithmetic = arithmetic.cloned().unwrap_or_else(|| subject.default_format().into());
+        Ok(Self { analysis: Analysis::new(&subject, &arithmetic)?, subject, arithmetic })
+    }
+
     fn warn(&self, from: &Int, to: &Int, session: &Session) -> Result {
         arguments::warn(
             &self.subject,
@@ -75,41 +81,52 @@ pub fn first(First { common, to }: &First, session: &mut Session) -> Result {
     let (arithmetic, from) = common.read(session)?;
     let to = to.as_ref().map(|to| end(to, &from, session)).transpose()?;
     session.each(&common.formula.alpha, |session, alpha| {
-        let query = common.query(alpha, arithmetic.as_ref(), session)?;
-        let Query { subject, arithmetic, analysis } = &query;
-        let Outcome { value: first, stopped, .. } = analysis.first(&from, to.as_ref())?;
-        if let Some(stopped) = stopped {
-            let text =
-                format!("no n from {from} to {} is wrong; the search stopped there", stopped.checked_to);
-            return with_fields(None, |fields| partial_answer(session, &text, &fields, stopped));
-        }
-        verify(session, || analysis.verify_first(&from, to.as_ref(), first.as_ref()))?;
-        query.warn(&from, first.as_ref().map(|first| &first.n).or(to.as_ref()).unwrap_or(&from), session)?;
-        let mut lines = Vec::new();
-        match (&first, &to) {
-            _ if session.json() => {}
-            (Some(first), _) => {
-                lines.push(explain::headline(first, arithmetic));
-                lines.extend(explain::remarks(first, subject, arithmetic, analysis));
-                if !session.is_batch() && (subject.multiplier().is_none() || arithmetic.format().is_some()) {
-                    let steps = analysis.steps(&first.n)?;
-                    let steps =
-                        steps.iter().map(|step| (&step.text[..], step.value.as_ref(), step.direction));
-                    lines.extend(explain::table(
-                        steps,
-                        arithmetic.format().unwrap_or(subject.default_format()),
-                    )?);
-                }
-            }
-            (None, Some(to)) => lines.push(format!("no n from {from} to {to} is wrong")),
-            (None, None) if subject.multiplier().is_some() => {
-                lines.push("never wrong: alpha and every product are exact in this arithmetic".into());
-            }
-            (None, None) => lines.push("never wrong: this arithmetic rounds nothing in the formula".into()),
-        }
-        let text = lines.join(if session.is_batch() { "; " } else { "\n" });
-        with_fields(first.as_ref(), |fields| session.answer(text, &fields))
+        let subject = common.formula.subject(alpha, session)?;
+        readings::answer(
+            session,
+            &subject,
+            |formula| subject.clone().compared_with(formula),
+            |session, subject, reply| {
+                first_failure(
+                    &Query::new(subject.clone(), arithmetic.as_ref())?,
+                    &from,
+                    to.as_ref(),
+                    session,
+                    reply,
+                )
+            },
+        )
     })
+}
+
+fn first_failure(query: &Query, from: &Int, to: Option<&Int>, session: &mut Session, reply: Reply) -> Result {
+    let Query { subject, arithmetic, analysis } = query;
+    let Outcome { value: first, stopped, .. } = analysis.first(from, to)?;
+    if let Some(stopped) = stopped {
+        let text = format!("no n from {from} to {} is wrong; the search stopped there", stopped.checked_to);
+        return with_fields(None, |fields| reply(session, vec![text], &fields, Some(stopped)));
+    }
+    verify(session, || analysis.verify_first(from, to, first.as_ref()))?;
+    query.warn(from, first.as_ref().map(|first| &first.n).or(to).unwrap_or(from), session)?;
+    let mut lines = Vec::new();
+    match (&first, &to) {
+        _ if session.json() => {}
+        (Some(first), _) => {
+            lines.push(explain::headline(first, arithmetic));
+            lines.extend(explain::remarks(first, subject, arithmetic, analysis));
+            if !session.is_batch() && (subject.multiplier().is_none() || arithmetic.format().is_some()) {
+                let steps = analysis.steps(&first.n)?;
+                let steps = steps.iter().map(|step| (&step.text[..], step.value.as_ref(), step.direction));
+                lines.extend(explain::table(steps, arithmetic.format().unwrap_or(subject.default_format()))?);
+            }
+        }
+        (None, Some(to)) => lines.push(format!("no n from {from} to {to} is wrong")),
+        (None, None) if subject.multiplier().is_some() => {
+            lines.push("never wrong: alpha and every product are exact in this arithmetic".into());
+        }
+        (None, None) => lines.push("never wrong: this arithmetic rounds nothing in the formula".into()),
+    }
+    with_fields(first.as_ref(), |fields| reply(session, lines, &fields, None))
 }
 
 pub fn count(Range { common, to }: &Range, session: &mut Session) -> Result {

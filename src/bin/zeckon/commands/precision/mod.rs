@@ -6,6 +6,7 @@ mod explain;
 mod failures;
 mod needed;
 mod plot;
+mod readings;
 mod shift;
 mod sweep;
 

@@ -1,9 +1,11 @@
 //! `zeckon precision needed`.
 
-use zeckon::precision::{Needed, RequiredPrecision};
+use zeckon::Int;
+use zeckon::precision::{Needed, RequiredPrecision, Subject};
 use zeckon::real::Real;
 
 use super::arguments::{self, Formula, int_of};
+use super::readings::{self, Reply};
 use super::{FailureFields, verify};
 use crate::failure::Result;
 use crate::input::Arg;
@@ -23,48 +25,60 @@ pub fn run(args: &Args, session: &mut Session) -> Result {
     let to = int_of("--to", &args.to, session)?;
     session.each(&args.formula.alpha, |session, alpha| {
         let subject = args.formula.subject(alpha, session)?;
-        arguments::warn(&subject, None, &to, session)?;
-        let needed = subject.needed(&to)?;
-        verify(session, || needed.verify(&subject, &to))?;
-        let Needed { bits, relapses, decimals, constant, .. } = &needed;
-        let places = constant.as_ref().map(|constant| &constant.places);
-        let written = constant
-            .as_ref()
-            .map(|constant| Real::from(&constant.value).decimals(constant.places.precision.into()));
-        let written = written.transpose()?.map(|decimals| decimals.to_string());
-
-        let line = |unit: &str, required: &RequiredPrecision| {
-            format!("{unit}: {} ({})", required.precision, reach(required))
-        };
-        let mut lines = vec![line("bits", bits)];
-        lines.extend(relapses.iter().map(|(bits, n)| format!("but not {bits} bits: first wrong at n = {n}")));
-        match decimals {
-            Some(decimals) => lines.push(line("decimals", decimals)),
-            None if constant.is_some() => {
-                lines.push("decimals: every cut of alpha falls short, so round it up".into())
-            }
-            None => {}
-        }
-        lines.extend(
-            written
-                .iter()
-                .zip(places)
-                .map(|(text, places)| format!("shortest constant: {text} ({})", reach(places))),
-        );
-        session.answer(
-            lines.join(if session.is_batch() { "; " } else { "\n" }),
-            &[
-                ("bits", &bits.precision),
-                ("decimals", &decimals.as_ref().map(|decimals| decimals.precision)),
-                ("bits_first", &first_of(Some(bits))),
-                ("decimals_first", &first_of(decimals.as_ref())),
-                ("relapses", &Each(|| relapses.iter().map(|(bits, _)| bits))),
-                ("constant", &written),
-                ("constant_first", &first_of(places)),
-                ("bits_checked_to", &bits.checked_to),
-            ],
+        let notation = session.notation();
+        readings::answer(
+            session,
+            &subject,
+            |formula| Subject::parse(formula, notation),
+            |session, subject, reply| answer(subject, &to, session, reply),
         )
     })
+}
+
+fn answer(subject: &Subject, to: &Int, session: &mut Session, reply: Reply) -> Result {
+    arguments::warn(subject, None, to, session)?;
+    let needed = subject.needed(to)?;
+    verify(session, || needed.verify(subject, to))?;
+    let Needed { bits, relapses, decimals, constant, .. } = &needed;
+    let places = constant.as_ref().map(|constant| &constant.places);
+    let written = constant
+        .as_ref()
+        .map(|constant| Real::from(&constant.value).decimals(constant.places.precision.into()));
+    let written = written.transpose()?.map(|decimals| decimals.to_string());
+
+    let line = |unit: &str, required: &RequiredPrecision| {
+        format!("{unit}: {} ({})", required.precision, reach(required))
+    };
+    let mut lines = vec![line("bits", bits)];
+    lines.extend(relapses.iter().map(|(bits, n)| format!("but not {bits} bits: first wrong at n = {n}")));
+    match decimals {
+        Some(decimals) => lines.push(line("decimals", decimals)),
+        None if constant.is_some() => {
+            lines.push("decimals: every cut of alpha falls short, so round it up".into())
+        }
+        None => {}
+    }
+    lines.extend(
+        written
+            .iter()
+            .zip(places)
+            .map(|(text, places)| format!("shortest constant: {text} ({})", reach(places))),
+    );
+    reply(
+        session,
+        lines,
+        &[
+            ("bits", &bits.precision),
+            ("decimals", &decimals.as_ref().map(|decimals| decimals.precision)),
+            ("bits_first", &first_of(Some(bits))),
+            ("decimals_first", &first_of(decimals.as_ref())),
+            ("relapses", &Each(|| relapses.iter().map(|(bits, _)| bits))),
+            ("constant", &written),
+            ("constant_first", &first_of(places)),
+            ("bits_checked_to", &bits.checked_to),
+        ],
+        None,
+    )
 }
 
 fn first_of(required: Option<&RequiredPrecision>) -> Option<FailureFields<'_>> {

@@ -203,7 +203,7 @@ fn padded(values: impl Iterator<Item = f64>, share: f64) -> std::ops::Range<f64>
 /// A formula that fits the title. plotters escapes markup, but XML has no way to write a control character.
 fn short(formula: &str) -> String {
     const SHOWN: usize = 40;
-    let mut printable = formula.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
+    let mut printable = formula.trim().chars().map(|c| if zeckon::text::is_unprintable(c) { ' ' } else { c });
     let start: String = printable.by_ref().take(SHOWN).collect();
     if printable.next().is_some() { start + "..." } else { start }
 }

@@ -1,8 +1,10 @@
 //! `zeckon precision shift`.
 
+use zeckon::Int;
 use zeckon::precision::{self, Shift, Subject};
 
 use super::arguments::{end, int_of};
+use super::readings::{self, Reply};
 use crate::failure::{Failure, Result};
 use crate::input::Arg;
 use crate::session::Session;
@@ -25,13 +27,20 @@ pub fn run(args: &Args, session: &mut Session) -> Result {
     let to = end(&args.to, &from, session)?;
     session.each(&args.alpha, |session, alpha| {
         let subject = alpha.expression(Subject::parse)?;
-        let alpha = subject.multiplier().ok_or_else(|| {
-            Failure::usage("this command takes a number, not a formula").hint("for floor(n/10), pass 1/10")
-        })?;
-        let found = precision::shift(alpha, &from, &to)?;
-        session.verify(|| precision::verify_shift(alpha, &from, &to, found.as_ref()))?;
-        let c = found.as_ref().and_then(Shift::c_expression);
-        let mut lines = match &found {
+        readings::answer(session, &subject, str::parse, |session, subject, reply| {
+            answer(subject, &from, &to, session, reply)
+        })
+    })
+}
+
+fn answer(subject: &Subject, from: &Int, to: &Int, session: &mut Session, reply: Reply) -> Result {
+    let alpha = subject.multiplier().ok_or_else(|| {
+        Failure::usage("this command takes a number, not a formula").hint("for floor(n/10), pass 1/10")
+    })?;
+    let found = precision::shift(alpha, from, to)?;
+    session.verify(|| precision::verify_shift(alpha, from, to, found.as_ref()))?;
+    let c = found.as_ref().and_then(Shift::c_expression);
+    let mut lines = match &found {
             Some(Shift { multiplier, shift, product_bits, signed, .. }) => vec![
                 format!("multiplier {multiplier}, shift {shift}"),
                 format!("the product needs {product_bits} bits, {}", if *signed { "signed" } else { "unsigned" }),
@@ -41,16 +50,17 @@ pub fn run(args: &Args, session: &mut Session) -> Result {
                 "ask for each sign on its own".into(),
             ],
         };
-        lines.extend(c.iter().map(|c| format!("in C: {c}")));
-        session.answer(
-            lines.join(if session.is_batch() { "; " } else { "\n" }),
-            &[
-                ("multiplier", &found.as_ref().map(|found| &found.multiplier)),
-                ("shift", &found.as_ref().map(|found| found.shift)),
-                ("product_bits", &found.as_ref().map(|found| found.product_bits)),
-                ("signed", &found.as_ref().map(|found| found.signed)),
-                ("c", &c),
-            ],
-        )
-    })
+    lines.extend(c.iter().map(|c| format!("in C: {c}")));
+    reply(
+        session,
+        lines,
+        &[
+            ("multiplier", &found.as_ref().map(|found| &found.multiplier)),
+            ("shift", &found.as_ref().map(|found| found.shift)),
+            ("product_bits", &found.as_ref().map(|found| found.product_bits)),
+            ("signed", &found.as_ref().map(|found| found.signed)),
+            ("c", &c),
+        ],
+        None,
+    )
 }

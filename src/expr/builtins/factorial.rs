@@ -1,0 +1,135 @@
+//! Factorials and binomial coefficients.
+
+use std::f64::consts::LN_10;
+use std::ops::Range;
+
+use super::magnitude::log10_factorial;
+use super::real::product;
+use crate::expr::Value;
+use crate::limits::MaxDigits;
+use crate::real::Real;
+use crate::{Int, Result, context, parallel};
+
+/// A binomial coefficient is made from its prime factors if k is at least this, and n is at most so many times k.
+const BY_PRIMES: [u64; 2] = [500, 64];
+
+pub(super) fn factorial(n: &Int) -> Result<Int> {
+    n.require_non_negative("the argument")?;
+    context::max_digits().check_estimate(log10_factorial(n.approx()))?;
+    falling_product(n, u64::try_from(n)?)
+}
+
+/// `top`·(`top` − 1)··· with `count` factors.
+fn falling_product(top: &Int, count: u64) -> Result<Int> {
+    product_of(0..count, &|step| top - step as i64)
+}
+
+/// The product of the factors at these `places`, as a balanced tree so that it takes O(M(n) log n) time.
+fn product_of(places: Range<u64>, factor: &(impl Fn(u64) -> Int + Sync)) -> Result<Int> {
+    let count = places.end - places.start;
+    if count <= 16 {
+        return Ok(places.fold(Int::from(1), |product, place| product * factor(place)));
+    }
+    if count > 5000 {
+        context::check()?;
+    }
+    let middle = places.start + count / 2;
+    let (low, high) = parallel::join(
+        count > 5000,
+        || product_of(places.start..middle, factor),
+        || product_of(middle..places.end, factor),
+    );
+    Ok((low? * high?).for_printing())
+}
+
+pub(super) fn binomial(x: &Value, k: &Value) -> Result<Value> {
+    let k = k.to_int()?;
+    let is_float = x.is_float() && k > 0;
+    Ok(Value::number(coefficient(&*x.real()?, k)?, is_float))
+}
+
+fn coefficient(x: &Real, k: Int) -> Result<Real> {
+    match x.as_int() {
+        _ if k.is_negative() => Ok(0.into()),
+        Some(n) if n.is_negative() => {
+            of_naturals(&(&k - n - 1), &k).map(|size| if k.bit(0) { -size } else { size }.into())
+        }
+        Some(n) => of_naturals(n, &k).map(Real::from),
+        None => (0..u64::try_from(&k)?).try_fold(Real::ratio(1.into(), factorial(&k)?)?, |all, step| {
+            context::check()?;
+            product(&all, &x.try_sub(&step.into())?)
+        }),
+    }
+}
+
+fn of_naturals(n: &Int, k: &Int) -> Result<Int> {
+    let k = &(n - k).min(k.clone());
+    if *k < 1 {
+        return Ok(i64::from(k.is_zero()).into());
+    }
+    // It is at least e^(nH)/(n + 1), where H is the entropy of the share k/n.
+    let share = 10f64.powf(k.log10() - n.log10()).max(1e-300);
+    let digits_per_factor = n.log10() - k.log10() - (1.0 - share) * (-share).ln_1p() / share / LN_10;
+    context::max_digits().check_estimate(k.approx() * digits_per_factor - n.log10() - 1.0)?;
+    match (n.to_u64(), u64::try_from(k)?) {
+        (Some(n), k) if k >= BY_PRIMES[0] && n / k <= BY_PRIMES[1] => by_primes(n, k),
+        (_, count) => {
+            let divisor = context::with_max_digits(MaxDigits::CEILING, || factorial(k))?;
+            Ok(falling_product(n, count)?.floor_div(&divisor))
+        }
+    }
+}
+
+/// A prime divides it once for each carry when k and n − k are added in its base (Kummer).
+fn by_primes(n: u64, k: u64) -> Result<Int> {
+    let mut words = vec![1u64];
+    for (count, prime) in
+        primal_sieve::Primes::all().map(|prime| prime as u64).take_while(|&prime| prime <= n).enumerate()
+    {
+        if count % (1 << 16) == 0 {
+            context::check()?;
+        }
+        let powers =
+            std::iter::successors(Some(prime), |power| power.checked_mul(prime).filter(|&power| power <= n));
+        let power = powers.filter(|power| n % power < k % power).fold(1, |all, _| all * prime);
+        let last = words.len() - 1;
+        match words[last].checked_mul(power) {
+            Some(product) => words[last] = product,
+            None => words.push(power),
+        }
+    }
+    product_of(0..words.len() as u64, &|place| words[place as usize].into())
+}
+
+pub(super) fn binomial_word(n: i64, k: i64) -> Option<i64> {
+    let k = (0..=n).contains(&k).then(|| k.min(n - k))?;
+    (1..=k).try_fold(1_i64, |all, step| Some(all.checked_mul(n - k + step)? / step))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_coefficient_from_primes_is_the_quotient_of_factorials() {
+        for (n, k) in (1..60).flat_map(|n| (0..=n).map(move |k| (n, k))).chain([
+            (1024, 512),
+            (2187, 729),
+            (30_000, 501),
+        ]) {
+            let quotient = falling_product(&n.into(), k).unwrap().floor_div(&factorial(&k.into()).unwrap());
+            assert_eq!(by_primes(n, k).unwrap(), quotient, "{n} {k}");
+        }
+    }
+
+    #[test]
+    fn the_limit_applies_to_the_coefficient_itself() {
+        let within = |digits| {
+            context::with_max_digits(MaxDigits::new(digits).unwrap(), || {
+                of_naturals(&10_000.into(), &5000.into())
+            })
+        };
+        assert_eq!(within(3009).unwrap().to_string().len(), 3009);
+        assert!(within(3000).is_err());
+    }
+}
