@@ -95,7 +95,7 @@ fn guessed_programs_give_later_terms_too() {
         (Recurrence, "n % 3", 0, 12),
         (Recurrence, "n^2", 0, 12),
         (Recurrence, "3*2^n", 1, 6),
-        (Recurrence, "L(n) - n^2 + (-1)^n", -2, 20),
+        (Recurrence, "L(n) - n^2 + (-1)^n", -2, 24),
         (Recurrence, "10^(9*n) + F(n)", 1, 9),
         (Recurrence, "n // 3", 7, 180),
     ] {

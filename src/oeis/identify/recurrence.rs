@@ -64,7 +64,9 @@ fn needed(given: &Given, order: usize) -> usize {
     let is_balanced =
         |word: &(Vec<bool>, _)| Hulls::of(&word.0, 1).and_then(|hulls| hulls.slopes()).is_some();
     let is_word = two_letters(terms.iter().cloned())
-        .or_else(|| two_letters(given.differences()))
+        .or_else(|| {
+            two_letters(given.differences()).filter(|(_, [low, high])| low.signum() * high.signum() >= 0)
+        })
         .is_some_and(|word| is_balanced(&word));
     let rises: BTreeSet<Int> = given.differences().take(4 * MAX_ORDER).collect();
     let has_few_rises = rises.first().is_some_and(|least| *least > 0) && rises.len() < order;

@@ -22,6 +22,7 @@ const HELP: &str = "type an expression or a definition, ?NAME for help on a func
 const HISTORY_LINES: usize = 1000;
 
 pub fn run(session: &mut Session) -> Result {
+    // The line editor borrows SIGINT while it reads, and gives back the handler that it found.
     stop::catch_signals();
     let mut input = Statements::open(session)?;
     if session.verifying() {
