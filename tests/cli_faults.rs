@@ -13,7 +13,7 @@ fn what_a_spreadsheet_has_changed_is_refused() {
     for (line, cause) in [
         ("1.23457E+17", "rounded"),
         ("-1.5e+20", "rounded"),
-        ("1E+17", "rounded"),
+        ("+1E+17", "rounded"),
         ("25.000", "thousands"),
         ("#WERT!", "spreadsheet"),
         ("#NV", "spreadsheet"),
@@ -31,6 +31,7 @@ fn what_a_spreadsheet_has_changed_is_refused() {
 fn a_decimal_comma_or_a_raised_point_is_refused() {
     run(&["beatty", "term", "1,618", "1000"]).fails(2, "two things");
     run(&["precision", "first", "floor(n)*1,618"]).fails(2, "two things");
+    run(&["eval", "1·618^2"]).fails(2, "two things");
     run(&["eval", "1·618"]).fails(2, "two things");
     assert_eq!(answer(&["beatty", "term", "phi", "1,618"]), "2617");
     assert_eq!(answer(&["eval", "2·10^2 + 2·3·5 + 2^2·3"]), "242");
@@ -67,6 +68,8 @@ fn labels_and_comments_in_a_program_are_skipped() {
         "1,4,9"
     );
     assert_eq!(run_with(&["run", "-"], "# my program\nv = [1, 2] # two of them\nprint(# v)\n").answer(), "2");
+    let text = "## title\nf(n) = n\n# f: identity\n# f(n) = n^3\n# print(1)\nx = 3; # set x\n{x = x -\n # \"ab\"\n}\nprint(x)";
+    assert_eq!(run_with(&["run", "-"], text).answer(), "1");
 }
 
 #[test]
@@ -80,6 +83,7 @@ fn no_failure_replaces_a_file() {
         (&["wythoff", "solve", "3", &operand], "", 2),
         (&["fib", "-"], "# nothing\n", 2),
         (&["repl"], "", 2),
+        (&["kernel", "grundy", "-"], "", 2),
         (&["repl"], "1\n1/0\n", 2),
         (&["precision", "count", "floor(sqrt(n)*log(n))", "--to", "10^15", "--timeout", "0.1"], "", 3),
     ] {
@@ -111,6 +115,7 @@ fn work_with_an_answer_is_not_refused() {
             "[-35, 0, -1/8, 149120]",
         ),
         ("sum(k=1/2,3,k)", "9/2"),
+        ("Sum_{k=3/2..3} k", "5"),
         ("a(n)=if(n<1,[1,2],2*a(n-1)); a(3000)[2] == 2^3001", "1"),
     ] {
         assert_eq!(answer(&["eval", text]), value, "{text}");

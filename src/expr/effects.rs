@@ -104,7 +104,11 @@ impl Summary {
             Kind::Entry(entry, ..) => self.is_unbounded |= entry.is_best_in_order(),
             Kind::Count { variable, .. } | Kind::Each { variable, .. } => {
                 self.is_unbounded = true;
-                self.forget_locals(|local| local == variable);
+                let own = Variable::Local(variable);
+                self.reads.remove(&own);
+                while let Some(&write) = self.writes.range((own, 0)..=(own, usize::MAX)).next() {
+                    self.writes.remove(&write);
+                }
             }
             Kind::While { .. } | Kind::Until { .. } => self.is_unbounded = true,
             Kind::Quantifier { ref variables, .. } => {
@@ -168,6 +172,7 @@ impl<'a> Effects<'a> {
             let (mut own, mut targets) = (Summary::default(), Vec::new());
             for node in tree.descendants(body) {
                 own.add(&tree[node].kind);
+
                 if let Some((Variable::Global(global), _)) = tree[node].kind.write() {
                     *self.changed.entry(global).or_default() += 1;
                 }

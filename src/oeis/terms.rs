@@ -83,6 +83,14 @@ impl Terms {
             terms.read_page(before, after)?;
         } else {
             let several_lines = split_lines(text).nth(1).is_some();
+            let filled: Vec<_> =
+                split_lines(text).map(|(_, line)| trim(line)).filter(|line| !line.is_empty()).collect();
+            if filled.len() > 1 && filled.iter().all(|line| loose_int(line).is_ok()) {
+                filled
+                    .iter()
+                    .find(|line| line.contains(','))
+                    .map_or(Ok(()), |line| Err(may_be_grouped(line)))?;
+            }
             for (number, line) in split_lines(text) {
                 terms
                     .read_line(number, line)
@@ -182,9 +190,7 @@ impl Terms {
                 && joined.clone().all(|part| loose_int(&part.replace(inner, ",")).is_ok())
                 && let Some(part) = joined.next()
             {
-                let error =
-                    Error::syntax(format!("{} may be several terms, or one longer number", quote(part)));
-                return Err(error.with_hint("write each term with no separators in it"));
+                return Err(may_be_grouped(part));
             }
         }
         Ok(())
@@ -230,6 +236,11 @@ impl Terms {
     }
 }
 
+fn may_be_grouped(text: &str) -> Error {
+    Error::syntax(format!("{} may be several terms, or one longer number", quote(text)))
+        .with_hint("write each term with no separators in it")
+}
+
 /// The first index in an offset such as `0,3`. The second number says where the first term above 1 is.
 fn offset(text: &str) -> Result<Int> {
     loose_int(text.split([',', '\r', '\n']).next().unwrap_or_default())
@@ -262,7 +273,7 @@ pub(super) fn is_data_line(line: &str) -> bool {
     line.split(',').filter(|term| !trim(term).is_empty()).count() > 2
         && first.ends_with(|c: char| c.is_ascii_digit() || is_blank(c))
         || after_label(line).is_empty()
-        || loose_int(trim(line)).is_ok()
+        || loose_int(trim(line).trim_end_matches(',')).is_ok()
 }
 
 /// Whether the lines of `text` are one list. Otherwise they are a table with an index in its first column, or a b-file

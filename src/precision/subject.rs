@@ -122,7 +122,7 @@ impl Subject {
         } else {
             replaced(self.computed.source.text(), &literal, constant)
         };
-        Some(Lookalike { literal, constant, formula })
+        (formula != self.computed.source.text()).then_some(Lookalike { literal, constant, formula })
     }
 }
 

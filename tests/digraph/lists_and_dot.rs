@@ -233,6 +233,8 @@ fn a_file_with_separators_is_csv() {
         ("1\t2\n2 3\t\n\t3 4", "1>2|2>3|3>4", ""),
         ("a，b\nb， c\nNew York，a", "a>b|b>c|New York>a", ""),
         ("a,b\nb，c", "a>b|b>c", ""),
+        ("Paris,FR\tRome,IT\n0,0\t0,1", "Paris,FR>Rome,IT|0,0>0,1", ""),
+        ("a b #x, y\nb c", "a>b|b>c", ""),
         ("anne-marie bob\nwell-known", "anne-marie>bob|well-known", ""),
     ];
     assert_reads(&cases, |_| {});
@@ -248,6 +250,9 @@ fn a_list_with_two_readings_is_refused() {
         ("New York,", "New>York", "one name or more"),
         ("a,b\nb;c\nc,d", "a>b|b>c|c>d", "one name or more"),
         ("a,Room #5", "a>Room #5", "one name or more"),
+        ("Room #1,b", "Room #1>b", "one name or more"),
+        ("Report,\na,b", "a>b|Report", "heading"),
+        ("a,b\nTotal,", "a>b|Total", "sum"),
         ("Anna,#N/A\n#N/A,Bob", "Anna>#N/A|#N/A>Bob", "spreadsheet"),
         ("a,#WERT!", "a>#WERT!", "spreadsheet"),
         ("Report\nfrom,to\n", "from>to|Report", "column titles"),
@@ -263,6 +268,7 @@ fn a_list_with_two_readings_is_refused() {
     let cases = [
         (",source,target\n0,a,b", "0>a", "no title"),
         ("id,from,to\n0,a,b", "0>a", "by these titles"),
+        ("# mine\nu,v\na,b", "u>v|a>b", "the comment above"),
         ("target,source\na,b", "a>b", "by these titles"),
         ("4\n2\n0 1\n1 2\n", "0>1|1>2", "only 3"),
     ];
@@ -280,11 +286,19 @@ fn the_delimiter_and_the_columns_can_be_named() {
         ("\tto\tfrom\n0\ta\tb", "", "From,To", "b>a"),
         (";a;b;0,5\n;b;c;1,5", "", "2,3", "a>b|b>c"),
         ("7 a b", "", "3,2", "b>a"),
+        ("what,from,to\nitem #5,a,b\n50 %,b,c", "", "from,to", "a>b|b>c"),
     ] {
         let found = read(text, |options| {
             (options.delimiter, options.columns) = (delimiter.parse().ok(), columns.parse().ok())
         });
         assert_eq!(found, (expected.into(), String::new()), "{text:?}");
+    }
+    for (text, columns, cause) in
+        [("from to\n1 a b", "from,to", "more cells"), ("a,b\nb,c", "2,3", "no line has two")]
+    {
+        let mut options = ReadOptions::default();
+        options.columns = columns.parse().ok();
+        assert!(options.read(text).unwrap_err().message().contains(cause), "{text:?}");
     }
 }
 

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use zeckon::limits::MaxDigits;
@@ -70,6 +71,11 @@ impl Session {
     pub fn run(mut self, command: impl FnOnce(&mut Self) -> Result) -> Result<Status> {
         let shared = Arc::clone(&self.shared);
         let outcome = match shared.context.run(|| command(&mut self)) {
+            // What should have filled stdin has likely failed.
+            Ok(()) if self.out.is_file() && shared.reader.files.has_empty_stdin.load(Relaxed) => {
+                self.out.abandon();
+                Err(Failure::usage("stdin holds nothing to answer, so no file is written"))
+            }
             // Only a batch that was told to keep going has a whole answer in spite of its errors.
             Ok(())
                 if self.status > Status::Different
@@ -170,15 +176,6 @@ impl Session {
     /// The lines of stdin that are neither blank nor comments.
     pub fn stdin_lines(&self) -> Result<Lines> {
         Ok(Lines::new(self.open(Path::new("-"))?, self.skips_header()))
-    }
-
-    /// Called if stdin held nothing. What should have filled it has likely failed, so a file is not emptied.
-    pub fn had_no_input(&self) -> Result {
-        if self.out.is_file() {
-            Err(Failure::usage("stdin holds nothing to answer, so no file is written"))
-        } else {
-            Ok(())
-        }
     }
 
     /// The text of an argument that is the same for every query.

@@ -28,7 +28,7 @@ use crate::logic::{Builder, Compiler, Formula, Linear, Members};
 use crate::{Context, Error, ErrorKind, Int, Result, Setting};
 
 /// A sum of more terms than this is refused if it fits no automaton. Its loop would take days.
-const LONGEST_LOOP: f64 = 1e13;
+pub(super) const LONGEST_LOOP: f64 = 1e13;
 
 /// The memory of a first attempt, where there is another way to the answer.
 const TRIAL_MEMORY: u64 = 128 << 20;

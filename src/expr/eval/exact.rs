@@ -9,7 +9,7 @@ use super::code::{Code, Exact, Label, List, Orders, Register};
 use super::machine::{Machine, Position};
 use super::survey::survey;
 use crate::expr::Value;
-use crate::expr::automatic::Automata;
+use crate::expr::automatic::{Automata, LONGEST_LOOP};
 use crate::expr::builtins::{Builtin, Magnitude, cheaply};
 use crate::expr::tree::{Kind, NodeId, Tree};
 use crate::expr::value::{Elements, unset};
@@ -248,7 +248,12 @@ impl Machine {
                 if words.is_some_and(|(from, to)| to.saturating_sub(from) < i64::from(terms)) {
                     return Ok(None);
                 }
-                let Some((from, is_float)) = self.integer(counter, base)? else { return Ok(None) };
+                let Some((from, is_float)) = self.integer(counter, base)? else {
+                    let terms =
+                        Builtin::Sub.apply(&self.read_all(&[end, counter], base)?)?.real()?.floor()?;
+                    let refusal = || Error::limit("a sum of over 10^13 terms must start at an integer");
+                    return if terms.approx() > LONGEST_LOOP { Err(refusal()) } else { Ok(None) };
+                };
                 let to = self.read(end, base)?.real()?.floor()?;
                 if &to - &from >= i64::from(terms)
                     && let Some(rest) = self.ask(tree, at, |automata, scope, node| {

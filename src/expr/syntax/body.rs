@@ -140,7 +140,8 @@ impl Body<'_> {
         let (syntax, goal, all) = (self.program.syntax, self.program.parser.goal, self.pieces.len());
         // The most pieces that the body can have.
         let most = (1..all).find(|&at| self.is_endless(at) || self.has_free_variable(at)).unwrap_or(all);
-        let ends = (1..all.min(most + 1)).filter(|&end| self.could_end(end));
+        let ends = (1..all.min(most + 1))
+            .filter(|&end| (end == most || self.is_value(end - 1).is_some()) && self.could_end(end));
         let clear = ends.clone().filter(|&end| self.is_value(end - 1) == Some(true));
         let best = clear.clone().find(|&end| !self.uses_locals(end, most)).or(clear.clone().next());
 
@@ -157,7 +158,7 @@ impl Body<'_> {
                 is_forced || has_no_value || self.never_returns(end) || self.withholds_a_value(end);
             return Ok(if is_stuck { end } else { all });
         }
-        let mut possible = ends.filter(|&end| end == most || self.is_value(end - 1).is_some());
+        let mut possible = ends;
         match (possible.next(), possible.next().or((is_cut && most == all).then_some(all))) {
             (Some(first), Some(second)) if is_forced => {
                 Err(self.unclear(&self.pieces[first - 1], &self.pieces[second - 1]))
@@ -266,9 +267,9 @@ impl Body<'_> {
     fn has_free_variable(&self, at: usize) -> bool {
         self.usages[at].read.iter().any(|name| {
             self.program.parser.goal.allows_free(name)
-                && !self.is_local(name, at)
                 && !self.program.assigned.contains_key(name)
                 && !resolve::is_built_in(name)
+                && !self.is_local(name, at)
         })
     }
 
@@ -289,8 +290,8 @@ impl Body<'_> {
 
     /// Whether each call of the function reaches a call of it in piece `at`.
     fn is_endless(&self, at: usize) -> bool {
-        !self.is_local(self.name, at)
-            && self.always_calls(self.pieces[at].statement)
+        self.always_calls(self.pieces[at].statement)
+            && !self.is_local(self.name, at)
             && !self.may_return_by(at)
     }
 

@@ -102,6 +102,13 @@ impl Parser<'_> {
         if !self.take("..") {
             return Err(Error::syntax("expected limits such as {k=1..n}").at(start..self.peek(0).span.end));
         }
+        // The variable runs over integers.
+        if let Some((_, from)) = self.syntax.binding(header)
+            && !matches!(&self.syntax[from].head, Head::Number(literal) if literal.is_plain)
+        {
+            self.syntax.items[header.0].children[1] =
+                self.add(Head::Apply(Builtin::Ceil), vec![from], self.syntax[from].span.start);
+        }
         let end = self.expression(Level::Any)?;
         self.close("}", brace)?;
         let term = self.expression(Level::Sum)?;

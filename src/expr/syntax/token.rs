@@ -197,22 +197,33 @@ impl<'a> Lexer<'a> {
 
     /// Whether a `#` and a blank start a comment here. They may also start the length of a vector, as in `# v`.
     fn is_hash_comment(&self, new_line: bool) -> bool {
-        let Some(text) =
-            self.rest().strip_prefix('#').filter(|text| text.starts_with(|c| is_blank(c) || c == '!'))
+        let Some(text) = self
+            .rest()
+            .strip_prefix('#')
+            .filter(|text| text.starts_with(|c| is_blank(c) || c == '!' || c == '#'))
         else {
             return false;
         };
-        if !new_line {
-            let last = self.lexemes.last().map(|lexeme| &lexeme.token);
-            return matches!(last, Some(Token::Number(_) | Token::Name(_) | Token::Symbol(")" | "]" | "}")));
-        }
+        let starts_statement = match self.lexemes.last().map(|lexeme| &lexeme.token) {
+            None | Some(Token::Symbol(";" | "{")) => true,
+            _ if new_line && self.open.is_empty() => true,
+            // After a value there can be no length, and after an operator there must be a value.
+            Some(Token::Symbol(symbol)) if !matches!(*symbol, ")" | "]" | "}") => return false,
+            Some(_) => false,
+        };
         let line = text.lines().next().unwrap_or_default().trim_start();
         let (word, after) =
             line.split_at(line.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(line.len()));
-        let is_value = after.starts_with(['(', '['])
+        let is_command = super::Form::named(word).is_some_and(|form| form.purpose != super::Purpose::Value);
+        let is_value = after.starts_with(['(', '[', '"'])
             || self.lexemes.iter().any(|lexeme| matches!(lexeme.token, Token::Name(name) if name == word));
-        let is_prose = |bytes: &[u8]| matches!(bytes, [last, b' ', next] if (last.is_ascii_alphanumeric() || *last == b')') && next.is_ascii_alphabetic());
-        !is_value || line.as_bytes().windows(3).any(is_prose)
+        let is_prose = |bytes: &[u8]| matches!(bytes, [last, b' ', next] if (last.is_ascii_alphanumeric() || b"):".contains(last)) && next.is_ascii_alphabetic());
+        let is_definition = after.split_once(')').is_some_and(|(_, rest)| rest.starts_with(" = "));
+        !starts_statement
+            || !is_value
+            || is_command
+            || is_definition
+            || line.as_bytes().windows(3).any(is_prose)
     }
 
     fn take_while(&mut self, keep: impl Fn(char) -> bool) -> &'a str {
@@ -259,7 +270,8 @@ impl<'a> Lexer<'a> {
         if let Some(after) = self.text[end..].strip_prefix(['·', '⋅'])
             && let digits @ 1.. = crate::int::leading_digits(after.as_bytes())
             && literal.is_plain
-            && !after[digits..].starts_with(|c| "^·⋅.!".contains(c) || SUPERSCRIPTS.contains(&c))
+            && (digits > 2
+                || !after[digits..].starts_with(|c| "^·⋅.!".contains(c) || SUPERSCRIPTS.contains(&c)))
             && !self.text[..self.at].ends_with(['^', '·', '⋅'])
         {
             let span = self.at..self.text.len() - after.len() + digits;

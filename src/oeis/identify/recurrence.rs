@@ -70,8 +70,12 @@ fn needed(given: &Given, order: usize) -> usize {
         .is_some_and(|word| is_balanced(&word));
     let rises: BTreeSet<Int> = given.differences().take(4 * MAX_ORDER).collect();
     let has_few_rises = rises.first().is_some_and(|least| *least > 0) && rises.len() < order;
-    let is_constant = rises.iter().all(Int::is_zero);
-    if is_word || is_constant || (has_few_rises && rises.len() <= 3) {
+    // A progression is the start of ⌊nα⌋ or of its word only if it is constant, kn or kn − 1.
+    let is_multiple =
+        |rise: &Int| rise.is_zero() || [0, 1].map(|less| given.first * rise - less).contains(&terms[0]);
+    if rises.len() == 1 && !rises.iter().all(is_multiple) {
+        2 * order + MIN_SPARE
+    } else if is_word || rises.len() == 1 || (has_few_rises && rises.len() <= 3) {
         TERMS_PER_PERIOD * (order - usize::from(terms[0] != terms[order.min(terms.len() - 1)])).max(2)
     } else if has_few_rises {
         TERMS_PER_PERIOD / 4 * order

@@ -7,6 +7,7 @@
 mod parallel;
 
 use std::num::NonZeroUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -49,7 +50,8 @@ pub fn run(session: &mut Session, query: Query) -> Result {
             }
         }
     }
-    if first { session.had_no_input() } else { Ok(()) }
+    session.shared().reader.files.has_empty_stdin.fetch_or(first, Relaxed);
+    Ok(())
 }
 
 /// Deals with a bad line. It ends the run, or under `--keep-going` its error is its answer.

@@ -29,9 +29,8 @@ pub fn run(session: &mut Session) -> Result {
         session.warn("a program has no second route, so --verify checks nothing");
     }
     let mut interpreter = Interpreter::new().with_notation(session.notation());
-    let mut has_input = false;
+
     while let Some(Statement { text, line }) = input.next(session)? {
-        has_input = true;
         let outcome = text.and_then(|text| execute(&mut interpreter, &text, session));
         session.flush()?;
         stop::check()?;
@@ -45,7 +44,7 @@ pub fn run(session: &mut Session) -> Result {
             None => drop(progress::aside(|| failure.report())),
         }
     }
-    if has_input { Ok(()) } else { session.had_no_input() }
+    Ok(())
 }
 
 /// Runs one statement as a job of its own, which Ctrl-C and `--timeout` stop.

@@ -43,8 +43,9 @@ fn are_thousands<'a>(mut groups: impl Iterator<Item = &'a str>) -> bool {
 
 /// Refuses a number in a form that a spreadsheet gives to another: `1.23457E+17`, or `25.000` for 25000.
 pub fn not_from_a_spreadsheet(field: &str) -> Result {
-    let number =
-        Some(field.trim_start_matches(['-', '−'])).filter(|number| number.len() < 32).unwrap_or_default();
+    let number = Some(field.trim_start_matches(['+', '-', '−']))
+        .filter(|number| number.len() < 32)
+        .unwrap_or_default();
     if number.ends_with(".000") && are_thousands(number.split('.')) {
         let failure =
             Failure::syntax(format_args!("{field} may have a decimal point, or one between thousands"));

@@ -1,8 +1,9 @@
 //! Opens the files that a run reads, and keeps its outputs from replacing them.
 
 use std::fs::File;
-use std::io::{self, BufReader, IsTerminal, Read};
+use std::io::{self, BufRead, BufReader, IsTerminal, Read};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use same_file::Handle;
@@ -33,11 +34,13 @@ pub struct Files {
     /// The name after `-o`.
     output: Option<PathBuf>,
     inputs: Mutex<Vec<PathBuf>>,
+    /// Whether stdin was read, and held nothing to answer.
+    pub has_empty_stdin: AtomicBool,
 }
 
 impl Files {
     pub fn new(encoding: Option<Encoding>, output: Option<PathBuf>) -> Self {
-        Self { encoding, output, inputs: Mutex::default() }
+        Self { encoding, output, inputs: Mutex::default(), has_empty_stdin: false.into() }
     }
 
     /// Opens a file, or stdin for `-`, unless `-o` would replace it.
@@ -52,10 +55,11 @@ impl Files {
             };
             let length = || Handle::stdin()?.as_file().metadata().map(|metadata| metadata.len());
             let is_long = is_stdin(path) && length().is_ok_and(|length| length > LONG_BUFFER as u64);
-            Decoded::new(
-                BufReader::with_capacity(if is_long { LONG_BUFFER } else { BUFFER }, source),
-                self.encoding,
-            )
+            let mut source = BufReader::with_capacity(if is_long { LONG_BUFFER } else { BUFFER }, source);
+            // A terminal would be asked again after its end.
+            let is_piped = is_stdin(path) && !io::stdin().is_terminal();
+            self.has_empty_stdin.fetch_or(is_piped && source.fill_buf()?.is_empty(), Relaxed);
+            Decoded::new(source, self.encoding)
         };
         open().map_err(|error| Failure::io(format_args!("cannot read {}: {error}", name_of(path))))
     }

@@ -94,7 +94,7 @@ pub(super) fn are_counts<'a>(
 
 /// Whether this name is always quoted when it is written, since it would raise a doubt.
 pub(super) fn is_doubtful_name(name: &str) -> bool {
-    name.starts_with("```") || whole_float(name).is_some()
+    name.starts_with("```") || name.eq_ignore_ascii_case("total") || whole_float(name).is_some()
 }
 
 /// The integer of a name such as `2.0`. A table gets those when one of its columns is saved as floats.
@@ -114,6 +114,8 @@ pub(super) fn about_name(name: &str, is_alone: bool, graph: &Digraph) -> Option<
     let is_vertex = |name: &str| graph.names.contains(name);
     let cause = if is_spreadsheet_error(name) {
         format!("{name} may be a spreadsheet's error")
+    } else if is_alone && ["total", "grand total"].iter().any(|label| name.eq_ignore_ascii_case(label)) {
+        format!("{} may be the label of a sum", quote(name))
     } else if name.starts_with("```") {
         format!("{} may be the fence of a Markdown block", quote(name))
     } else if let Some(whole) = whole_float(name).filter(|whole| is_vertex(whole)) {

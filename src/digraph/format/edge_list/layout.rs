@@ -49,16 +49,25 @@ impl Delimiter {
         let (mut line, mut counts) = (Line::default(), [(',', 0), (';', 0), ('\t', 0)]);
         let (mut has_spaced_name, mut has_wide_row, mut has_plain_pair) = (false, false, false);
         for number in 0..SAMPLE {
-            if !skip_comments(&mut cursor) || line.read(&mut cursor, &[]).is_err() {
+            if !skip_comments(&mut cursor) {
                 break;
             }
+            // A comment after two names is not searched for delimiters.
+            let start = cursor;
+            if line.read(&mut cursor, &[], false).is_ok() && line.0.len() == 1 {
+                cursor = start;
+                line.read(&mut cursor, &[], true).ok();
+            }
+            cursor.take_line();
             for (mark, count) in counts.iter_mut().filter(|(mark, _)| line.has(*mark) && !line.has_arrow()) {
                 let cells = line.cells(*mark).unwrap_or_default();
                 let is_header = has_header && number == 0 && skip_comments(&mut { cursor });
                 *count +=
                     usize::from(!is_header && cells.iter().filter(|cell| !cell.text.is_empty()).count() > 1);
                 let is_spaced = |cell: &Word| {
-                    !cell.is_quoted && cell.text.contains(' ') && !cell.text.split(' ').all(is_number)
+                    !cell.is_quoted
+                        && cell.text.contains([' ', ',', ';'])
+                        && !cell.text.split(' ').all(is_number)
                 };
                 has_spaced_name |= *mark == '\t'
                     && (cells.iter().any(is_spaced)

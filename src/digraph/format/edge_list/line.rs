@@ -91,10 +91,11 @@ fn read_quoted(cursor: &mut Cursor, others: &[char]) -> Result<String> {
 }
 
 impl<'a> Line<'a> {
-    /// Reads up to the end of the line. A tab, a comma, a semicolon and the `others` are delimiters.
-    pub fn read(&mut self, cursor: &mut Cursor<'a>, others: &[char]) -> Result<()> {
+    /// Reads up to the end of the line. A tab, a comma, a semicolon and the `others` are delimiters. The line
+    /// is a row from its start if it `is_row`, and else from its first delimiter.
+    pub fn read(&mut self, cursor: &mut Cursor<'a>, others: &[char], mut is_row: bool) -> Result<()> {
         self.0.clear();
-        let (mut is_row, mut follows_a_tab) = (false, false);
+        let mut follows_a_tab = false;
         loop {
             let follows_a_blank =
                 !cursor.take_while(|c| is_space(c) && c != '\t' && !is_line_break(c)).is_empty()

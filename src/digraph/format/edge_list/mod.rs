@@ -47,7 +47,7 @@ pub(super) fn read(text: &str, options: &ReadOptions, doubts: &mut Vec<Error>) -
     // If the first line is a comment, that may be the header. A later line is one only if it looks so.
     let opening = { cursor }.take_line().trim_start_matches(is_space);
     let is_header = options.columns.as_ref().is_some_and(Columns::has_titles)
-        || (options.header && !opening.is_empty() && !starts_comment(opening));
+        || (options.header && !starts_comment(opening));
     let wants_header =
         |error: &Error| options.header && !is_header && error.settings().contains(&Setting::Header);
     let (graph, found) = match attempt(is_header) {
@@ -127,9 +127,15 @@ impl<'a> Reader<'a> {
         let (mut first_arc, mut is_first) = (None, true);
         while skip_comments(&mut cursor) {
             let at = cursor;
-            let cells = self.line.read(&mut cursor, self.others).and_then(|()| self.cells(at));
+            let cells = self
+                .line
+                .read(&mut cursor, self.others, self.delimiter.is_some())
+                .and_then(|()| self.cells(at));
             let outcome = cells.and_then(|cells| {
-                if is_first && self.places.is_none() && !titles.is_empty() {
+                if is_first && self.options.columns.as_ref().is_some_and(Columns::has_titles) && cells.len() > titles.len() {
+                    let error = Error::syntax("this row has more cells than there are titles, so it is unclear which title is whose");
+                    return Err(error.with_hint("give the columns as numbers, with the header skipped"));
+                } else if is_first && self.places.is_none() && !titles.is_empty() {
                     let doubt = doubts::about_header(
                         &titles,
                         &cells,
@@ -148,6 +154,18 @@ impl<'a> Reader<'a> {
             }
         }
 
+        self.review(start, counts, first_arc, has_header);
+        Ok((self.graph, self.doubts))
+    }
+
+    /// Adds the doubts that only the whole graph shows. `first_arc` is its place, and whether it has an arrow.
+    fn review(
+        &mut self,
+        start: Cursor,
+        counts: Vec<(Vec<usize>, Cursor)>,
+        first_arc: Option<(Cursor, bool)>,
+        has_header: bool,
+    ) {
         let graph = &self.graph;
         if let Some(((at, false), (from, to))) = first_arc.filter(|_| !has_header).zip(graph.arcs().next())
             && are_titles(from, to, graph.vertices())
@@ -185,13 +203,34 @@ impl<'a> Reader<'a> {
             doubts::about_name(&word.text, *is_alone, graph).map(|doubt| at.locate(doubt))
         };
         self.doubts.extend(self.unusual.iter().find_map(about_name));
-        Ok((self.graph, self.doubts))
+
+        let is_apart = |vertices: usize| {
+            graph.arc_count() > 0
+                && graph.links().skip(vertices - 1).all(|(from, to)| from.index().min(to.index()) >= vertices)
+        };
+        let opens_alone = self
+            .unusual
+            .first()
+            .is_some_and(|&(_, at, is_alone)| is_alone && at.rest.len() == start.rest.len());
+        let cause = if graph.arc_count() == 0
+            && graph.vertex_count() > 1
+            && (self.options.delimiter.is_some() || self.places.is_some())
+        {
+            "no line has two names with this delimiter and these columns"
+        } else if self.delimiter.is_some() && opens_alone && is_apart(1) {
+            "this may be a heading above the table, or an isolated vertex"
+        } else if self.options.header && !has_header && graph.arc_count() > 1 && is_apart(2) {
+            "the header may be this line, or the comment above it"
+        } else {
+            return;
+        };
+        self.doubts.push(start.locate(Error::syntax(cause)));
     }
 
     /// Takes a line of titles, which may hold any text.
     fn header(&mut self, cursor: &mut Cursor<'a>) -> Vec<Word<'a>> {
         let mut text = Cursor::new(cursor.take_line());
-        match (self.line.read(&mut text, self.others), self.delimiter) {
+        match (self.line.read(&mut text, self.others, true), self.delimiter) {
             (Ok(()), Some(mark)) => self.line.cells(mark).unwrap_or_default(),
             _ => self.line.words().cloned().collect(),
         }
@@ -232,14 +271,20 @@ impl<'a> Reader<'a> {
             !cell.is_quoted
                 && ([['(', ')'], ['[', ']'], ['{', '}']].into_iter().any(is_unclosed)
                     || (words().count() > 1
-                        && (words().all(is_number)
+                        && ((words().all(is_number) && !cell.text.contains(','))
                             || words().any(|word| {
                                 word.ends_with(':')
                                     || matches!(word, "--" | "<-" | "=>")
                                     || starts_comment(word)
                             }))))
         };
-        let unclear = cells.iter().take(2).find(is_unclear).map(|cell| &*cell.text);
+        let unclear = self
+            .places
+            .unwrap_or([0, 1])
+            .iter()
+            .filter_map(|&place| cells.get(place))
+            .find(is_unclear)
+            .map(|cell| &*cell.text);
         if let Some(text) = unclear.or(is_loose.then(|| { at }.take_line())) {
             let error = Error::syntax(format!("{} may be one name or more", quote(text))).with_hint(QUOTING);
             self.doubts.push(at.locate(error.with_setting(Setting::Delimiter)));

@@ -25,7 +25,7 @@ pub fn parse_names(text: &str) -> Result<Vec<String>> {
         Cursor::new(text.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or(text));
     let (mut names, mut line) = (Vec::new(), Line::default());
     while !cursor.rest.is_empty() {
-        line.read(&mut cursor, &[]).and_then(|()| line.check_words())?;
+        line.read(&mut cursor, &[], false).and_then(|()| line.check_words())?;
         if line.has_arrow() {
             return Err(Error::syntax("a set holds names, not arcs"));
         }

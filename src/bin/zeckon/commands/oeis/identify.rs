@@ -80,7 +80,7 @@ pub fn run(args: &Args, session: &mut Session) -> Result {
             chance.unwrap_or_default()
         ));
     }
-    if guesses.is_empty() && matches.is_empty() && (slopes.is_some() || !fits.is_empty()) {
+    if guesses.is_empty() && matches.is_empty() {
         lines.push("these terms single out no program, but more of them might".into());
     }
     session.answer(
