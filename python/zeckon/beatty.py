@@ -40,6 +40,8 @@ def sum(alpha: RealLike, n: SupportsIndex) -> int:
 def complement(alpha: RealLike) -> Real:
     """The beta whose sequence has the positive integers that the sequence of an irrational alpha > 1 lacks.
 
+    If no theorem says that alpha is irrational, that is proved for the integers below 10^30.
+
     >>> zeckon.beatty.complement("phi") == zeckon.Real("phi^2")
     True
     """

@@ -1,5 +1,7 @@
 //! Signs that an edge list which can be read does not mean what it says.
 
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashSet;
 
 use super::super::{fields, filled_lines};
@@ -71,23 +73,25 @@ pub(super) fn says_undirected(text: &str, graph: &Digraph) -> Option<Error> {
     arcs.iter().any(|&(from, to)| !arcs.contains(&(to, from))).then_some(error)
 }
 
-/// Whether the numbers at the start fit as counts of the vertices and of the `arcs` after them, or of one of the two.
-pub(super) fn are_counts<'a>(
-    numbers: &[usize],
-    mut arcs: impl ExactSizeIterator<Item = (&'a str, &'a str)> + Clone,
-) -> bool {
-    let names: FxHashSet<&str> = arcs.clone().flat_map(|(from, to)| [from, to]).collect();
+/// Whether the numbers at the start fit as counts of the vertices and the arcs, or of one of the two. The first
+/// `skipped` arcs are those numbers themselves.
+pub(super) fn are_counts(numbers: &[usize], graph: &Digraph, skipped: usize) -> bool {
+    let arcs = graph.arc_count() - skipped;
+    let names = LazyCell::new(|| {
+        graph.arcs().skip(skipped).flat_map(|(from, to)| [from, to]).collect::<FxHashSet<_>>()
+    });
     let fits = |vertices: usize| {
         names.len() <= vertices
             && names.iter().all(|name| name.parse().ok().is_none_or(|number: usize| number <= vertices))
     };
     match *numbers {
-        [vertices, count] => count > 0 && count == arcs.len() && fits(vertices),
+        [vertices, count] => count > 0 && count == arcs && fits(vertices),
+        [0] => false,
         // A count that is also a name adds nothing, unless vertices are missing.
         [count] if names.contains(&count.to_string()[..]) => {
             names.len() < count && fits(count) && names.iter().all(|name| is_number(name))
         }
-        [count] => count > 0 && (count == arcs.len() || (fits(count) && arcs.next().is_some())),
+        [count] => count == arcs || (fits(count) && arcs > 0),
         _ => false,
     }
 }

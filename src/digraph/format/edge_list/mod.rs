@@ -179,13 +179,13 @@ impl<'a> Reader<'a> {
             // Two counts on one line have been read as an arc.
             let skipped =
                 usize::from(!has_header && first_arc.is_some_and(|(at, _)| at.rest.len() > after.rest.len()));
-            let arcs: Vec<_> = graph.arcs().skip(skipped).collect();
-            let doubt = match (doubts::are_counts(&numbers, arcs.iter().copied()), has_header) {
+
+            let doubt = match (doubts::are_counts(&numbers, graph, skipped), has_header) {
                 (true, false) => {
                     Error::syntax("this may count the vertices or the arcs, or be part of the graph")
                         .with_setting(Setting::Header)
                 }
-                (true, true) if graph.vertex_count() < numbers[0] && numbers != [arcs.len()] => {
+                (true, true) if graph.vertex_count() < numbers[0] && numbers != [graph.arc_count()] => {
                     let cause = format!(
                         "the header counts {} vertices, but only {} are named",
                         numbers[0],
