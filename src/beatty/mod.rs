@@ -167,7 +167,8 @@ impl Partition {
         if self.proved_to.as_ref().is_some_and(|proved| number > proved) {
             // The term of the complement that would have to be the number, or the one after it if that is a member.
             let other = term(&self.complement, &(&rest + i64::from(member)))?;
-            if if member { other <= *number } else { other != *number } {
+            let is_split = if member { other > *number } else { other == *number };
+            if !is_split {
                 return Err(Error::domain(format!(
                     "alpha is rational, and its sequences do not split {}",
                     number.brief()

@@ -1,13 +1,13 @@
 //! The functions of digits that an automaton can follow.
 
-use super::term::{Term, refusal};
+use super::term::Term;
 use super::translate::Translator;
 
-use crate::Result;
 use crate::expr::builtins::morphism;
 use crate::expr::graph::Id;
 use crate::expr::{Builtin, Value};
 use crate::logic::{BitOperation, Morphism, Statistic, System};
+use crate::{Error, Result};
 
 /// The base that a value names, if it has an automaton.
 fn base(value: &Value) -> Option<System> {
@@ -88,7 +88,7 @@ impl Translator<'_> {
         };
         let (letters, images, first, power) = morphism::fixed_point(rules, start)?;
         let Some(morphism) = Morphism::new(&images, first, power) else {
-            return Err(refusal(
+            return Err(Error::domain(
                 "no automaton is known for a morphism that is neither uniform nor shaped like Fibonacci's",
             )
             .with_hint("images of one length fit, as in \"0->01, 1->10\", and so does \"0->01, 1->0\""));

@@ -1,11 +1,11 @@
 //! The operators and built-in functions that an automaton can follow.
 
-use super::term::{Term, refusal, surd_value};
+use super::term::{Term, surd_value};
 use super::translate::Translator;
 use crate::expr::graph::{Id, Op};
 use crate::expr::{Builtin, Value};
 use crate::logic::{Formula, Quadratic, System};
-use crate::{ErrorKind, Int, Result};
+use crate::{Error, ErrorKind, Int, Result};
 
 /// The largest exponent of a term that depends on a variable.
 const MAX_EXPONENT: u64 = 8;
@@ -80,7 +80,8 @@ impl Translator<'_> {
             }
         }
         let name = builtin.name().trim_matches(['(', ')']);
-        let error = refusal(format!("no automaton follows {} of these arguments", crate::error::quote(name)));
+        let error =
+            Error::domain(format!("no automaton follows {} of these arguments", crate::error::quote(name)));
         Err(error.with_hint(what_fits(builtin)))
     }
 

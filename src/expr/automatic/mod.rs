@@ -60,7 +60,7 @@ fn optional<T>(outcome: Result<T>) -> Result<Option<T>> {
 fn effects_of_quiet<'a>(tree: &'a Tree, globals: &[Value], root: NodeId) -> Result<Effects<'a>> {
     let effects = Effects::of(tree, globals, root);
     let Some(node) = effects.first_outside_change() else { return Ok(effects) };
-    Err(tree.locate(term::refusal("no automaton prints or changes a global variable"), node))
+    Err(tree.locate(Error::domain("no automaton prints or changes a global variable"), node))
 }
 
 /// As [`effects_of_quiet`], and refuses calls that lead back to the scope's function. Constant parts are evaluated
@@ -70,7 +70,7 @@ fn effects_of_fit(scope: Scope<'_>, root: NodeId) -> Result<Effects<'_>> {
     if effects.called().any(|function| function == scope.function) {
         return Err(scope
             .tree
-            .locate(term::refusal(format!("{} is recursive", scope.tree[scope.function].title())), root));
+            .locate(Error::domain(format!("{} is recursive", scope.tree[scope.function].title())), root));
     }
     Ok(effects)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::term::{Term, refusal, surd_value};
+use super::term::{Term, surd_value};
 use super::translate::Translator;
 use super::{effects_of_fit, optional};
 use crate::expr::graph::{Id, Op};
@@ -116,7 +116,7 @@ impl Question<'_> {
                 let floats = this
                     .graph
                     .floats(root)
-                    .ok_or_else(|| refusal("no automaton follows which terms are floats"))?;
+                    .ok_or_else(|| Error::domain("no automaton follows which terms are floats"))?;
                 let polynomial = this.operand(floats, true).and_then(|term| this.polynomial(&term))?;
                 this.builder.counts(polynomial)
             };

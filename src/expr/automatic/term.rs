@@ -40,11 +40,6 @@ impl From<Formula> for Term {
     }
 }
 
-/// The error for what no automaton decides.
-pub(super) fn refusal(cause: impl Into<String>) -> Error {
-    Error::domain(cause)
-}
-
 /// The value of (a + b·√d)/c.
 pub(super) fn surd_value([a, b, d, c]: [Int; 4]) -> Result<Value> {
     if b.is_zero() {
@@ -59,7 +54,7 @@ impl Translator<'_> {
             Term::Known(value) => {
                 let parts = value.to_real()?.simplified()?.surd_parts();
                 let parts = parts.ok_or_else(|| {
-                    refusal("this term has a constant that is in no quadratic field")
+                    Error::domain("this term has a constant that is in no quadratic field")
                         .with_hint("fractions fit, and the numbers of one field such as phi and sqrt(5)")
                 })?;
                 self.builder.surd([parts.a, parts.b, parts.d, parts.c])
@@ -75,7 +70,7 @@ impl Translator<'_> {
                         "a product fits if one factor is a constant or a condition, or has only a few values"
                     }
                 };
-                Err(self.graph.locate(refusal("this term is not linear").with_hint(hint), *origin))
+                Err(self.graph.locate(Error::domain("this term is not linear").with_hint(hint), *origin))
             }
         }
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::term::{Term, refusal};
+use super::term::Term;
 use crate::expr::effects::Effects;
 use crate::expr::graph::{Graph, Id, Lowering, Mode, Op};
 use crate::expr::tree::{Connective, Tree};
@@ -46,7 +46,7 @@ impl<'a> Translator<'a> {
         read: impl FnOnce(&mut Lowering) -> Result<T>,
     ) -> Result<(Self, T)> {
         let mut lowering = Lowering::new(scope.tree, effects, Mode::Thorough, |what| {
-            let error = refusal(format!("no automaton follows {what}"));
+            let error = Error::domain(format!("no automaton follows {what}"));
             if what.contains("loop") {
                 error.with_hint(
                     "exists, forall and least fit, and so does a for loop of at most 64 rounds with no break",
@@ -143,9 +143,11 @@ impl<'a> Translator<'a> {
         let operands = self.graph[id].operands.clone();
         match self.graph[id].op {
             Op::Constant(_) => Ok(self.graph.value(id).cloned().map_or(0.into(), Term::Known)),
-            Op::Variable => {
-                self.variables.get(&id).cloned().ok_or_else(|| refusal("this variable has no one value here"))
-            }
+            Op::Variable => self
+                .variables
+                .get(&id)
+                .cloned()
+                .ok_or_else(|| Error::domain("this variable has no one value here")),
             Op::Fail(error) => Ok(self.fail(self.graph.error(error).clone(), id)),
             Op::Apply(Builtin::Error) => Ok(self.fail(Error::domain("the program stops with an error"), id)),
             Op::Apply(builtin) => self.apply(id, builtin, &operands),
@@ -159,9 +161,11 @@ impl<'a> Translator<'a> {
             Op::Quantifier { universal } => self.quantifier(universal, &operands),
             Op::Sum => self.sum(id),
             Op::Least => self.least(id),
-            Op::Call(function) => Err(refusal(format!("{} is recursive", self.tree[function].title()))
+            Op::Call(function) => Err(Error::domain(format!("{} is recursive", self.tree[function].title()))
                 .with_hint("give it by a formula, and prove that the formula meets the recursion")),
-            Op::Closure(_) | Op::Round(_) | Op::Written(_) => Err(refusal("no automaton follows this value")),
+            Op::Closure(_) | Op::Round(_) | Op::Written(_) => {
+                Err(Error::domain("no automaton follows this value"))
+            }
         }
     }
 

@@ -1,6 +1,7 @@
 //! Short programs that give some terms.
 //!
-//! Enough constants fit any terms, so each kind of program is offered only if the terms single its constants out. The module of each kind has the rule.
+//! Enough constants fit any terms, so each kind of program is offered only if the terms single its constants out.
+//! The module of each kind has the rule.
 
 use std::fmt::{self, Write};
 

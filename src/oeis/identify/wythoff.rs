@@ -31,6 +31,7 @@ pub(super) fn guess(given: &Given) -> Option<Guess> {
         let q = &rises[0] - &p * rise(0)?;
         let r = &given.terms[0] - &p * at(0)? - &q * given.first;
         let program = sum([(p.into(), &*format!("A({})", n_plus(shift))), (q.into(), "n"), (r.into(), "")]);
+        given.follow(&program).then_some(())?;
         // φ and 2 − φ have the same word with its letters swapped. Their lines start at 0 if A does.
         let origin = (given.first + shift).to_i64().filter(|&origin| origin <= 1);
         let is_swapped = (rises[0] == low) != (rise(0)? == 1);
@@ -41,7 +42,7 @@ pub(super) fn guess(given: &Given) -> Option<Guess> {
         };
         let least = (MIN_RISES + rank.next_power_of_two().ilog2() as usize)
             .max((TERMS_PER_SHIFT * shift.unsigned_abs() as usize).saturating_sub(1));
-        given.follow(&program).then_some(())?;
+
         let needed = fewest(word.len(), |length| {
             length >= least && chance(length).is_some_and(|chance| chance <= MAX_CHANCE * 1.001)
         })?;

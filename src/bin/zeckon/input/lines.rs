@@ -161,10 +161,7 @@ fn clean(bytes: &mut Vec<u8>, start: usize, number: u64, is_batch: bool) -> Resu
     let comment = &bytes[start + line.len()..];
     // Spreadsheets write an empty cell as a separator with nothing after it.
     let line = line.trim_end_matches(|c| is_blank(c) || c == ',' || c == ';');
-    // A spreadsheet fills a cell with `#` if its number does not fit.
-    let is_overflow = is_batch
-        && first_cell(comment).is_some_and(|cell| cell.len() > 2 && cell.bytes().all(|byte| byte == b'#'));
-    if is_overflow || first_cell(comment).is_some_and(text::is_spreadsheet_error) {
+    if !comment.is_empty() && is_spreadsheet_error(comment, is_batch) {
         // Skipped as a comment, it would put the answers out of step with the rows.
         return Err(
             Failure::usage("this is a spreadsheet's error value, not a number or a comment").on_line(number)
@@ -176,9 +173,13 @@ fn clean(bytes: &mut Vec<u8>, start: usize, number: u64, is_batch: bool) -> Resu
     Ok(())
 }
 
-fn first_cell(comment: &[u8]) -> Option<&str> {
+fn is_spreadsheet_error(comment: &[u8], is_batch: bool) -> bool {
     let cell = comment.split(|byte| b",;\t\"".contains(byte)).next().unwrap_or_default();
-    str::from_utf8(cell).ok().map(text::trim)
+    // A spreadsheet fills a cell with `#` if its number does not fit.
+    let is_overflow = |cell: &str| is_batch && cell.len() > 2 && cell.bytes().all(|byte| byte == b'#');
+    str::from_utf8(cell)
+        .map(text::trim)
+        .is_ok_and(|cell| is_overflow(cell) || text::is_spreadsheet_error(cell))
 }
 
 /// A line up to the `#` that starts its comment. In a program, `#v` after an operator is the length of a vector.

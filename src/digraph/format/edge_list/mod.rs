@@ -132,16 +132,8 @@ impl<'a> Reader<'a> {
                 .read(&mut cursor, self.others, self.delimiter.is_some())
                 .and_then(|()| self.cells(at));
             let outcome = cells.and_then(|cells| {
-                if is_first && self.options.columns.as_ref().is_some_and(Columns::has_titles) && cells.len() > titles.len() {
-                    let error = Error::syntax("this row has more cells than there are titles, so it is unclear which title is whose");
-                    return Err(error.with_hint("give the columns as numbers, with the header skipped"));
-                } else if is_first && self.places.is_none() && !titles.is_empty() {
-                    let doubt = doubts::about_header(
-                        &titles,
-                        &cells,
-                        self.options.reverse || self.options.undirected,
-                    );
-                    self.doubts.extend(doubt.map(|doubt| start.locate(doubt)));
+                if is_first {
+                    self.compare_with_titles(&titles, &cells, start)?;
                 }
                 self.add(cells, at)
             });
@@ -156,6 +148,23 @@ impl<'a> Reader<'a> {
 
         self.review(start, counts, first_arc, has_header);
         Ok((self.graph, self.doubts))
+    }
+
+    /// Checks the first `row` against the `titles`, which are `at` this place.
+    fn compare_with_titles(&mut self, titles: &[Word], row: &[Word], at: Cursor) -> Result<()> {
+        let ReadOptions { columns, reverse, undirected, .. } = self.options;
+        if columns.as_ref().is_some_and(Columns::has_titles) && row.len() > titles.len() {
+            let cause =
+                "this row has more cells than there are titles, so it is unclear which title is whose";
+            return Err(
+                Error::syntax(cause).with_hint("give the columns as numbers, with the header skipped")
+            );
+        }
+        if columns.is_none() && !titles.is_empty() {
+            let doubt = doubts::about_header(titles, row, *reverse || *undirected);
+            self.doubts.extend(doubt.map(|doubt| at.locate(doubt)));
+        }
+        Ok(())
     }
 
     /// Adds the doubts that only the whole graph shows. `first_arc` is its place, and whether it has an arrow.
