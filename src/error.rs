@@ -52,6 +52,10 @@ pub enum Setting {
     SkipWeights,
     /// Reading each edge of a graph as an arc in both directions.
     Undirected,
+    /// Naming the language of a piece of code.
+    Language,
+    /// Naming the type of the variable in a piece of code.
+    VariableType,
     /// A cap on the moves of Fibonacci Nim.
     Cap,
     /// An order in which to read the terms of an array.

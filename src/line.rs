@@ -122,6 +122,31 @@ impl Line {
         Some(swaps.iter().rev().fold(found, |y, before| before.at(&y) + 1))
     }
 
+    /// The greatest value of p·x + q·self(x) at 0 ≤ x ≤ `last`, in O(log m) steps.
+    ///
+    /// Once a shear has left a slope in [0, 1), p and q either favour one end, or one end of each row of the lattice. Those
+    /// ends lie under the line with the axes swapped.
+    pub(crate) fn greatest(&self, p: &Int, q: &Int, last: &Int) -> Int {
+        let (mut line, mut p, mut q, mut last) = (self.clone(), p.clone(), q.clone(), last.clone());
+        let (mut base, mut best) = (Int::ZERO, &q * self.at(&Int::ZERO));
+        loop {
+            let (slope, offset);
+            ((slope, line.a), (offset, line.b)) =
+                (line.a.floor_div_rem(&line.m), line.b.floor_div_rem(&line.m));
+            (p, base) = (p + slope * &q, base + offset * &q);
+            let rows = line.at(&last);
+            best = best.max(base.clone()).max(&base + &p * &last + &q * &rows);
+            if rows.is_zero() || p.signum() * q.signum() >= 0 {
+                return best;
+            }
+            // Row y ends at swapped(y), and row y + 1 starts one further on.
+            if p.is_negative() {
+                base = base + &p + &q;
+            }
+            (line, p, q, last) = (line.swapped(), q, p, rows - 1);
+        }
+    }
+
     /// [`Self::first_above`] for a line that does not fall against one that does not rise, not both level.
     fn first_apart(&self, other: &Self) -> Int {
         let (slope, offset) = self.gap(other);
@@ -241,6 +266,9 @@ mod tests {
             assert_eq!(f.sum(&count.into()), (0..count).map(&naive_f).sum::<i64>());
             let excess: i64 = (0..count).map(|x| (naive_f(x) - naive_g(x)).max(0)).sum();
             assert_eq!(f.excess(&g, &count.into()), excess);
+            let (p, q) = (rng.i64(-50..50), rng.i64(-50..50));
+            let greatest = (0..=count).map(|x| p * x + q * naive_f(x)).max().unwrap();
+            assert_eq!(f.greatest(&p.into(), &q.into(), &count.into()), greatest, "{f:?} {p} {q} {count}");
             // Slopes that differ do so by over 1/(mm'), which makes up for any offset within 180·30·2 steps.
             let first = (0..11_000).find(|&x| naive_f(x) > naive_g(x));
             assert_eq!(f.first_above(&g), first.map(Int::from), "{f:?} {g:?}");

@@ -1,4 +1,4 @@
-"""Where floating point gets floor(n*alpha), or a whole formula in n, wrong.
+"""Where floating point gets floor(n*alpha), a whole formula in n or a piece of code wrong.
 
 Every range includes both `start` and `to`. A search that cannot finish raises `zeckon.LimitError`, which says how far
 it came.
@@ -20,7 +20,10 @@ __all__ = ["Failure", "Needed", "Shift", "Study", "binet", "count", "failures", 
 
 @dataclass(frozen=True)
 class Failure:
-    """An n that comes out wrong. `computed` is a float only if it is an infinity or NaN."""
+    """An n that comes out wrong. `computed` is a float only if it is an infinity or NaN.
+
+    It is also NaN for code whose behaviour is undefined, or that throws an exception.
+    """
 
     n: int
     exact: int
@@ -44,12 +47,13 @@ class Needed:
 
 @dataclass(frozen=True)
 class Shift:
-    """``(n * multiplier) >> shift``, the bits that its product needs, and the same in C if a type is wide enough."""
+    """``(n * multiplier + offset) >> shift``, the bits that it needs, and the same in C if a type is wide enough."""
 
     multiplier: int
     shift: int
     product_bits: int
     c: str | None
+    offset: int = 0
 
 
 def _width(value: SupportsIndex | None) -> int | None:
@@ -66,6 +70,9 @@ class Study:
     `digits`, the width of a binary or decimal significand; `decimals`, the places to which alpha is cut. `constant`
     replaces alpha, and is multiplied exactly unless a format is given. `exact` is the formula for the true value.
 
+    `language` reads alpha as code in "c", "c++", "java", "javascript" or "python", and `type` names the type of its
+    variable.
+
     >>> zeckon.precision.Study("phi", digits=10).first()
     Failure(n=46368, exact=75024, computed=75025)
     """
@@ -80,7 +87,10 @@ class Study:
         decimals: SupportsIndex | None = None,
         constant: RealLike | None = None,
         exact: str | None = None,
+        language: str | None = None,
+        type: str | None = None,
     ) -> None:
+        self._code = language, type
         self._alpha, self._exact, self._float = _real.exact(alpha), exact, float
         self._constant = None if constant is None else _real.exact(constant)
         self._widths = _width(bits), _width(digits), _width(decimals)
@@ -94,6 +104,13 @@ class Study:
         """The first failure, or None if there is proved to be none."""
         found = _native.precision_first(self, start, to)
         return None if found is None else Failure(*found)
+
+    def safe_to(self, *, start: SupportsIndex = 1, to: SupportsIndex | None = None) -> int | None:
+        """The n up to which any math library that is good to one unit in the last place is proved right.
+
+        It is None if the formula needs no such library.
+        """
+        return _native.precision_safe_to(self, start, to)
 
     def count(self, to: SupportsIndex, *, start: SupportsIndex = 1) -> int:
         """How many n are wrong."""
@@ -133,25 +150,27 @@ def failures(alpha: RealLike, to: SupportsIndex, *, start: SupportsIndex = 1, **
     return Study(alpha, **options).failures(to, start=start)
 
 
-def needed(alpha: RealLike, to: SupportsIndex, *, exact: str | None = None) -> Needed:
+def needed(alpha: RealLike, to: SupportsIndex, *, exact: str | None = None, language: str | None = None, type: str | None = None) -> Needed:
     """The least precision that gets every n from 1 to `to` right.
 
     >>> bits = zeckon.precision.needed("phi", 10**9).bits
     >>> zeckon.precision.first("phi", to=10**9, bits=bits) is None
     True
     """
-    return Needed(*_native.precision_needed(Study(alpha, exact=exact), to))
+    return Needed(*_native.precision_needed(Study(alpha, exact=exact, language=language, type=type), to))
 
 
 def shift(alpha: RealLike, to: SupportsIndex, *, start: SupportsIndex = 0) -> Shift | None:
     """The least shift, and then the least multiplier, that give floor(n*alpha) over the range. None if none does.
 
+    A formula such as "floor(n*pi + 1/3)" gets an offset too.
+
     >>> found = zeckon.precision.shift(Fraction(1, 7), 2**32 - 1)
     >>> found.multiplier, found.shift
     (4908534053, 35)
     """
-    found = _native.precision_shift(_real.exact(alpha), start, to)
-    return None if found is None else Shift(*found)
+    found = _native.precision_shift(Study(alpha), start, to)
+    return None if found is None else Shift(*found[0], found[1])
 
 
 def binet(float: str = "f64") -> Failure:

@@ -31,7 +31,7 @@ pub use formula::Formula;
 pub(crate) use formula::{has_no_terms, machine_for};
 pub use program::{Interpreter, Program, Transcript};
 pub use syntax::is_incomplete;
-pub(crate) use syntax::{c_name, is_spelled_in_c, refuse_decimal_comma};
+pub(crate) use syntax::refuse_decimal_comma;
 pub(crate) use value::Closure;
 pub use value::Value;
 pub(crate) use words::{BLOCK, Columns, WordFormula};
@@ -90,11 +90,6 @@ impl Goal {
 /// Reads `text` and resolves its names. The free variables are the parameters of [`Tree::main`].
 pub(crate) fn parse(text: &str, notation: Option<Notation>, goal: Goal) -> Result<Tree> {
     Resolver::tree_of(&Syntax::read(text, notation, goal, &Default::default())?, goal)
-}
-
-/// As [`parse`], for an expression in C that is under study.
-pub(crate) fn parse_c(text: &str) -> Result<Tree> {
-    Resolver::tree_of(&Syntax::read_c(text)?, Goal::Study)
 }
 
 /// A parsed expression, or a program whose value is a number. Parsing takes linear time and computes nothing.

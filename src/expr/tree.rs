@@ -126,10 +126,8 @@ pub(crate) struct Node {
 pub(crate) struct Literal {
     pub mantissa: Int,
     pub exponent: Int,
-    /// Whether it has neither a point nor an exponent, which makes it an integer in PARI/GP and in C.
+    /// Whether it has neither a point nor an exponent, which makes it an integer in PARI/GP.
     pub is_plain: bool,
-    /// C's suffix in lower case, such as `f` or `ull`. It is empty outside a precision study.
-    pub suffix: &'static str,
 }
 
 impl Literal {

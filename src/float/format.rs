@@ -227,6 +227,10 @@ impl FromStr for Format {
             "double" => "f64".into(),
             "long double" => "f80".into(),
             "quad" => "f128".into(),
+            "float128" => {
+                let cause = "float128 could mean two things: NumPy's type of that name, which is f80 on x86, or IEEE's binary128";
+                return Err(Error::syntax(cause).with_hint("write f80 or f128"));
+            }
             name => name.replace("binary", "f").replace("float", "f").replace("decimal", "d"),
         };
         let all = Self::NAMED.iter().chain(Self::NAMED_DECIMAL);

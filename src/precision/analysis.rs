@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use super::formula::{Compiled, Source};
+use super::formula::{Compiled, Guards, Source};
 use super::{Arithmetic, Failure, MAX_EXPONENT, Outcome, Step, Stopped, Study, Subject, alpha};
 use crate::real::Real;
-use crate::{Error, Int, Result};
+use crate::{Error, Int, Result, Setting};
 
 /// The work after which a search with no end stops, where scanning one n costs 1.
 pub(super) const OPEN_SEARCH_WORK: u64 = 1 << 32;
@@ -16,22 +16,28 @@ pub(super) const OPEN_SEARCH_WORK: u64 = 1 << 32;
 /// of n, so that a linear one takes O(log n) steps for each failure, and a slowly growing one a few evaluations for
 /// each value that it takes. What cannot be bounded is scanned on all threads, at some nanoseconds an n.
 ///
+/// Code is searched as a formula wherever bounds show that nothing in it overflows.
+///
 /// A search that meets the timeout of its [`Context`](crate::Context), another limit or an undecided floor returns an
 /// [`Outcome`] that says how far it came. Every method fails with [`ErrorKind::Domain`](crate::ErrorKind::Domain) if
-/// it meets an n at which the true value is undefined or a value is no integer, and with
+/// it meets an n at which the true value is undefined or a value is no integer, or that the type of a variable cannot hold, and with
 /// [`ErrorKind::Limit`](crate::ErrorKind::Limit) on an n past ±10^[`MAX_EXPONENT`].
 #[derive(Debug)]
 pub struct Analysis {
+    pub(super) subject: Subject,
+    pub(super) arithmetic: Arithmetic,
     source: Source,
     pub(super) formula: Compiled,
     /// For a single product, the studies of n ≥ 1 and, if it is symmetric, of −n for n ≤ −1.
     pub(super) positive: Option<Study>,
     negative: Option<Study>,
+    /// For code, the same without its guards. It answers for the ranges where they are proved to pass.
+    unguarded: Option<Box<Self>>,
 }
 
 /// The parts of a range, ascending, that have one method each.
 enum Part<'a> {
-    Formula(Int, Int),
+    Formula(&'a Analysis, Int, Int),
     Product(&'a Study, Int, Int),
 }
 
@@ -41,6 +47,17 @@ impl Analysis {
     /// # Errors
     /// If the arithmetic replaces α and the subject is a formula, and as [`Study::new`].
     pub fn new(subject: &Subject, arithmetic: &Arithmetic) -> Result<Self> {
+        let unguarded = Self::with_guards(subject, arithmetic, Guards::Dropped)?;
+        if !subject.computed.source.has_guards() {
+            return Ok(unguarded);
+        }
+        Ok(Self {
+            unguarded: Some(unguarded.into()),
+            ..Self::with_guards(subject, arithmetic, Guards::Kept)?
+        })
+    }
+
+    fn with_guards(subject: &Subject, arithmetic: &Arithmetic, guards: Guards) -> Result<Self> {
         let Subject { computed, exact, .. } = subject;
         let mut truth = exact.as_ref().map(|side| &side.source);
         let source = match arithmetic {
@@ -61,7 +78,7 @@ impl Analysis {
             (Some(alpha), None) => Some(Study::new(alpha, arithmetic)?),
             _ => None,
         };
-        let formula = Compiled::new(&source, truth, arithmetic)?;
+        let formula = Compiled::new(&source, truth, arithmetic, guards)?;
         let product = formula.as_product(arithmetic);
         let study = |(alpha, arithmetic): (Real, Arithmetic)| Study::new(&alpha, &arithmetic).ok();
         // Rounding is symmetric, so ⌊−m·α⌋ fails as ⌊m·(−α)⌋ does. A cast to an integer is not a floor there.
@@ -79,6 +96,9 @@ impl Analysis {
                 (-alpha, arithmetic)
             });
         Ok(Self {
+            subject: subject.clone(),
+            arithmetic: arithmetic.clone(),
+            unguarded: None,
             source,
             formula,
             positive: given.or_else(|| study(product?)),
@@ -94,7 +114,7 @@ impl Analysis {
     /// Whether the true value is linear in n, with a slope that is not known to be a fraction. A significand of p bits
     /// then first fails near n = 2^(p/2), for most slopes.
     pub fn has_irrational_slope(&self) -> bool {
-        self.formula.has_irrational_slope()
+        self.unguarded.as_deref().unwrap_or(self).formula.has_irrational_slope()
     }
 
     /// The failure at `n`, if there is one, by direct evaluation.
@@ -102,7 +122,7 @@ impl Analysis {
     /// # Errors
     /// As for [every method](Self).
     pub fn at(&self, n: &Int) -> Result<Option<Failure>> {
-        alpha::check_n(n)?;
+        self.check_n(n)?;
         match &self.positive {
             Some(study) if *n > 0 => study.at(n),
             _ => self.formula.at(n),
@@ -114,24 +134,72 @@ impl Analysis {
     /// # Errors
     /// As for [every method](Self).
     pub fn steps(&self, n: &Int) -> Result<Vec<Step>> {
-        alpha::check_n(n)?;
+        self.check_n(n)?;
         self.formula.trace(&self.source, n)
     }
 
-    fn parts(&self, from: &Int, to: &Int) -> Result<Vec<Part<'_>>> {
-        [from, to].into_iter().try_for_each(alpha::check_n)?;
-        Ok(match &self.positive {
-            Some(study) if *to > 0 && from <= to => {
-                vec![
-                    Part::Formula(from.clone(), Int::ZERO),
-                    Part::Product(study, from.clone().max(1.into()), to.clone()),
-                ]
-            }
-            _ => vec![Part::Formula(from.clone(), to.clone())],
-        })
+    /// The greatest n that a search with no end looks at, and whether it is the greatest of the variable's type.
+    pub(super) fn end(&self) -> (Int, bool) {
+        match self.subject.signature().and_then(|signature| signature.variable.as_ref()?.range.clone()) {
+            Some([_, greatest]) => (greatest, true),
+            None => (Int::power_of_ten(MAX_EXPONENT), false),
+        }
     }
 
-    /// The least n in `from..=to` that is wrong. With no `to`, `None` and a complete search mean that no n ever is.
+    fn check_n(&self, n: &Int) -> Result<()> {
+        let variable = self.subject.signature().and_then(|signature| signature.variable.as_ref());
+        if let Some(variable) = variable.filter(|variable| !variable.is_only_cast)
+            && variable.range.as_ref().is_some_and(|[least, greatest]| n < least || n > greatest)
+        {
+            let cause = format!(
+                "{} has the type {}, which cannot hold {}",
+                variable.name,
+                variable.type_name,
+                n.brief()
+            );
+            return Err(Error::domain(cause).with_setting(Setting::VariableType));
+        }
+        alpha::check_n(n)
+    }
+
+    /// The study that answers for all of `from..=to`, if one does.
+    pub(super) fn study_of(&self, from: &Int, to: &Int) -> Option<&Study> {
+        let own = self.unguarded.as_deref().unwrap_or(self);
+        let passes =
+            || self.unguarded.is_none() || own.formula.guarded_ranges(from, to).all(|(_, passes)| passes);
+        own.positive.as_ref().filter(|_| *from > 0 && passes())
+    }
+
+    fn parts<'a>(&'a self, from: &Int, to: &Int) -> Result<Box<dyn Iterator<Item = Part<'a>> + 'a>> {
+        [from, to]
+            .into_iter()
+            .try_for_each(|n| if from <= to { self.check_n(n) } else { alpha::check_n(n) })?;
+        let Some(unguarded) = &self.unguarded else {
+            return Ok(Box::new(self.by_sign(from.clone(), to.clone())));
+        };
+        let ranges = unguarded.formula.guarded_ranges(from, to);
+        Ok(Box::new(
+            ranges.flat_map(move |([from, to], passes)| {
+                if passes { unguarded } else { self }.by_sign(from, to)
+            }),
+        ))
+    }
+
+    fn by_sign(&self, from: Int, to: Int) -> std::vec::IntoIter<Part<'_>> {
+        match &self.positive {
+            Some(study) if to > 0 && from <= to => {
+                vec![
+                    Part::Formula(self, from.clone(), Int::ZERO),
+                    Part::Product(study, from.max(1.into()), to),
+                ]
+            }
+            _ => vec![Part::Formula(self, from, to)],
+        }
+        .into_iter()
+    }
+
+    /// The least n in `from..=to` that is wrong. With no `to`, `None` and a complete search mean that no n ever is,
+    /// of those that the type of the variable holds.
     ///
     /// A search with no end stops after about as much work as scanning 4·10^9 n.
     ///
@@ -147,23 +215,24 @@ impl Analysis {
         to: Option<&Int>,
         budget: Option<u64>,
     ) -> Result<Outcome<Option<Failure>>> {
-        let greatest = Int::power_of_ten(MAX_EXPONENT);
-        for part in self.parts(from, to.unwrap_or(&greatest))? {
+        let (greatest, is_bounded) = self.end();
+        // A failure that the variable's type can hold is the first, even if the range goes on past that type.
+        let last =
+            to.filter(|&to| !is_bounded || *to <= greatest || self.check_n(to).is_ok()).unwrap_or(&greatest);
+        for part in self.parts(from, last)? {
             let (value, stopped) = match part {
-                Part::Product(study, from, _) if to.is_none() => {
+                Part::Product(study, from, _) if to.is_none() && !is_bounded && self.unguarded.is_none() => {
                     return Ok(Outcome { value: study.first(&from)?, stopped: None });
                 }
                 Part::Product(study, from, to) => (study.list(&from, &to)?.next().transpose()?, None),
                 // Even so, the formula must be defined and give an integer, which its first value shows.
-                Part::Formula(from, to) if self.formula.is_exact() => {
-                    return Ok(Outcome {
-                        value: if from <= to { self.at(&from)? } else { None },
-                        stopped: None,
-                    });
-                }
-                Part::Formula(from, to) => {
+                Part::Formula(own, from, to) if own.formula.is_exact() => (
+                    (from <= to).then(|| self.at(&from)).transpose()?.flatten().map(|failure| failure.n),
+                    None,
+                ),
+                Part::Formula(own, from, to) => {
                     let mut first = None;
-                    let stopped = self.formula.each([&from, &to], true, budget, |n| {
+                    let stopped = own.formula.each([&from, &to], true, budget, |n| {
                         first = Some(n);
                         ControlFlow::Break(())
                     })?;
@@ -177,10 +246,12 @@ impl Analysis {
                 });
             }
         }
+        to.map_or(Ok(()), |to| if from <= to { self.check_n(to) } else { Ok(()) })?;
+        let is_open = to.is_none() && !is_bounded && !self.formula.is_exact();
         let cause = || Error::limit(format!("10^{MAX_EXPONENT} is the greatest n that is studied"));
         Ok(Outcome {
             value: None,
-            stopped: to.is_none().then(|| Stopped { checked_to: greatest, cause: cause() }),
+            stopped: is_open.then(|| Stopped { checked_to: greatest, cause: cause() }),
         })
     }
 
@@ -209,7 +280,7 @@ impl Analysis {
                 flow
             };
             let stopped = match part {
-                Part::Formula(from, to) => self.formula.each([&from, &to], false, None, visit)?,
+                Part::Formula(own, from, to) => own.formula.each([&from, &to], false, None, visit)?,
                 Part::Product(study, from, to) => {
                     let mut checked_to = &from - 1;
                     let listed = study.list(&from, &to)?.try_for_each(|n| match n {
@@ -241,13 +312,13 @@ impl Analysis {
     pub fn count(&self, from: &Int, to: &Int) -> Result<Outcome<Int>> {
         let mut value = Int::ZERO;
         for part in self.parts(from, to)? {
-            let (count, stopped) = match (part, &self.negative) {
-                (Part::Product(study, from, to), _) => (study.count(&from, &to)?, None),
-                (Part::Formula(from, to), Some(mirrored)) if from < 0 && to <= 0 => {
+            let (count, stopped) = match part {
+                Part::Product(study, from, to) => (study.count(&from, &to)?, None),
+                Part::Formula(Self { negative: Some(mirrored), .. }, from, to) if from < 0 && to <= 0 => {
                     let at_zero = to.is_zero() && self.at(&to)?.is_some();
                     (mirrored.count(&(-to).max(1.into()), &-from)? + i64::from(at_zero), None)
                 }
-                (Part::Formula(from, to), _) => self.formula.count([&from, &to])?,
+                Part::Formula(own, from, to) => own.formula.count([&from, &to])?,
             };
             value += count;
             if stopped.is_some() {

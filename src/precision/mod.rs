@@ -1,6 +1,6 @@
 //! Exactly where machine arithmetic gets a formula wrong, found without trying each n where that can be avoided.
 //!
-//! A [`Subject`] is a formula in n, or a number α that stands for ⌊nα⌋. An [`Analysis`] sets it against one
+//! A [`Subject`] is a formula in n, a piece of code, or a number α that stands for ⌊nα⌋. An [`Analysis`] sets it against one
 //! [`Arithmetic`], and finds, counts and explains its failures. [`Study`] is the part of that for ⌊nα⌋ and n ≥ 1,
 //! where every answer has a closed form. [`needed`] finds the least precision for a range, and [`shift()`] the least
 //! integer multiplier. No answer depends on the platform's math library.
@@ -21,7 +21,9 @@ mod alpha;
 mod analysis;
 mod binet;
 mod formula;
+mod library;
 mod needed;
+mod offset;
 mod product;
 mod shift;
 mod subject;
@@ -32,6 +34,8 @@ use std::fmt;
 
 pub use analysis::Analysis;
 pub use binet::{Binet, Rounded, binet};
+pub use formula::Language;
+pub use library::SafeRange;
 pub use needed::{Needed, RequiredPrecision, ShortestConstant, needed};
 pub use product::Study;
 pub use shift::{Shift, shift, verify_shift};
@@ -55,6 +59,7 @@ pub const MAX_EXPONENT: u64 = 3000;
 pub enum Arithmetic {
     /// α, n and their product are each rounded to nearest, ties to even. Then comes the floor.
     /// In a formula, each literal, constant, operation and function is rounded once.
+    /// In code, the format takes the place of the widest floating type.
     Float(Format),
     /// α is cut toward zero after this many decimal places. The product is exact.
     /// In a formula, each part that does not depend on n is cut, and the rest is exact.
@@ -85,6 +90,7 @@ impl From<Format> for Arithmetic {
 
 /// What an arithmetic gives for a whole number.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Computed {
     /// A number.
     Finite(Int),
@@ -94,6 +100,10 @@ pub enum Computed {
     NegativeInfinity,
     /// A step was undefined, as when n overflowed and α was rounded to zero. It prints as `nan`.
     NotANumber,
+    /// C leaves the behaviour undefined, as after a signed overflow. It prints as `undefined`.
+    Undefined,
+    /// The code throws an exception. It prints as `exception`.
+    Exception,
 }
 
 impl Computed {
@@ -118,6 +128,8 @@ impl fmt::Display for Computed {
             Self::Infinity => f.pad("inf"),
             Self::NegativeInfinity => f.pad("-inf"),
             Self::NotANumber => f.pad("nan"),
+            Self::Undefined => f.pad("undefined"),
+            Self::Exception => f.pad("exception"),
         }
     }
 }
@@ -144,6 +156,8 @@ pub struct Step {
     pub value: Result<Real, Computed>,
     /// How the value compares with the exact result of this one operation: `Greater` if it was rounded up.
     pub direction: Ordering,
+    /// Whether it differs from that result because an integer type could not hold it.
+    pub overflows: bool,
 }
 
 /// The answer for a range of n, or for as much of it as could be searched.

@@ -96,6 +96,7 @@ impl Subject {
             return needed(alpha, to);
         }
         check_end(to)?;
+        self.require_floats()?;
         let (one, mut earlier) = (Int::from(1), Vec::new());
         let fails = |format: Format, any: bool| {
             let analysis = Analysis::new(self, &format.into())?;

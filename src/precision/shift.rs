@@ -6,44 +6,65 @@ use crate::line::Line;
 use crate::real::Real;
 use crate::{Error, Int, Rational, Result, context};
 
-/// A multiplier m and a shift s with ⌊n·m/2^s⌋ = ⌊nα⌋ over a range of n.
+/// A multiplier m, an offset b and a shift s, for which ⌊(n·m + b)/2^s⌋ is a given floor over a range of n.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Shift {
     /// m.
     pub multiplier: Int,
+    /// b. It is zero for ⌊nα⌋.
+    pub offset: Int,
     /// s.
     pub shift: u64,
-    /// The bits that hold every n·m, with a sign bit if the arithmetic is signed.
+    /// The bits that hold every n, n·m and n·m + b, with a sign bit if the arithmetic is signed.
     pub product_bits: u64,
-    /// Whether n or m can be negative, so that the arithmetic must be signed.
+    /// Whether any of those, or m, can be negative, so that the arithmetic must be signed.
     pub signed: bool,
 }
 
 impl Shift {
+    pub(super) fn new(multiplier: Int, offset: Int, shift: u64, from: &Int, to: &Int) -> Self {
+        let values: Vec<Int> = [from, to]
+            .into_iter()
+            .flat_map(|n| [n.clone(), n * &multiplier, n * &multiplier + &offset])
+            .collect();
+        let signed = multiplier.is_negative() || values.iter().any(Int::is_negative);
+        let bits = |value: &Int| if value.is_negative() { (value + 1).bits() } else { value.bits() };
+        Self {
+            multiplier,
+            offset,
+            shift,
+            product_bits: values.iter().map(bits).fold(1, u64::max) + u64::from(signed),
+            signed,
+        }
+    }
+
     /// The C expression in `n`, in the narrowest of the 32-, 64- and 128-bit types that is wide enough.
     ///
-    /// It is `None` if the product or the shift needs more than 128 bits.
+    /// It is `None` if the product, a constant or the shift needs more than 128 bits.
     pub fn c_expression(&self) -> Option<String> {
-        let width =
-            [32, 64, 128].into_iter().find(|&width| self.product_bits <= width && self.shift < width)?;
+        let constant_bits = self.multiplier.bits().max(self.offset.bits()) + u64::from(self.signed);
+        let width = [32, 64, 128]
+            .into_iter()
+            .find(|&width| self.product_bits.max(constant_bits) <= width && self.shift < width)?;
         let name = match (width, self.signed) {
             (128, true) => "__int128".to_owned(),
             (128, false) => "unsigned __int128".to_owned(),
             (_, true) => format!("int{width}_t"),
             (_, false) => format!("uint{width}_t"),
         };
-        let (size, sign) = (self.multiplier.abs(), if self.multiplier.is_negative() { "-" } else { "" });
-        let constant = match (size.bits(), self.signed) {
-            (..64, true) => format!("{sign}{size}"),
-            (..=64, false) => format!("{size}u"),
+        let size = |constant: &Int| match (constant.abs(), self.signed) {
+            (size, true) if size.bits() < 64 => size.to_string(),
+            (size, false) if size.bits() <= 64 => format!("{size}u"),
             // C has no literals of more than 64 bits.
-            _ => {
-                let high = size.shr(64);
-                format!("{sign}(({name}){high}u << 64 | {}u)", &size - high.shl(64))
-            }
+            (size, _) => format!("(({name}){}u << 64 | {}u)", size.shr(64), &size - size.shr(64).shl(64)),
         };
-        Some(format!("(({name})n * {constant}) >> {}", self.shift))
+        let sign = if self.multiplier.is_negative() { "-" } else { "" };
+        let offset = match self.offset.signum() {
+            0 => String::new(),
+            sign => format!(" {} {}", if sign < 0 { '-' } else { '+' }, size(&self.offset)),
+        };
+        Some(format!("(({name})n * {sign}{}{offset}) >> {}", size(&self.multiplier), self.shift))
     }
 }
 
@@ -68,23 +89,28 @@ pub fn shift(alpha: &Real, from: &Int, to: &Int) -> Result<Option<Shift>> {
     let sides = sides(alpha, from, to)?;
     // The constants that work form an interval around α. It is at most 1 wide, and half open. So it holds a multiple
     // of 2^−s only if it holds one of the two next to α, and at the least such s it holds exactly one.
-    let multiplier = |shift| -> Result<Option<Int>> {
-        context::check()?;
+    let found = least_shift(enough_shift(from, to), |shift| {
         Ok(nearest(alpha, shift)?.into_iter().find(|m| sides.iter().all(|side| side.agrees(m, shift))))
-    };
-    let (mut low, mut high) = (0, enough_shift(from, to));
-    let Some(mut found) = multiplier(high)? else { return Ok(None) };
+    })?;
+    Ok(found.map(|(multiplier, shift)| Shift::new(multiplier, Int::ZERO, shift, from, to)))
+}
+
+/// The least shift up to `most` for which `constants` finds any, with those. A longer shift is never worse.
+pub(super) fn least_shift<T>(
+    most: u64,
+    constants: impl Fn(u64) -> Result<Option<T>>,
+) -> Result<Option<(T, u64)>> {
+    let (mut low, mut high) = (0, most);
+    let Some(mut found) = constants(high)? else { return Ok(None) };
     while low < high {
+        context::check()?;
         let middle = low.midpoint(high);
-        match multiplier(middle)? {
-            Some(m) => (found, high) = (m, middle),
+        match constants(middle)? {
+            Some(shorter) => (found, high) = (shorter, middle),
             None => low = middle + 1,
         }
     }
-    let signed = from.is_negative() || found.is_negative();
-    let bits = |value: &Int| if value.is_negative() { (value + 1).bits() } else { value.bits() };
-    let widest = [from * &found, to * &found, from.clone(), to.clone()].iter().map(bits).fold(1, u64::max);
-    Ok(Some(Shift { multiplier: found, shift: high, product_bits: widest + u64::from(signed), signed }))
+    Ok(Some((found, high)))
 }
 
 /// Checks an answer of [`shift`] by floor sums, where that function searches: no n in the range is wrong with it,
@@ -106,12 +132,12 @@ pub fn verify_shift(alpha: &Real, from: &Int, to: &Int, answer: Option<&Shift>) 
 
 /// The ends of the interval of constants that work are fractions with denominators |n|, so they are equal or at least
 /// 1/n² apart. A shift of this size finds a constant if any does.
-fn enough_shift(from: &Int, to: &Int) -> u64 {
+pub(super) fn enough_shift(from: &Int, to: &Int) -> u64 {
     2 * from.bits().max(to.bits()) + 1
 }
 
 /// The two multipliers for which m/2^`shift` is next to α.
-fn nearest(alpha: &Real, shift: u64) -> Result<[Int; 2]> {
+pub(super) fn nearest(alpha: &Real, shift: u64) -> Result<[Int; 2]> {
     let below = alpha.floor_times(&Int::from(1).shl(shift))?;
     Ok([below.clone(), below + 1])
 }
@@ -125,12 +151,17 @@ struct Side {
     slope: Rational,
 }
 
-fn sides(alpha: &Real, from: &Int, to: &Int) -> Result<Vec<Side>> {
+pub(super) fn check_range(alpha: &Real, from: &Int, to: &Int) -> Result<()> {
     alpha::check_size(alpha)?;
     [from, to].into_iter().try_for_each(alpha::check_n)?;
     if from > to {
         return Err(Error::domain(format!("the range from {} to {} is empty", from.brief(), to.brief())));
     }
+    Ok(())
+}
+
+fn sides(alpha: &Real, from: &Int, to: &Int) -> Result<Vec<Side>> {
+    check_range(alpha, from, to)?;
     let mut sides = Vec::new();
     for (sign, slope, first, last) in [(1, alpha.clone(), from.clone(), to.clone()), (-1, -alpha, -to, -from)]
     {

@@ -39,10 +39,12 @@ impl Analysis {
     /// # Errors
     /// As [`Self::count`].
     pub fn verify_first(&self, from: &Int, to: Option<&Int>, first: Option<&Failure>) -> Result<Verified> {
+        let (greatest, is_bounded) = self.end();
         let (last, count) = match (first, to) {
             (Some(first), _) if self.at(&first.n)?.as_ref() != Some(first) => return Ok(Verified::No),
             (Some(first), _) => (&first.n, 1),
             (None, Some(to)) => (to, 0),
+            (None, None) if is_bounded => (&greatest, 0),
             (None, None) => {
                 return Ok(match &self.positive {
                     Some(study) => study.holds_alpha()?.into(),
@@ -50,8 +52,8 @@ impl Analysis {
                 });
             }
         };
-        match &self.positive {
-            Some(_) if *from > 0 => Ok((self.count(from, last)?.complete()? == count).into()),
+        match self.study_of(from, last) {
+            Some(_) => Ok((self.count(from, last)?.complete()? == count).into()),
             _ => self.scans_to(from, last, &count.into()),
         }
     }
@@ -64,8 +66,8 @@ impl Analysis {
     /// # Errors
     /// As [`Self::count`].
     pub fn verify_count(&self, from: &Int, to: &Int, count: &Int) -> Result<Verified> {
-        match &self.positive {
-            Some(study) if *from > 0 => Ok((recount(study, from, to)? == *count).into()),
+        match self.study_of(from, to) {
+            Some(study) => Ok((recount(study, from, to)? == *count).into()),
             _ => self.scans_to(from, to, count),
         }
     }
@@ -81,9 +83,9 @@ impl Analysis {
             if matches!(is_wrong, Ok(true)) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         outcome?.complete()?;
-        match &self.positive {
+        match self.study_of(from, to) {
             _ if !is_wrong? => Ok(Verified::No),
-            Some(study) if *from > 0 => Ok((study.count(from, to)? == listed).into()),
+            Some(study) => Ok((study.count(from, to)? == listed).into()),
             _ => self.scans_to(from, to, &listed),
         }
     }
@@ -94,7 +96,7 @@ impl Analysis {
         let length = (to - from + 1).max(Int::ZERO);
         let direct = length.to_u64().map_or(DIRECT, |length| length.min(DIRECT));
         for start in [from.clone(), to + 1 - Int::from(direct)] {
-            let (searched, _) = self.formula.count([&start, &(&start + Int::from(direct) - 1)])?;
+            let searched = self.count(&start, &(&start + Int::from(direct) - 1))?.value;
             let found = Int::from(self.formula.count_directly(&start, direct)?);
             if found != searched || found > *count {
                 return Ok(Verified::No);

@@ -36,7 +36,7 @@ mod _native {
     #[pymodule_export]
     use super::precision::{
         precision_at, precision_binet, precision_count, precision_first, precision_list, precision_needed,
-        precision_shift,
+        precision_safe_to, precision_shift,
     };
     #[pymodule_export]
     use super::programs::execute;

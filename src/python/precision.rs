@@ -19,6 +19,8 @@ pub(super) struct Study {
     constant: Option<Exact>,
     #[pyo3(attribute("_exact"))]
     exact: Option<String>,
+    #[pyo3(attribute("_code"))]
+    code: [Option<String>; 2],
     #[pyo3(attribute("_float"))]
     float: Option<String>,
     #[pyo3(attribute("_widths"))]
@@ -28,6 +30,10 @@ pub(super) struct Study {
 impl Study {
     fn subject(&self) -> Result<Subject> {
         let subject: Subject = match &self.alpha {
+            Exact::Text(text) if self.code != [None, None] => {
+                let [language, variable_type] = self.code.each_ref().map(Option::as_deref);
+                Subject::parse_code(text, language.map(str::parse).transpose()?, variable_type)?
+            }
             Exact::Text(text) => text.parse()?,
             number @ (Exact::Real(_) | Exact::Ratio(..)) => number.real()?.into(),
         };
@@ -68,7 +74,7 @@ impl From<Failure> for Object {
             Computed::Finite(value) => value.into(),
             Computed::Infinity => Self::Float(f64::INFINITY),
             Computed::NegativeInfinity => Self::Float(f64::NEG_INFINITY),
-            Computed::NotANumber => Self::Float(f64::NAN),
+            Computed::NotANumber | Computed::Undefined | Computed::Exception => Self::Float(f64::NAN),
         };
         (failure.n, failure.exact, computed).into()
     }
@@ -87,6 +93,16 @@ pub(super) fn precision_first(
     to: Option<Integer>,
 ) -> PyResult<Object> {
     once(py, || study.analysis()?.first(&start, to.as_deref())?.complete())
+}
+
+#[pyfunction]
+pub(super) fn precision_safe_to(
+    py: Python<'_>,
+    study: Study,
+    start: Integer,
+    to: Option<Integer>,
+) -> PyResult<Object> {
+    once(py, || Ok(study.analysis()?.safe_range(&start, to.as_deref())?.map(|safe| safe.to)))
 }
 
 #[pyfunction]
@@ -118,11 +134,12 @@ pub(super) fn precision_needed(py: Python<'_>, study: Study, to: Integer) -> PyR
 }
 
 #[pyfunction]
-pub(super) fn precision_shift(py: Python<'_>, alpha: Exact, start: Integer, to: Integer) -> PyResult<Object> {
+pub(super) fn precision_shift(py: Python<'_>, study: Study, start: Integer, to: Integer) -> PyResult<Object> {
     once(py, || {
-        let found = precision::shift(&alpha.real()?, &start, &to)?;
-        Ok(found
-            .map(|shift| (shift.multiplier.clone(), shift.shift, shift.product_bits, shift.c_expression())))
+        let found = study.subject()?.shift(&start, &to)?;
+        Ok(found.map(|shift| {
+            ((shift.multiplier.clone(), shift.shift, shift.product_bits, shift.c_expression()), shift.offset)
+        }))
     })
 }
 

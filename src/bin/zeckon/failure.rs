@@ -262,6 +262,8 @@ fn flag_for(setting: Setting) -> Option<String> {
         Setting::Offset => "--offset sets the index of the first term",
         Setting::MaxTermDigits => "--max-term-digits sets the limit",
         Setting::Notation => "--notation gp or --notation oeis says which is meant",
+        Setting::Language => "--language says which is meant",
+        Setting::VariableType => "--type gives it another",
         Setting::Cap => "--cap keeps only the small moves",
         Setting::ReadingOrder => "pass --read rows or --read antidiagonals",
         _ => return None,

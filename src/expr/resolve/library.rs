@@ -1,8 +1,8 @@
-//! The functions that are written in the language itself: the prelude, the catalogue's formulas, and the names of C.
+//! The functions that are written in the language itself: the prelude, and the catalogue's formulas.
 
 use super::{Body, Resolver};
 use crate::Result;
-use crate::expr::syntax::{Syntax, c_library};
+use crate::expr::syntax::Syntax;
 use crate::expr::tree::{FunctionId, Origin};
 use crate::expr::{Goal, Notation};
 
@@ -26,7 +26,7 @@ pub(in crate::expr) fn help(name: &str) -> Option<String> {
 /// The parameters and the body of the function `name`. Only our own code sees the helpers.
 pub(super) fn source(name: &str, sees_helpers: bool) -> Option<String> {
     let own = prelude(name).filter(|(_, help, _)| sees_helpers || help.is_some());
-    own.map(|(.., text)| text.to_owned()).or_else(|| c_library(name))
+    own.map(|(.., text)| text.to_owned())
 }
 
 impl Resolver {

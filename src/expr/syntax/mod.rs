@@ -1,10 +1,10 @@
 //! The readers, which turn a text into a syntax tree in which names are still only names.
 //!
-//! There is one reader for each notation: [`gp`], [`oeis`] and [`c`]. They share the lexer and the precedence parser.
+//! There is one reader for each notation: [`gp`] and [`oeis`]. They share the lexer and the precedence parser.
 //! Each ends the habits of its notation, so that nothing after it has to ask where a text came from.
 
 mod body;
-mod c;
+
 mod definition;
 mod form;
 mod gp;
@@ -20,8 +20,6 @@ use std::collections::HashSet;
 use std::ops::Index;
 use std::sync::Arc;
 
-pub(super) use c::library as c_library;
-pub(crate) use c::{c_name, is_spelled_in_c};
 pub(super) use form::{Form, Purpose};
 pub use token::is_incomplete;
 pub(crate) use token::refuse_decimal_comma;
@@ -113,7 +111,7 @@ impl Syntax {
     /// Reads `text` in linear time. With no `notation`, a text that is wholly an OEIS formula is read as one, and any
     /// other as a PARI/GP program.
     pub fn read(text: &str, notation: Option<Notation>, goal: Goal, earlier: &Earlier) -> Result<Self> {
-        let tokens = token::split(text, Grammar::Gp)?;
+        let tokens = token::split(text)?;
         let parser = |grammar| {
             let mut parser = Parser::new(text, &tokens, grammar, goal)?;
             parser.is_labelled_program |= notation == Some(Notation::Gp);
@@ -132,12 +130,6 @@ impl Syntax {
                 None => parser(Grammar::Gp)?.program(),
             },
         })
-    }
-
-    /// Reads an expression in C, after any definitions that it needs.
-    pub fn read_c(text: &str) -> Result<Self> {
-        let tokens = token::split(text, Grammar::C)?;
-        parallel::with_stack(tokens.depth(), || Parser::new(text, &tokens, Grammar::C, Goal::Study)?.c())
     }
 
     pub fn statements(&self) -> impl DoubleEndedIterator<Item = ItemId> + Clone {

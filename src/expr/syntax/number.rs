@@ -114,12 +114,7 @@ impl<'a> Cursor<'a> {
             let hint = "a number has one decimal point at most, and is exact: leave out any final dots";
             return Err(Error::syntax(cause).with_hint(hint).at(start..self.at));
         }
-        Ok(Literal {
-            mantissa: Int::from_digits(&digits),
-            exponent,
-            is_plain: self.at == whole_end,
-            suffix: "",
-        })
+        Ok(Literal { mantissa: Int::from_digits(&digits), exponent, is_plain: self.at == whole_end })
     }
 
     /// The power of ten after an `e`, or zero. An `e` without digits is left for the next token.
@@ -143,8 +138,6 @@ impl<'a> Cursor<'a> {
     fn bits(&mut self, radix: u32, name: &str) -> Result<Literal> {
         let (start, rest) = (self.at, self.rest());
         let word = &rest[..rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(rest.len())];
-        // C's suffixes are no digits in any radix.
-        let word = word.trim_end_matches(['u', 'U', 'l', 'L']);
         self.at += word.len();
         let digits: Vec<u8> = word.bytes().skip(2).filter(|&byte| byte != b'_').collect();
         if digits.is_empty() || !digits.iter().all(|&digit| char::from(digit).is_digit(radix)) {

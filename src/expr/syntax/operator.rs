@@ -14,14 +14,11 @@ use crate::{Error, Result};
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) enum Level {
     Any,
-    Choice,
     Equivalence,
     Implication,
     /// `&&` and `||`, which bind equally in PARI/GP.
     Logic,
-    CAnd,
     Comparison,
-    CShift,
     Sum,
     Product,
     Prefix,
@@ -56,20 +53,13 @@ impl Parser<'_> {
                 // These group to the right.
                 Level::Power => Level::Prefix,
                 Level::Implication => Level::Equivalence,
-                Level::Choice => Level::Any,
+
                 other => other,
             })?;
-            let mut children = vec![left, right];
-            if level == Level::Choice {
-                if !self.take(":") {
-                    return Err(self.unexpected());
-                }
-                children.push(self.expression(Level::Any)?);
-            }
             let unclear = self.is_unclear(&head, left, width == 0)
                 || is_mod
                     && (above >= Level::Sum || self.infix().is_some_and(|(_, level, _)| level >= Level::Sum));
-            left = self.add(head, children, start);
+            left = self.add(head, vec![left, right], start);
             if unclear {
                 return Err(self.two_ways(self.syntax[left].span.clone()));
             }
@@ -127,16 +117,15 @@ impl Parser<'_> {
 
     /// The binary operator that comes next, with its level and its number of tokens.
     fn infix(&self) -> Option<(Head, Level, usize)> {
-        let in_c = self.grammar == Grammar::C;
         let connective = |connective, level| Some((Head::Connective(connective), level, 1));
-        let shift = if in_c { Level::CShift } else { Level::Product };
+
         let (operator, level) = match self.symbol(0) {
             "+" | "-" if self.at_new_line() => return None,
-            "?" if in_c => return Some((Head::Call("if".into()), Level::Choice, 1)),
+
             "<=>" => (Builtin::Equivalent, Level::Equivalence),
             "=>" => return connective(Connective::Implies, Level::Implication),
             "||" => return connective(Connective::Or, Level::Logic),
-            "&&" => return connective(Connective::And, if in_c { Level::CAnd } else { Level::Logic }),
+            "&&" => return connective(Connective::And, Level::Logic),
             "<" => (Builtin::Less, Level::Comparison),
             "<=" => (Builtin::LessEqual, Level::Comparison),
             ">" => (Builtin::Greater, Level::Comparison),
@@ -153,8 +142,8 @@ impl Parser<'_> {
             "\\" => (Builtin::Quotient, Level::Product),
             "\\/" => (Builtin::RoundDiv, Level::Product),
             "%" => (Builtin::Remainder, Level::Product),
-            "<<" => (Builtin::ShiftLeft, shift),
-            ">>" => (Builtin::ShiftRight, shift),
+            "<<" => (Builtin::ShiftLeft, Level::Product),
+            ">>" => (Builtin::ShiftRight, Level::Product),
             "^" | "**" => (Builtin::Pow, Level::Power),
             _ if self.is_word(0, "mod") => (Builtin::Mod, Level::Product),
             _ => return self.at_implied_product().then_some((Head::Apply(Builtin::Mul), Level::Product, 0)),
@@ -193,13 +182,10 @@ impl Parser<'_> {
             "√" => (Head::Apply(Builtin::Sqrt), Level::Prefix),
             "!" => (Head::Apply(Builtin::Not), Level::Postfix),
             "#" => (Head::Apply(Builtin::Length), Level::Postfix),
-            _ => match self.cast() {
-                Some(name) => (Head::Call(name), Level::Prefix),
-                None => {
-                    let value = self.primary()?;
-                    return self.suffixes(value, start);
-                }
-            },
+            _ => {
+                let value = self.primary()?;
+                return self.suffixes(value, start);
+            }
         };
         self.at += 1;
         let inner = self.expression(level)?;

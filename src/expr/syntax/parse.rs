@@ -15,7 +15,6 @@ use crate::{Error, Result};
 pub(super) enum Grammar {
     Gp,
     Oeis,
-    C,
 }
 
 pub(super) struct Parser<'a> {

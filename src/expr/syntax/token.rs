@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::number::{self, Place};
-use super::parse::Grammar;
+
 use crate::expr::tree::{Literal, Span};
 use crate::text::is_blank;
 use crate::{Error, Int, Result};
@@ -71,17 +71,16 @@ const SYMBOLS: &[&str] = &[
 ];
 
 const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
-const C_SUFFIXES: [&str; 7] = ["f", "l", "u", "ul", "ll", "ull", "llu"];
 
 /// Whether `text` ends inside braces or a comment, so that a prompt should read another line before it runs it.
 pub fn is_incomplete(text: &str) -> bool {
-    let mut lexer = Lexer::new(text, Grammar::Gp);
+    let mut lexer = Lexer::new(text);
     let _ = lexer.run();
     lexer.in_comment || lexer.open.iter().any(|&(bracket, _)| bracket == "{")
 }
 
-pub(super) fn split(text: &str, grammar: Grammar) -> Result<Tokens<'_>> {
-    let mut lexer = Lexer::new(text, grammar);
+pub(super) fn split(text: &str) -> Result<Tokens<'_>> {
+    let mut lexer = Lexer::new(text);
     lexer.run()?;
     let Lexer { lexemes, is_labelled_formula, is_labelled_program, .. } = lexer;
     Ok(Tokens { lexemes, is_labelled_formula, is_labelled_program })
@@ -94,7 +93,7 @@ pub(crate) fn refuse_decimal_comma(text: &str) -> Result<()> {
         matches!(lexeme.token, Token::Number(_))
             && group.is_some_and(|group| group.len() == 3 && group != "000")
     };
-    let Some(Ok(tokens)) = text.contains(',').then(|| split(text, Grammar::Gp)) else { return Ok(()) };
+    let Some(Ok(tokens)) = text.contains(',').then(|| split(text)) else { return Ok(()) };
     tokens.lexemes.iter().find(is_unclear).map_or(Ok(()), |lexeme| {
         let error = super::two_readings(text, lexeme.span.clone(), "a decimal fraction", "an integer");
         Err(error.with_hint("write a fraction with a point, and an integer with no comma"))
@@ -103,7 +102,6 @@ pub(crate) fn refuse_decimal_comma(text: &str) -> Result<()> {
 
 struct Lexer<'a> {
     text: &'a str,
-    grammar: Grammar,
     at: usize,
     lexemes: Vec<Lexeme<'a>>,
     /// The open brackets, each with the place of a number inside it.
@@ -114,9 +112,9 @@ struct Lexer<'a> {
 }
 
 impl<'a> Lexer<'a> {
-    fn new(text: &'a str, grammar: Grammar) -> Self {
+    fn new(text: &'a str) -> Self {
         let (lexemes, open, in_comment, is_labelled_formula, is_labelled_program) = Default::default();
-        Self { text, grammar, at: 0, lexemes, open, in_comment, is_labelled_formula, is_labelled_program }
+        Self { text, at: 0, lexemes, open, in_comment, is_labelled_formula, is_labelled_program }
     }
 
     fn rest(&self) -> &'a str {
@@ -265,7 +263,7 @@ impl<'a> Lexer<'a> {
     }
 
     fn number(&mut self) -> Result<Token<'a>> {
-        let (mut literal, end) = number::read(self.text, self.at, self.place())?;
+        let (literal, end) = number::read(self.text, self.at, self.place())?;
         // `1·618` has a British decimal point, but `2·10^5` and `2·3·5` are products.
         if let Some(after) = self.text[end..].strip_prefix(['·', '⋅'])
             && let digits @ 1.. = crate::int::leading_digits(after.as_bytes())
@@ -279,13 +277,6 @@ impl<'a> Lexer<'a> {
                 .with_hint("write . or *"));
         }
         self.at = end;
-        if self.grammar == Grammar::C {
-            let letters = self.take_while(|c| c.is_ascii_alphanumeric());
-            match C_SUFFIXES.iter().find(|suffix| suffix.eq_ignore_ascii_case(letters)) {
-                Some(suffix) => literal.suffix = suffix,
-                None => self.at = end,
-            }
-        }
         Ok(Token::Number(Arc::new(literal)))
     }
 

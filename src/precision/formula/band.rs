@@ -187,7 +187,10 @@ impl Frame {
                 (root(&middle), self.level_recip(&[root(&ends[0]).low * 2, root(&ends[1]).high * 2]))
             }
             Function::Log => (at(function)?, self.level_recip(&ends)),
-            Function::Exp | Function::Sin | Function::Cos if !is_narrow => return None,
+            Function::Sin | Function::Cos if !is_narrow => {
+                return Some(Band::level(-&self.scale, self.scale.clone()));
+            }
+            Function::Exp if !is_narrow => return None,
             Function::Exp if middle.abs() > &self.scale * 20_000 => return None,
             // For |h| ≤ 1/2, e^h is within 2|h| of 1.
             Function::Exp => {

@@ -57,6 +57,7 @@ enum Kind {
     /// The operation and a rounding to a binary format that lacks so many bits of a double, in one.
     Narrowed(Basic, Rounding, u32),
     Round(Rounding),
+    Beside(Rounding),
     Neg,
     Floor,
     Truncate,
@@ -119,6 +120,7 @@ impl Plan {
                         _ => Kind::Round(rounding),
                     }
                 }
+                (&Op::Beside(format, _), _) => Kind::Beside(Rounding::of(format)),
                 (Op::Neg, _) => Kind::Neg,
                 (Op::Floor, _) => Kind::Floor,
                 (Op::Truncate, _) => Kind::Truncate,
@@ -217,7 +219,9 @@ fn twin_constants(program: &Program) -> Option<Vec<[Id; 2]>> {
                 waiting.push([exact, b.operands[0]]);
             }
             (None, None, op)
-                if *op == a.op && !matches!(op, Op::Round(_)) && a.operands.len() == b.operands.len() =>
+                if *op == a.op
+                    && !matches!(op, Op::Round(_) | Op::Beside(..))
+                    && a.operands.len() == b.operands.len() =>
             {
                 waiting.extend(a.operands.iter().zip(&b.operands).map(|(&a, &b)| [a, b]));
             }
@@ -270,6 +274,7 @@ fn fill(out: &mut Column, kind: Kind, ns: &[i64; BLOCK], x: &Column, y: &Column,
             Some(missing @ 1..) => each!(i => x.at(i).round_narrow(&rounding, missing)),
             _ => each!(i => x.at(i).round_wide(&rounding)),
         },
+        Kind::Beside(rounding) => each!(i => x.at(i).beside(&rounding)),
         Kind::Neg => each!(i => x.at(i).neg()),
         Kind::Floor => each!(i => x.at(i).floor()),
         Kind::Truncate => each!(i => x.at(i).truncate()),

@@ -260,6 +260,15 @@ impl Estimate {
         Self::new(self.value, if (self.radius == 0.0) & fits { 0.0 } else { radius })
     }
 
+    /// Holds the floats on both sides, which are at most twice as far as the error of rounding to nearest can be.
+    #[inline(always)]
+    pub(super) fn beside(self, rounding: &Rounding) -> Self {
+        Self::new(
+            self.value,
+            rounding.radius_after(self.value, rounding.radius_after(self.value, self.radius)),
+        )
+    }
+
     /// With x = 2^e·m for m within √2 of 1, and z = (m − 1)/(m + 1), log x = e·log 2 + 2(z + z³/3 + …).
     ///
     /// As z² < 0.03, the terms left out are below u/100 of the series, and its roundings cost under 5u of it. The series

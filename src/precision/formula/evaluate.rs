@@ -2,9 +2,10 @@
 
 use std::cmp::Ordering;
 
-use super::program::{Comparison, Function, Id, Op, Program, Source};
+use super::program::{Bitwise, Comparison, Fault, Function, Id, Op, Program};
 use crate::expr::Value;
-use crate::precision::{Computed, Failure, Step};
+use crate::float::{Float, Format};
+use crate::precision::{Computed, Failure};
 use crate::real::Real;
 use crate::{Error, ErrorKind, Int, Result};
 
@@ -17,6 +18,8 @@ pub(super) enum Number {
     Finite(Real),
     /// An infinity or NaN.
     Special(f64),
+    /// Pasted code has no value here.
+    Faulty(Computed),
 }
 
 /// What happens where an operation is undefined.
@@ -37,6 +40,7 @@ impl Number {
     fn substitute(&self) -> Result<f64> {
         match self {
             Self::Special(value) => Ok(*value),
+            Self::Faulty(_) => Ok(f64::NAN),
             Self::Finite(value) if value.sign()?.is_eq() => Ok(0.0),
             Self::Finite(value) => {
                 let size = match value.abs()?.compare(&1.into())? {
@@ -71,6 +75,16 @@ impl Function {
 
 /// One operation other than [`Op::Variable`].
 pub(super) fn apply(op: &Op, operands: &[Number], reading: Reading) -> Result<Number> {
+    if let Op::Fault(fault) = op {
+        return match (fault, reading) {
+            (Fault::Unknown(what), _) => Err(Error::limit(format!("a study cannot follow {what}"))),
+            (_, Reading::Exact) => Err(Error::domain("the code has no value")),
+            (Fault::Undefined, Reading::Float) => Ok(Number::Faulty(Computed::Undefined)),
+            (Fault::Exception, Reading::Float) => Ok(Number::Faulty(Computed::Exception)),
+        };
+    } else if let Some(faulty) = operands.iter().find(|operand| matches!(operand, Number::Faulty(_))) {
+        return Ok(faulty.clone());
+    }
     let finite: Option<Vec<Real>> = operands.iter().cloned().map(Number::into_finite).collect();
     match finite.map(|operands| on_reals(op, &operands)) {
         Some(Err(error)) if reading == Reading::Float && error.kind() == ErrorKind::Domain => {
@@ -87,12 +101,18 @@ fn on_reals(op: &Op, operands: &[Real]) -> Result<Number> {
         Op::Variable => unreachable!("n is given, and never computed"),
         Op::Number(value) => value.into(),
         Op::Constant(value) => Real::clone(&value.0),
-        Op::Round(format) => match format.round_real(x())? {
-            float if format.overflows(&float) => {
-                return Ok(Number::Special(f64::from(float.significand.signum()) * f64::INFINITY));
+        Op::Round(format) => return Ok(held(*format, &format.round_real(x())?)),
+        Op::Beside(format, side) => return Ok(held(*format, &beside(*format, x(), *side)?)),
+        Op::Bits(bitwise) => {
+            let (x, y) = (x().clone().into_int()?, y().clone().into_int()?);
+            match bitwise {
+                Bitwise::And => &x & &y,
+                Bitwise::Or => &x | &y,
+                Bitwise::Xor => &x ^ &y,
             }
-            float => float.real(),
-        },
+            .into()
+        }
+        Op::Fault(_) | Op::Guard(_) => unreachable!("these are settled before their operands are looked at"),
         Op::Neg => -x(),
         Op::Add => x().try_add(y())?,
         Op::Sub => x().try_sub(y())?,
@@ -114,6 +134,26 @@ fn on_reals(op: &Op, operands: &[Real]) -> Result<Number> {
     Ok(Number::Finite(value))
 }
 
+/// A rounded value, or the infinity that takes its place.
+fn held(format: Format, float: &Float) -> Number {
+    match format.overflows(float) {
+        true => Number::Special(f64::from(float.significand.signum()) * f64::INFINITY),
+        false => Number::Finite(float.real()),
+    }
+}
+
+/// The nearest float that is on this `side` of `x`, or zero if `x` is.
+fn beside(format: Format, x: &Real, side: Ordering) -> Result<Float> {
+    let nearest = format.round_real(x)?;
+    if x.sign()?.is_eq() || nearest.real().compare(x)? == side {
+        return Ok(nearest);
+    }
+    // Five eighths of a unit reach the next float, also just below a power of 2, where that is half a unit away.
+    let magnitude = if nearest.significand.is_zero() { i64::MIN / 2 } else { nearest.magnitude() };
+    let unit = Float::new((side as i64).into(), format.last_place(magnitude), format.base()).real();
+    format.round_real(&nearest.real().try_add(&unit.try_mul(&Real::ratio(5.into(), 8.into())?)?)?)
+}
+
 /// x^y. A root of a high degree or a long power of a fraction, as rounded operands give, is not multiplied out.
 fn power(x: &Real, y: &Real) -> Result<Real> {
     if let (Some(base), Some(exponent)) = (x.as_rational(), y.as_rational())
@@ -132,7 +172,7 @@ fn special(op: &Op, operands: &[Number]) -> Result<Number> {
     let doubles = operands.iter().map(Number::substitute).collect::<Result<Vec<_>>>()?;
     let (x, y) = (doubles[0], doubles[doubles.len() - 1]);
     let value = match op {
-        Op::Round(_) | Op::Floor | Op::Truncate => x,
+        Op::Round(_) | Op::Beside(..) | Op::Floor | Op::Truncate => x,
         Op::Neg => -x,
         Op::Add => x + y,
         Op::Sub => x - y,
@@ -141,7 +181,7 @@ fn special(op: &Op, operands: &[Number]) -> Result<Number> {
         // An odd whole exponent keeps the sign of an infinite base.
         Op::Pow => match &operands[1] {
             Number::Finite(exponent) if exponent.as_int().is_some_and(Int::is_odd) => x.powf(y.signum()),
-            Number::Finite(_) | Number::Special(_) => x.powf(y),
+            Number::Finite(_) | Number::Special(_) | Number::Faulty(_) => x.powf(y),
         },
         Op::Function(Function::Sqrt) => x.sqrt(),
         Op::Function(Function::Exp) => x.exp(),
@@ -154,6 +194,9 @@ fn special(op: &Op, operands: &[Number]) -> Result<Number> {
         Op::Compare(Comparison::Equal) => f64::from(x == y),
         Op::Select => return Ok(operands[if x != 0.0 { 1 } else { 2 }].clone()),
         Op::Function(_)
+        | Op::Bits(_)
+        | Op::Fault(_)
+        | Op::Guard(_)
         | Op::Builtin(_)
         | Op::Program(_)
         | Op::Variable
@@ -175,7 +218,7 @@ impl Program {
                 _ if node.constant.is_some() => &[][..],
                 (Op::Select, [condition, then, otherwise]) => {
                     std::slice::from_ref(match &values[*condition] {
-                        None => condition,
+                        None | Some(Number::Faulty(_)) => condition,
                         Some(value) if value.is_true()? => then,
                         Some(_) => otherwise,
                     })
@@ -205,6 +248,10 @@ impl Program {
     fn result(&self, root: Id, n: &Int, reading: Reading) -> Result<Computed> {
         let result = || {
             Ok(match self.value(root, n, reading)? {
+                Number::Finite(value) if self.fractions_fail && reading == Reading::Float => {
+                    value.to_integer()?.map_or(Computed::NotANumber, Computed::Finite)
+                }
+                Number::Faulty(fault) => fault,
                 Number::Finite(value) => Computed::Finite(value.to_integer()?.ok_or_else(|| {
                     let side = if reading == Reading::Exact { "exact" } else { "computed" };
                     Error::domain(format!("the {side} value is not an integer")).with_hint(
@@ -220,7 +267,11 @@ impl Program {
     pub(super) fn exact_at(&self, n: &Int) -> Result<Int> {
         match self.result(self.exact, n, Reading::Exact)? {
             Computed::Finite(exact) => Ok(exact),
-            Computed::Infinity | Computed::NegativeInfinity | Computed::NotANumber => {
+            Computed::Infinity
+            | Computed::NegativeInfinity
+            | Computed::NotANumber
+            | Computed::Undefined
+            | Computed::Exception => {
                 Err(Error::domain(format!("at n = {}: a cast in the exact formula overflows", n.brief())))
             }
         }
@@ -235,49 +286,4 @@ impl Program {
         let (exact, computed) = (self.exact_at(n)?, self.computed_at(n)?);
         Ok((!computed.is(&exact)).then(|| Failure { n: n.clone(), exact, computed }))
     }
-
-    /// Each written operation that the computed value at `n` takes, in order. `source` is what it was built from.
-    pub(super) fn trace(&self, source: &Source, n: &Int) -> Result<Vec<Step>> {
-        let mut values = self.values(self.computed, n, Reading::Float)?;
-        // A constant is worked out in advance, so its own operations are marked from the source.
-        let mut used = vec![false; source.nodes.len()];
-        used[source.root] = true;
-        for (index, written) in source.nodes.iter().enumerate().rev() {
-            for &operand in written.operands.iter().filter(|_| used[index]).collect::<Vec<_>>() {
-                let id = self.steps[operand][1];
-                used[operand] |= written.op != Op::Select || values[id].is_some();
-            }
-        }
-        let mut value = |id: Id| match values[id].take() {
-            Some(value) => Ok(values[id].insert(value).clone()),
-            None => self.value(id, n, Reading::Float),
-        };
-        let mut steps: Vec<Step> = Vec::new();
-        for ((written, &[before, after]), _) in
-            source.nodes.iter().zip(&self.steps).zip(used).filter(|(_, used)| *used)
-        {
-            let Some(text) = written.span.clone().and_then(|span| source.text.get(span)) else { continue };
-            let (rounded, direction) = match (value(before)?, value(after)?) {
-                (Number::Finite(exact), Number::Finite(rounded)) => {
-                    let direction =
-                        if before == after { Ordering::Equal } else { rounded.compare(&exact)? };
-                    (Ok(rounded), direction)
-                }
-                (_, Number::Finite(rounded)) => (Ok(rounded), Ordering::Equal),
-                (_, Number::Special(special)) => (Err(Computed::special(special)), Ordering::Equal),
-            };
-            let is_plain_literal =
-                matches!(written.op, Op::Number(_)) && direction.is_eq() && rounded.is_ok();
-            let step = Step { text: text.into(), value: rounded, direction };
-            if !is_plain_literal && !steps.iter().any(|earlier| repeats(earlier, &step)) {
-                steps.push(step);
-            }
-        }
-        Ok(steps)
-    }
-}
-
-/// Whether two steps have the same text and value. A function's body has one text for all its calls.
-fn repeats(a: &Step, b: &Step) -> bool {
-    a.text == b.text && a.value.as_ref().map(Real::as_rational) == b.value.as_ref().map(Real::as_rational)
 }

@@ -1,20 +1,20 @@
 //! Where a whole formula goes wrong in a given arithmetic.
 //!
-//! [`read`] turns a text into a [`Source`]. With an arithmetic, that becomes a [`Program`] of exact operations
+//! [`read`] turns a formula, and [`code`] a piece of code, into a [`Source`]. With an arithmetic, that becomes a [`Program`] of exact operations
 //! and roundings, which has the true and the computed value as its two results. [`evaluate`] defines their meaning.
 //! [`bounds`] proves ranges of n right without evaluating them, [`scan`] evaluates many n quickly, and [`search`]
 //! chooses between the two.
 
+mod balls;
 mod band;
 mod block;
 mod bounds;
-mod c_types;
 mod candidates;
+mod code;
 mod estimate;
 mod evaluate;
-
+mod expansion;
 mod line;
-
 mod monotonic;
 mod operations;
 mod program;
@@ -23,19 +23,25 @@ mod read;
 mod scale;
 mod scan;
 mod search;
+mod source;
 mod structure;
+mod trace;
 mod translate;
 
 use std::cmp::Ordering;
 use std::ops::ControlFlow;
 
+pub use code::Language;
+pub(super) use code::{Options, Signature};
+use expansion::Expansions;
 use monotonic::Monotonic;
-pub(super) use program::Source;
+pub(super) use program::Guards;
 use program::{Op, Program};
 use progression::Progression;
-pub(super) use read::{Parsed, Side, parse};
+pub(super) use read::{Parsed, Side, parse, parse_code};
 use scan::Scanner;
 use search::{Found, Search};
+pub(super) use source::Source;
 
 use super::{Arithmetic, Failure, Step, Stopped};
 use crate::float::Format;
@@ -45,12 +51,16 @@ use crate::{Error, ErrorKind, Int, Result, context, parallel};
 /// The most floors, one inside another, that are searched each on its own.
 const MOST_NESTED: u32 = 8;
 
+/// The most ranges that are bounded to find where the guards of pasted code pass, for each size of n.
+const MOST_GUARD_BOUNDS: u32 = 400;
+
 /// A formula in one arithmetic, with all that a search works out in advance.
 #[derive(Debug)]
 pub(super) struct Compiled {
     program: Program,
     scanner: Scanner,
     scale: scale::Scale,
+    expansions: Expansions,
     period: Option<Int>,
     monotonic: Option<Monotonic>,
     scaling_format: Option<Format>,
@@ -62,8 +72,13 @@ pub(super) struct Compiled {
 
 impl Compiled {
     /// `computed` in `arithmetic`, against `exact`, or against itself with no rounding.
-    pub(super) fn new(computed: &Source, exact: Option<&Source>, arithmetic: &Arithmetic) -> Result<Self> {
-        Self::of(Program::new(computed, exact, arithmetic)?, MOST_NESTED)
+    pub(super) fn new(
+        computed: &Source,
+        exact: Option<&Source>,
+        arithmetic: &Arithmetic,
+        guards: Guards,
+    ) -> Result<Self> {
+        Self::of(Program::new(computed, exact, arithmetic, guards)?, MOST_NESTED)
     }
 
     fn of(program: Program, most_nested: u32) -> Result<Self> {
@@ -83,12 +98,13 @@ impl Compiled {
             }
             _ => None,
         };
-        let period = scale::period(&program);
+        let (period, scale) = (scale::period(&program), scale::Scale::of(&program));
         Ok(Self {
             scaling_format: period.as_ref().and_then(|_| program.scaling_format()),
             parts,
             scanner: Scanner::new(&program)?,
-            scale: scale::Scale::of(&program),
+            expansions: Expansions::of(&program, &scale),
+            scale,
             period,
             monotonic: Monotonic::of(&program),
             is_curved,
@@ -114,6 +130,64 @@ impl Compiled {
     /// Whether the two values are the same operations, so that nothing is rounded.
     pub(super) fn is_exact(&self) -> bool {
         self.program.exact == self.program.computed
+    }
+
+    /// Whether the true and the computed value are made of the same operations as in `other`.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        self.program.is_like(&other.program)
+    }
+
+    /// The places in `source` of each call of the math library. Equal calls go together.
+    pub(super) fn library_calls(&self, source: &Source) -> Vec<Vec<usize>> {
+        let mut calls: indexmap::IndexMap<_, Vec<_>> = Default::default();
+        for (place, _) in source.nodes.iter().enumerate().filter(|(_, node)| node.library.is_some()) {
+            calls.entry(self.program.steps[place]).or_default().push(place);
+        }
+        calls.into_values().collect()
+    }
+
+    /// Cuts `from..=to` into ascending ranges, and says of each whether the guards that were dropped are proved to pass.
+    pub(super) fn guarded_ranges(
+        &self,
+        from: &Int,
+        to: &Int,
+    ) -> impl Iterator<Item = ([Int; 2], bool)> + use<'_> {
+        let mut rest = Progression::between(from, to);
+        let windows = std::iter::from_fn(move || {
+            let count = rest.first_window().unwrap_or_else(|| rest.count.clone());
+            let window = rest.take(&count);
+            rest = rest.skip(&count).restarted();
+            (count > 0).then_some(window)
+        });
+        windows.flat_map(|window| {
+            let (mut open, mut ranges, mut budget) =
+                (vec![window], Vec::<([Int; 2], bool)>::new(), MOST_GUARD_BOUNDS);
+            while let Some(range) = open.pop() {
+                budget = if context::check().is_ok() { budget.saturating_sub(1) } else { 0 };
+                let passes =
+                    match (budget > 0).then(|| bounds::guards_pass(&self.program, &self.scale, &range)) {
+                        Some(None) if range.count > 8 => {
+                            open.extend([range.skip(&range.middle()), range.take(&range.middle())]);
+                            continue;
+                        }
+                        passes => passes == Some(Some(true)),
+                    };
+                match ranges.last_mut() {
+                    Some(([_, end], earlier)) if *earlier == passes => *end = range.last(),
+                    _ => ranges.push(([range.start.clone(), range.last()], passes)),
+                }
+            }
+            ranges
+        })
+    }
+
+    /// The true value, if it is ⌊α·n + β⌋ or another floor of a line, as α, β, and whether it is the negative of that.
+    pub(super) fn floor_of_line(&self) -> Option<([Real; 2], bool)> {
+        let program = &self.program;
+        let is_negated = program[program.exact].op == Op::Neg;
+        let floor = &program[if is_negated { program[program.exact].operands[0] } else { program.exact }];
+        let line = program[*floor.operands.first().filter(|_| floor.op == Op::Floor)?].line.as_ref()?;
+        Some(([line.coefficient(()), line.constant.clone()], is_negated))
     }
 
     pub(super) fn at(&self, n: &Int) -> Result<Option<Failure>> {

@@ -55,13 +55,18 @@ impl Link {
 fn links(program: &Program, root: Id) -> Option<Vec<Link>> {
     let (mut links, mut id) = (Vec::new(), root);
     while program[id].op != Op::Variable {
+        if let Some(argument) = argument_of_rint(program, id) {
+            links.extend([Link::Floor, Link::Add(0.5)]);
+            id = argument;
+            continue;
+        }
         id = positive_half_of_round(program, id).unwrap_or(id);
         let node = &program[id];
         let constant = |place: usize| program[*node.operands.get(place)?].constant.as_ref();
         let place = usize::from(constant(0).is_some());
         let c = || constant(1 - place)?.to_f64().ok();
         match (&node.op, place) {
-            (Op::Round(_), 0) => {}
+            (Op::Round(_) | Op::Beside(..), 0) => {}
             (Op::Floor | Op::Truncate, 0) => links.push(Link::Floor),
             (Op::Neg, 0) => links.push(Link::Mul(-1.0)),
             (Op::Add, _) => links.push(Link::Add(c()?)),
@@ -98,6 +103,20 @@ fn positive_half_of_round(program: &Program, id: Id) -> Option<Id> {
     let has_one_argument = above[0] == test[0] && operands(below[0], Op::Neg)?[0] == test[0];
     (has_one_argument && is_number(test[1], 0) && is_number(above[1], 1) && is_number(below[1], 1))
         .then_some(plain)
+}
+
+/// x, if `id` is ⌊x/2 + 1/4⌋ − ⌊−x/2 + 1/4⌋, which is the nearest integer with ties to even.
+fn argument_of_rint(program: &Program, id: Id) -> Option<Id> {
+    let operands = |id: Id, op: Op| (program[id].op == op).then(|| &program[id].operands[..]);
+    let beside_number = |id: Id, op: Op, quarters: i64| {
+        let number = Op::Number(Rational::reduced(quarters.into(), 4.into()));
+        operands(id, op).filter(|pair| program[pair[1]].op == number).map(|pair| pair[0])
+    };
+    let argument = |floor: Id, sign: i64| {
+        beside_number(beside_number(operands(floor, Op::Floor)?[0], Op::Add, 1)?, Op::Mul, 2 * sign)
+    };
+    let floors = operands(id, Op::Sub)?;
+    argument(floors[0], 1).filter(|&x| argument(floors[1], -1) == Some(x))
 }
 
 /// The argument of a monotonic formula's last floor, as a function of n.

@@ -1,30 +1,34 @@
 //! A formula as a list of exact operations and roundings.
 
-use std::ops::{Index, Range};
+use std::cmp::Ordering;
+use std::ops::Index;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
 use super::evaluate::{self, Number, Reading};
 use super::line::{Line, line_of};
+use super::source::{Guard, Source, Written};
 use crate::expr::{Builtin, Formula};
 use crate::float::Format;
 use crate::precision::{Arithmetic, alpha};
 use crate::real::Real;
-use crate::{Rational, Result};
+use crate::{Int, Rational, Result};
 
 /// The place of an operation in its list. An operation comes after its operands.
 pub(super) type Id = usize;
 
 pub(super) type Operands = SmallVec<[Id; 3]>;
 
-/// An operation on real numbers. Only `Round` is inexact. Truth values are 0 and 1.
+/// An operation on real numbers. Only `Round` and `Beside` are inexact. Truth values are 0 and 1.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Op {
     Variable,
     Number(Rational),
     Constant(Shared<Real>),
     Round(Format),
+    /// The next float below or above its operand, which is never the operand itself. Zero stays zero.
+    Beside(Format, Ordering),
     Neg,
     Add,
     Sub,
@@ -35,12 +39,24 @@ pub(super) enum Op {
     Truncate,
     Function(Function),
     Compare(Comparison),
+    /// An operation on integers in two's complement.
+    Bits(Bitwise),
+    /// It has no value, and neither has anything that needs it.
+    Fault(Fault),
+    /// Only a [`Source`] has these. A program has one of their two operands instead.
+    Guard(Guard),
     /// The second operand if the first is not zero, and else the third. The other one may be undefined.
     Select,
     /// A built-in that only exact evaluation knows.
     Builtin(Builtin),
     /// A whole program in n that only exact evaluation knows.
     Program(Shared<Formula>),
+}
+
+impl Op {
+    pub(super) fn constant(value: Real) -> Self {
+        value.as_rational().map_or_else(|| Self::Constant(Shared(value.into())), Self::Number)
+    }
 }
 
 /// A smooth function of one operand.
@@ -64,13 +80,39 @@ pub(super) enum Comparison {
 }
 
 impl Comparison {
-    pub(super) fn holds(self, order: std::cmp::Ordering) -> bool {
+    pub(super) fn holds(self, order: Ordering) -> bool {
         match self {
             Self::Less => order.is_lt(),
             Self::LessEqual => order.is_le(),
             Self::Equal => order.is_eq(),
         }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Bitwise {
+    And,
+    Or,
+    Xor,
+}
+
+/// Why pasted code has no value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Fault {
+    /// C leaves the behaviour undefined.
+    Undefined,
+    Exception,
+    /// It has one, but the study does not follow this case.
+    Unknown(&'static str),
+}
+
+/// Which operand of each [`Guard`] a program takes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::precision) enum Guards {
+    /// What the machine gives.
+    Kept,
+    /// The true value, as if every check passed.
+    Dropped,
 }
 
 /// A value that is equal only to its own clones.
@@ -80,63 +122,6 @@ pub(super) struct Shared<T>(pub(super) Arc<T>);
 impl<T> PartialEq for Shared<T> {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-/// An operation as it was written, before an arithmetic is chosen.
-#[derive(Clone, Debug)]
-pub(super) struct Written {
-    pub(super) op: Op,
-    pub(super) operands: Operands,
-    /// Whether the arithmetic rounds the result. The parts of a compound operation such as `fma` are not rounded.
-    pub(super) rounded: bool,
-    /// The text whose value this is. The parts of a compound operation have none.
-    pub(super) span: Option<Range<usize>>,
-}
-
-/// A formula as it was written.
-#[derive(Clone, Debug, Default)]
-pub(in crate::precision) struct Source {
-    pub(super) text: String,
-    pub(super) nodes: Vec<Written>,
-    pub(super) root: Id,
-    pub(super) c_notes: super::c_types::Notes,
-}
-
-impl Source {
-    fn push(&mut self, op: Op, operands: &[Id], span: Option<Range<usize>>) {
-        self.root = self.nodes.len();
-        self.nodes.push(Written { rounded: op != Op::Floor, op, operands: operands.into(), span });
-    }
-
-    /// ⌊n·α⌋.
-    pub(in crate::precision) fn product(alpha: &Real) -> Self {
-        let mut source = Self { text: "floor(n*alpha)".into(), ..Self::default() };
-        source.push(Op::Variable, &[], Some(6..7));
-        source.push(Op::Constant(Shared(alpha.clone().into())), &[], Some(8..13));
-        source.push(Op::Mul, &[0, 1], Some(6..13));
-        source.push(Op::Floor, &[2], Some(0..14));
-        source
-    }
-
-    /// A program that is evaluated exactly, as a whole.
-    pub(in crate::precision) fn opaque(formula: Formula) -> Self {
-        let mut source = Self::default();
-        source.push(Op::Variable, &[], None);
-        source.push(Op::Program(Shared(formula.into())), &[0], None);
-        source
-    }
-
-    pub(in crate::precision) fn text(&self) -> &str {
-        &self.text
-    }
-
-    /// The literals of the formula that have a decimal point.
-    pub(in crate::precision) fn decimal_literals(&self) -> impl Iterator<Item = &Rational> {
-        self.nodes.iter().filter_map(|node| match &node.op {
-            Op::Number(value) if !value.is_integer() => Some(value),
-            _ => None,
-        })
     }
 }
 
@@ -160,17 +145,34 @@ pub(super) struct Program {
     pub(super) needed: Vec<Id>,
     /// For each operation of the computed formula's source, its value before and after rounding.
     pub(super) steps: Vec<[Id; 2]>,
+    /// The guards that were dropped from the computed value, each with the value that it checks.
+    pub(super) dropped: Vec<(Id, Guard)>,
+    /// Whether a computed value that is no integer is a failure. Otherwise it is an error.
+    pub(super) fractions_fail: bool,
 }
 
 impl Program {
     /// `computed` in `arithmetic`, against `exact`, or against itself with no rounding at all.
-    pub(super) fn new(computed: &Source, exact: Option<&Source>, arithmetic: &Arithmetic) -> Result<Self> {
+    pub(super) fn new(
+        computed: &Source,
+        exact: Option<&Source>,
+        arithmetic: &Arithmetic,
+        guards: Guards,
+    ) -> Result<Self> {
         let mut program = Self::default();
         let truth = exact.unwrap_or(computed);
-        program.exact = program.append(truth, &Arithmetic::Exact, exact.is_some())?[truth.root][1];
-        program.steps = program.append(computed, arithmetic, true)?;
+        let keeps_roundings = exact.is_some() && truth.signature.is_none();
+        program.exact =
+            program.append(truth, &Arithmetic::Exact, keeps_roundings, Guards::Dropped)?[truth.root][1];
+        program.steps = program.append(computed, arithmetic, true, guards)?;
         program.computed = program.steps[computed.root][1];
         program.needed = program.needed_by(&[program.exact, program.computed]);
+        for (written, &[checked, _]) in computed.nodes.iter().zip(&program.steps) {
+            if let (Op::Guard(guard), Guards::Dropped) = (&written.op, guards) {
+                program.dropped.push((checked, guard.clone()));
+            }
+            program.fractions_fail |= written.library.is_some_and(Ordering::is_ne);
+        }
         Ok(program)
     }
 
@@ -193,26 +195,37 @@ impl Program {
         (0..is_needed.len()).filter(|&id| is_needed[id]).collect()
     }
 
-    fn append(&mut self, source: &Source, arithmetic: &Arithmetic, casts: bool) -> Result<Vec<[Id; 2]>> {
+    /// Adds the operations of `source`. The roundings that are written in it count only if it `keeps_roundings`.
+    fn append(
+        &mut self,
+        source: &Source,
+        arithmetic: &Arithmetic,
+        keeps_roundings: bool,
+        guards: Guards,
+    ) -> Result<Vec<[Id; 2]>> {
+        // In pasted code, the arithmetic takes the place of the widest floating type.
+        let replaced = source.signature.as_ref().and_then(|signature| signature.widest);
         let mut steps: Vec<[Id; 2]> = Vec::new();
-        for Written { op, operands, rounded, .. } in &source.nodes {
+        for Written { op, operands, rounded, library, .. } in &source.nodes {
+            crate::context::check()?;
             let mut operands: Operands = operands.iter().map(|&operand| steps[operand][1]).collect();
-            if let Arithmetic::Decimals(places) = *arithmetic {
-                self.cut_constants(&mut operands, places)?;
+            if let (Arithmetic::Decimals(places), false) = (arithmetic, matches!(op, Op::Guard(_))) {
+                self.cut_constants(&mut operands, *places)?;
             }
-            let before = match op {
-                Op::Round(_) => operands[0],
-                _ => self.add(op.clone(), &operands),
+            let (before, own) = match *op {
+                Op::Guard(_) => {
+                    steps.push([operands[0], operands[usize::from(guards == Guards::Kept)]]);
+                    continue;
+                }
+                Op::Round(format) if Some(format) == replaced => (operands[0], arithmetic.format()),
+                Op::Round(format) => (operands[0], keeps_roundings.then_some(format)),
+                _ => (self.add(op.clone(), &operands), None),
             };
-            let mut after = before;
-            if casts && matches!(op, Op::Round(_)) {
-                after = self.add(op.clone(), &[after]);
-            }
-            if let (Arithmetic::Float(format) | Arithmetic::RoundedConstant(_, format), true) =
-                (arithmetic, rounded)
-            {
-                after = self.add(Op::Round(*format), &[after]);
-            }
+            let formats = own.into_iter().chain(arithmetic.format().filter(|_| *rounded));
+            let after = formats.fold(before, |value, format| match library.filter(|side| side.is_ne()) {
+                Some(side) => self.add(Op::Beside(format, side), &[value]),
+                None => self.add(Op::Round(format), &[value]),
+            });
             steps.push([before, after]);
         }
         Ok(steps)
@@ -245,6 +258,20 @@ impl Program {
             (Op::Number(_), _) => {}
             (_, Some(value)) => return self.add(Op::Number(value), &[]),
             (Op::Round(_), None) if self[operands[0]].op == op => return operands[0],
+            (Op::Floor | Op::Truncate, None) if matches!(self[operands[0]].op, Op::Floor | Op::Truncate) => {
+                return operands[0];
+            }
+            (Op::Select, None) => {
+                if let Some(Ok(sign)) = self[operands[0]].constant.as_ref().map(Real::sign) {
+                    return operands[if sign.is_ne() { 1 } else { 2 }];
+                }
+            }
+            (&Op::Bits(bitwise), None) => {
+                let [x, y] = [operands[0], operands[1]];
+                if let Some(id) = self.masked(bitwise, x, y).or_else(|| self.masked(bitwise, y, x)) {
+                    return id;
+                }
+            }
             (Op::Pow, None) if constant.is_none() => {
                 if let Some(id) = self.simple_power(operands[0], operands[1]) {
                     return id;
@@ -268,6 +295,27 @@ impl Program {
         let variable = self.add(Op::Variable, &[]);
         let product = self.add(Op::Mul, &[variable, slope]);
         self.add(Op::Add, &[product, offset])
+    }
+
+    /// A bit operation with a constant `mask` whose ones are consecutive, as floors.
+    fn masked(&mut self, bitwise: Bitwise, x: Id, mask: Id) -> Option<Id> {
+        let value = self[mask].constant.as_ref()?.as_int()?.clone();
+        let Some(zeros) = value.trailing_zeros() else { return (bitwise != Bitwise::And).then_some(x) };
+        // The mask is high − low for two powers of 2. A negative one has ones without end, and high = 0.
+        let low = Int::from(1).shl(zeros);
+        let high = &value + &low;
+        if bitwise != Bitwise::And || high.is_negative() || high.count_ones() > 1 {
+            return None;
+        }
+        let mut rounded_down = |unit: Int| {
+            let unit = self.add(Op::Number(unit.into()), &[]);
+            let quotient = self.add(Op::Div, &[x, unit]);
+            let floor = self.add(Op::Floor, &[quotient]);
+            self.add(Op::Mul, &[floor, unit])
+        };
+        let kept = if zeros == 0 { x } else { rounded_down(low) };
+        let above = (!high.is_zero()).then(|| rounded_down(high));
+        Some(above.map_or(kept, |above| self.add(Op::Sub, &[kept, above])))
     }
 
     /// A power with a small whole exponent as exact products, or one with the exponent 1/2 as a root.

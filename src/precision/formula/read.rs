@@ -1,7 +1,9 @@
 //! Reads the text of a study as a number or as a [`Source`].
 
+use super::code::{self, Options};
 use super::evaluate::Reading;
-use super::program::{Program, Source};
+use super::program::{Guards, Program};
+use super::source::Source;
 use super::translate::{Translator, unsupported};
 use crate::error::quote;
 use crate::expr::effects::Effects;
@@ -9,6 +11,7 @@ use crate::expr::graph::{Lowering, Mode};
 use crate::expr::subject::Subjects;
 use crate::expr::tree::{FunctionId, Kind, Tree, Variable};
 use crate::expr::{self, Builtin, Expr, Formula, Goal, Notation};
+use crate::float::Format;
 use crate::precision::Arithmetic;
 use crate::real::Real;
 use crate::{Error, ErrorKind, Result, parallel};
@@ -27,17 +30,40 @@ pub(in crate::precision) enum Side {
     Exact,
 }
 
-/// Reads a number, or a formula in one variable.
-pub(in crate::precision) fn parse(text: &str, notation: Option<Notation>, side: Side) -> Result<Parsed> {
+/// Reads a number, a formula in one variable, or a piece of code. The text is code only if it has a spelling
+/// that formulas lack.
+pub(in crate::precision) fn parse(text: &str, options: &Options, side: Side) -> Result<Parsed> {
+    if options.notation.is_none() && code::has_suffix(text) {
+        return parse_code(text, options);
+    }
+    formula(text, options.notation, side).or_else(|error| match error.kind() {
+        ErrorKind::Syntax if options.notation.is_none() && code::has_spelling(text) => {
+            parse_code(text, options)
+        }
+        _ => Err(error),
+    })
+}
+
+/// Code that has no variable is a number. Only its types that are narrower than `double` round it.
+pub(in crate::precision) fn parse_code(text: &str, options: &Options) -> Result<Parsed> {
+    let mut source = code::read(text, options)?;
+    let Some(signature) = source.signature.as_mut().filter(|signature| signature.variable.is_none()) else {
+        return Ok(Parsed::Formula(source));
+    };
+    signature.widest = signature.widest.filter(|format| format.digits() >= Format::F64.digits());
+    number(&source)
+}
+
+fn number(source: &Source) -> Result<Parsed> {
+    let program = Program::new(source, None, &Arithmetic::Exact, Guards::Kept)?;
+    let value = program.value(program.computed, &0.into(), Reading::Exact)?.into_finite();
+    value.map(Parsed::Number).ok_or_else(|| Error::domain("the number overflows its format"))
+}
+
+pub(super) fn formula(text: &str, notation: Option<Notation>, side: Side) -> Result<Parsed> {
     expr::refuse_decimal_comma(text)?;
-    let own = expr::parse(text, notation, Goal::Study);
-    // Of the variables, only `i` and `k` suggest C, and then only without the operators that C lacks.
-    let has_c_variable = |tree: &Tree| matches!(free_variables(tree), [name] if name == "i" || name == "k");
-    let suggests_c =
-        side == Side::Computed && own.as_ref().is_ok_and(has_c_variable) && !text.contains(['^', '\\']);
-    let is_c = notation.is_none() && (suggests_c || expr::is_spelled_in_c(text));
-    let parsed = match if is_c { expr::parse_c(text) } else { own } {
-        Ok(tree) => of_tree(tree, text, notation, is_c, side),
+    let parsed = match expr::parse(text, notation, Goal::Study) {
+        Ok(tree) => of_tree(tree, text, notation, side),
         Err(error) => Expr::parse(text, notation).map_err(|_| error)?.real().map(Parsed::Number),
     };
     // The true value may be any program in n.
@@ -57,24 +83,23 @@ fn free_variables(tree: &Tree) -> &[String] {
     tree.main.map_or(&[], |main| &tree[main].locals[..tree[main].arity()])
 }
 
-fn of_tree(mut tree: Tree, text: &str, notation: Option<Notation>, is_c: bool, side: Side) -> Result<Parsed> {
+fn of_tree(mut tree: Tree, text: &str, notation: Option<Notation>, side: Side) -> Result<Parsed> {
     check_variables(free_variables(&tree))?;
-    if side == Side::Computed && !is_c && notation.is_none() {
+    if side == Side::Computed && notation.is_none() {
         refuse_unclear_shift(&tree, text)?;
+        refuse_shifted_e(&tree)?;
     }
     let Subjects { terms, members, last, .. } = Subjects::of(&mut tree)?;
     if let Some(function) = terms.or(members) {
-        return source(&tree, text, function, is_c, side).map(Parsed::Formula);
+        return source(&tree, text, function, side).map(Parsed::Formula);
     }
     let last = last.ok_or_else(|| {
         Error::syntax("there is no formula here").with_hint("end with an expression in n, or define a(n)")
     })?;
-    if !is_c && !tree.nodes.iter().any(|node| matches!(node.kind, Kind::Round(..))) {
+    if !tree.nodes.iter().any(|node| matches!(node.kind, Kind::Round(..))) {
         return Expr::parse(text, notation)?.real().map(Parsed::Number);
     }
-    let program = Program::new(&source(&tree, text, last, is_c, side)?, None, &Arithmetic::Exact)?;
-    let value = program.value(program.computed, &0.into(), Reading::Exact)?.into_finite();
-    value.map(Parsed::Number).ok_or_else(|| Error::domain("the number overflows its format"))
+    number(&source(&tree, text, last, side)?)
 }
 
 /// A free name of several letters is far more often a slip than a variable.
@@ -84,6 +109,23 @@ fn check_variables(variables: &[String]) -> Result<()> {
         None => Ok(()),
         Some(name) => Err(Error::syntax(format!("unknown name {}", quote(name)))
             .with_hint("a formula has one variable, of one letter; define any other name first, as in `r = sqrt(2); floor(n*r)`")),
+    }
+}
+
+/// Code that prints floats calls its exponent e, and shifts a multiple of it.
+fn refuse_shifted_e(tree: &Tree) -> Result<()> {
+    let find = |wanted| {
+        tree.nodes.iter().find(|node| matches!(node.kind, Kind::Apply(builtin, _) if builtin == wanted))
+    };
+    match (find(Builtin::E), find(Builtin::ShiftRight)) {
+        (Some(e), Some(_)) if free_variables(tree).is_empty() && tree.definitions.is_empty() => {
+            let error =
+                Error::syntax("\"e\" could mean two things: the variable of a piece of code, or 2.718...");
+            Err(error
+                .with_hint("name the language for the first, and write exp(1) for the second")
+                .at(e.span.clone()))
+        }
+        _ => Ok(()),
     }
 }
 
@@ -109,12 +151,14 @@ fn refuse_unclear_shift(tree: &Tree, text: &str) -> Result<()> {
             "{} could mean two things: PARI/GP shifts first, and C shifts last",
             quote(&text[node.span.clone()])
         );
-        Err(Error::syntax(cause).with_hint("add brackets").at(node.span.clone()))
+        Err(Error::syntax(cause)
+            .with_hint("add brackets, or name the language of the code")
+            .at(node.span.clone()))
     })
 }
 
 /// The operations of `function`, after those of the setup.
-fn source(tree: &Tree, text: &str, function: FunctionId, is_c: bool, side: Side) -> Result<Source> {
+fn source(tree: &Tree, text: &str, function: FunctionId, side: Side) -> Result<Source> {
     let lower = || {
         let mut first = Vec::new();
         tree.start(&mut first);
@@ -141,5 +185,5 @@ fn source(tree: &Tree, text: &str, function: FunctionId, is_c: bool, side: Side)
         Ok((lowering.graph, root))
     };
     let (graph, root) = tree.with_stack(lower)?;
-    parallel::with_stack(graph.len(), || Translator::run(tree, text, graph, root, is_c, side))
+    parallel::with_stack(graph.len(), || Translator::run(tree, text, graph, root, side))
 }

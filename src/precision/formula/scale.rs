@@ -26,7 +26,7 @@ impl Scale {
                 bits += size.flatten().map_or(0.0, |size| (size.abs() * 7.0).min(30_000.0)) as u64;
                 continue;
             }
-            if let Op::Round(format) = node.op {
+            if let Op::Round(format) | Op::Beside(format, _) = node.op {
                 widest = widest.max(format.bits().into());
                 fives = fives.max(if format.base() == Radix::Ten { format.digits() + 20 } else { 0 });
             }
@@ -72,7 +72,16 @@ pub(super) fn period(program: &Program) -> Option<Int> {
             Op::Mul => number(0).zip(slope(1)).or(number(1).zip(slope(0))).map(|(c, slope)| &c * slope)?,
             Op::Div => slope(0)?.try_div(&number(1)?).ok()?,
             Op::Compare(_) | Op::Select => Rational::default(),
-            Op::Number(_) | Op::Constant(_) | Op::Pow | Op::Function(_) | Op::Builtin(_) | Op::Program(_) => {
+            Op::Beside(..)
+            | Op::Bits(_)
+            | Op::Fault(_)
+            | Op::Guard(_)
+            | Op::Number(_)
+            | Op::Constant(_)
+            | Op::Pow
+            | Op::Function(_)
+            | Op::Builtin(_)
+            | Op::Program(_) => {
                 return None;
             }
         };

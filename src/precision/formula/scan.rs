@@ -1,11 +1,12 @@
 //! Decides given n that fit a machine word, by the cheapest of three evaluations that can.
 //!
-//! These are blocks of doubles, then balls of about 100 bits, and then exact real numbers.
+//! These are blocks of doubles, then 128-bit integers and balls, and then exact real numbers.
 
 use super::block::{BLOCK, Column, Plan, RIGHT, WRONG};
-use super::estimate::Rounding;
-use super::program::{Function, Id, Op, Program};
-use crate::ball::FloatBall;
+
+use super::balls::{Balls, Known};
+use super::program::Program;
+
 use crate::precision::Computed;
 use crate::{Error, Int, Result, context};
 
@@ -17,11 +18,7 @@ pub(super) const EXACT_WORK: u64 = 4000;
 #[derive(Debug)]
 pub(super) struct Scanner {
     plan: Plan,
-    /// For each operation that is a constant, its value.
-    constants: Vec<Quotient>,
-    roundings: Vec<Option<Rounding>>,
-    /// The operations that the exact and the computed value need, without the constants.
-    sides: [Vec<Id>; 2],
+    balls: Balls,
 }
 
 /// What a scan found, up to its first error.
@@ -42,31 +39,8 @@ pub(super) enum Verdict {
 
 impl Scanner {
     pub(super) fn new(program: &Program) -> Result<Self> {
-        let mut balls = vec![FloatBall::UNKNOWN; program.nodes.len()];
-        let mut constants = vec![Quotient::from(FloatBall::UNKNOWN); balls.len()];
-        for &id in &program.needed {
-            let Some(constant) = &program[id].constant else { continue };
-            balls[id] = constant.float_ball()?.unwrap_or(FloatBall::UNKNOWN);
-            let parts = constant.as_ratio().and_then(|(top, bottom)| top.to_i64().zip(bottom.to_i64()));
-            constants[id] = match parts {
-                Some((top, bottom)) if balls[id].parts().2 > 0.0 => {
-                    Quotient::new(top.into(), bottom as f64, balls[id])
-                }
-                _ => balls[id].into(),
-            };
-        }
-        let rounding = |node: &super::program::Node| {
-            if let Op::Round(format) = node.op { Some(Rounding::of(format)) } else { None }
-        };
-        let side = |root| {
-            program.needed_by(&[root]).into_iter().filter(|&id| program[id].constant.is_none()).collect()
-        };
-        Ok(Self {
-            plan: Plan::new(program, &balls),
-            constants,
-            roundings: program.nodes.iter().map(rounding).collect(),
-            sides: [side(program.exact), side(program.computed)],
-        })
+        let (balls, constants) = Balls::new(program)?;
+        Ok(Self { plan: Plan::new(program, &constants), balls })
     }
 
     /// The wrong ones of `count` n, which `nth` gives in ascending order. With `first_only`, at most one.
@@ -123,45 +97,6 @@ impl Scanner {
         });
         block.work
     }
-
-    /// The value of one side, if balls prove it to be an integer.
-    fn in_balls(
-        &self,
-        program: &Program,
-        side: usize,
-        root: Id,
-        n: i64,
-        values: &mut [Quotient],
-    ) -> Option<i64> {
-        let whole = |value: Option<i64>| value.map_or(FloatBall::UNKNOWN, FloatBall::from).into();
-        for &id in &self.sides[side] {
-            let node = &program[id];
-            let (x, y) = (|| values[node.operands[0]], || values[node.operands[1]]);
-            values[id] = match node.op {
-                Op::Variable => whole(Some(n)),
-                Op::Round(_) => round(x().ball(), self.roundings[id].as_ref()?).into(),
-                Op::Neg => x().neg(),
-                Op::Add => x().add(y()),
-                Op::Sub => x().add(y().neg()),
-                Op::Mul => x().mul(y()),
-                Op::Div => x().div(y()),
-                Op::Pow => x().ball().pow(y().ball()).into(),
-                Op::Floor => whole(x().ball().floor()),
-                Op::Truncate => whole(x().ball().truncate()),
-                Op::Function(function) => function.of_ball(x().ball()).into(),
-                Op::Compare(comparison) => {
-                    whole(x().add(y().neg()).top.sign().map(|order| comparison.holds(order).into()))
-                }
-                Op::Select => match x().top.sign() {
-                    Some(sign) => values[node.operands[if sign.is_ne() { 1 } else { 2 }]],
-                    None => whole(None),
-                },
-                Op::Number(_) | Op::Constant(_) | Op::Builtin(_) | Op::Program(_) => whole(None),
-            };
-        }
-        let (value, side) = values[root].ball().nearest_integer()?;
-        side?.is_eq().then_some(value)
-    }
 }
 
 /// One thread's evaluation of one block of n after another.
@@ -171,13 +106,13 @@ struct Block<'a> {
     ns: [i64; BLOCK],
     verdicts: [u64; BLOCK],
     columns: Vec<Column>,
-    balls: Vec<Quotient>,
+    balls: Vec<Known>,
     work: u64,
 }
 
 impl<'a> Block<'a> {
     fn new(scanner: &'a Scanner, program: &'a Program) -> Self {
-        let (columns, balls) = (scanner.plan.columns(), scanner.constants.clone());
+        let (columns, balls) = (scanner.plan.columns(), scanner.balls.constants.clone());
         Self { scanner, program, ns: [0; BLOCK], verdicts: [RIGHT; BLOCK], columns, balls, work: 0 }
     }
 
@@ -205,17 +140,22 @@ impl<'a> Block<'a> {
             WRONG => return Ok(Verdict::Wrong),
             _ => {}
         }
-        let mut side = |side: usize, column: usize, root| {
-            self.columns[column].integer(index).or_else(|| {
+        let mut side = |side: usize, column: usize| match self.columns[column].integer(index) {
+            Some(value) => Known::Whole(value.into()),
+            None => {
                 self.work += BALL_WORK;
-                self.scanner.in_balls(program, side, root, n, &mut self.balls)
-            })
+                self.scanner.balls.evaluate(program, side, n, &mut self.balls)
+            }
         };
-        match (side(0, plan.exact, program.exact), side(1, plan.computed, program.computed)) {
-            (Some(exact), Some(computed)) if exact == computed => Ok(Verdict::Right(Some(exact))),
-            (Some(_), Some(_)) => Ok(Verdict::Wrong),
-            (exact, computed) => {
+        match (side(0, plan.exact), side(1, plan.computed)) {
+            (Known::Whole(exact), Known::Whole(computed)) if exact == computed => {
+                Ok(Verdict::Right(exact.try_into().ok()))
+            }
+            (Known::Whole(_), Known::Whole(_) | Known::Faulty) => Ok(Verdict::Wrong),
+            sides => {
                 self.work += EXACT_WORK;
+                let [exact, computed] = <[Known; 2]>::from(sides)
+                    .map(|side| if let Known::Whole(value) = side { Some(value) } else { None });
                 exactly(program, n, exact, computed)
             }
         }
@@ -223,102 +163,10 @@ impl<'a> Block<'a> {
 }
 
 /// Evaluates in real numbers the sides that are not yet known.
-fn exactly(program: &Program, n: i64, exact: Option<i64>, computed: Option<i64>) -> Result<Verdict> {
+fn exactly(program: &Program, n: i64, exact: Option<i128>, computed: Option<i128>) -> Result<Verdict> {
     context::check()?;
     let exact = exact.map_or_else(|| program.exact_at(&n.into()), |value| Ok(value.into()))?;
     let computed = computed
         .map_or_else(|| program.computed_at(&n.into()), |value| Ok(Computed::Finite(Int::from(value))))?;
     Ok(if computed.is(&exact) { Verdict::Right(exact.to_i64()) } else { Verdict::Wrong })
-}
-
-impl Function {
-    pub(super) fn of_ball(self, x: FloatBall) -> FloatBall {
-        match self {
-            Self::Sqrt => x.sqrt(),
-            Self::Exp => x.exp(),
-            Self::Log => x.ln(),
-            Self::Sin => x.sin(),
-            Self::Cos => x.cos(),
-            Self::Atan => x.atan(),
-            Self::Asin => x.asin(),
-            Self::Acos => x.acos(),
-        }
-    }
-}
-
-/// A ball around the rounded points of `x`. It is one point where the format has at most 53 bits and they agree.
-fn round(x: FloatBall, rounding: &Rounding) -> FloatBall {
-    let (high, low, radius) = x.parts();
-    let margin = x.upper() - high.abs() + low.abs();
-    let is_point = radius == 0.0 && low == 0.0;
-    let rounded = match rounding.missing_bits {
-        _ if !rounding.is_normal(high, radius) => None,
-        Some(missing @ 1..) => {
-            let margin = if is_point { 0.0 } else { margin };
-            let [below, above] = [high - margin, high + margin].map(|end| Rounding::narrow(end, missing));
-            (below == above).then_some(below)
-        }
-        Some(0) if rounding.roundoff > f64::EPSILON / 2.0 => x.to_f64(),
-        Some(0) => is_point.then_some(high),
-        None => (is_point && high.abs() <= rounding.integers && high as i64 as f64 == high).then_some(high),
-    };
-    rounded.map_or_else(|| x.widened(rounding.radius_after(x.upper(), 0.0)), FloatBall::from)
-}
-
-/// A ball over a positive integer below 2^53. Putting off the division keeps fractions such as n/3·3 exact.
-#[derive(Clone, Copy, Debug)]
-struct Quotient {
-    top: FloatBall,
-    bottom: f64,
-}
-
-impl From<FloatBall> for Quotient {
-    fn from(top: FloatBall) -> Self {
-        Self { top, bottom: 1.0 }
-    }
-}
-
-impl Quotient {
-    const LIMIT: f64 = (1u64 << 53) as f64;
-
-    /// `top`/`bottom`, or `otherwise` if `bottom` is too large to be exact.
-    fn new(top: FloatBall, bottom: f64, otherwise: FloatBall) -> Self {
-        if bottom < Self::LIMIT { Self { top, bottom } } else { otherwise.into() }
-    }
-
-    fn ball(self) -> FloatBall {
-        if self.bottom == 1.0 { self.top } else { self.top / self.bottom.into() }
-    }
-
-    fn neg(self) -> Self {
-        Self { top: -self.top, ..self }
-    }
-
-    fn add(self, other: Self) -> Self {
-        match self.bottom * other.bottom {
-            _ if self.bottom == other.bottom => Self { top: self.top + other.top, ..self },
-            bottom @ ..Self::LIMIT => {
-                Self { top: self.top * other.bottom.into() + other.top * self.bottom.into(), bottom }
-            }
-            _ => (self.ball() + other.ball()).into(),
-        }
-    }
-
-    fn mul(self, other: Self) -> Self {
-        match self.bottom * other.bottom {
-            bottom @ ..Self::LIMIT => Self { top: self.top * other.top, bottom },
-            _ => (self.ball() * other.ball()).into(),
-        }
-    }
-
-    fn div(self, other: Self) -> Self {
-        match other.top.parts() {
-            (whole, 0.0, 0.0)
-                if whole != 0.0 && whole.abs() < Self::LIMIT && whole as i64 as f64 == whole =>
-            {
-                self.mul(Self { top: other.bottom.copysign(whole).into(), bottom: whole.abs() })
-            }
-            _ => (self.ball() / other.ball()).into(),
-        }
-    }
 }

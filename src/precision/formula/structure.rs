@@ -1,5 +1,7 @@
 //! What the structure of a program says about its failures, whatever the range of n.
 
+use std::collections::HashSet;
+
 use super::line::line_of;
 use super::program::{Id, Node, Op, Program};
 use crate::Int;
@@ -7,6 +9,24 @@ use crate::float::Format;
 use crate::real::Real;
 
 impl Program {
+    /// Whether both values are made of the same operations as those of `other`.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        let (mut waiting, mut seen) =
+            (vec![[self.exact, other.exact], [self.computed, other.computed]], HashSet::new());
+        while let Some(pair) = waiting.pop() {
+            let (a, b) = (&self[pair[0]], &other[pair[1]]);
+            match (&a.constant, &b.constant) {
+                _ if !seen.insert(pair) => {}
+                (Some(x), Some(y)) if x.compare(y).is_ok_and(std::cmp::Ordering::is_eq) => {}
+                (None, None) if a.op == b.op => {
+                    waiting.extend(a.operands.iter().zip(&b.operands).map(|(&a, &b)| [a, b]))
+                }
+                _ => return false,
+            }
+        }
+        true
+    }
+
     /// The format of the roundings, if the formula is right at n wherever it is right at r·n, for their radix r.
     ///
     /// With no bound on the exponent, rounding commutes with multiplying by r. So do sums, and products with a constant.

@@ -1,14 +1,16 @@
 //! Turns a graph into a [`Source`], in which each step of the text is an operation that may be rounded.
 
+use std::cmp::Ordering;
+
 use rustc_hash::FxHashMap;
 
-use super::c_types::{CType, Notes};
-use super::program::{Id, Op, Source, Written};
+use super::program::{Id, Op};
 use super::read::Side;
+use super::source::{Source, Written};
 use crate::expr::Builtin;
 use crate::expr::graph::{self, Graph};
-use crate::expr::tree::{Kind, NodeId, Tree};
-use crate::float::Format;
+use crate::expr::tree::{NodeId, Tree};
+
 use crate::{Error, Rational, Result, context};
 
 /// The most operations that a formula may have, once its definitions are written out.
@@ -20,8 +22,6 @@ pub(super) struct Translator<'a> {
     pub side: Side,
     source: Source,
     known: FxHashMap<graph::Id, Result<Id>>,
-    /// The type that C would give each step.
-    types: FxHashMap<graph::Id, CType>,
 }
 
 pub(super) fn unsupported(what: &str) -> Error {
@@ -30,23 +30,9 @@ pub(super) fn unsupported(what: &str) -> Error {
 }
 
 impl Translator<'_> {
-    pub fn run(
-        tree: &Tree,
-        text: &str,
-        graph: Graph,
-        root: graph::Id,
-        is_c: bool,
-        side: Side,
-    ) -> Result<Source> {
-        let source = Source { text: text.into(), c_notes: Notes::new(is_c), ..Source::default() };
-        let mut translator = Translator {
-            tree,
-            graph,
-            side,
-            source,
-            known: FxHashMap::default(),
-            types: FxHashMap::default(),
-        };
+    pub fn run(tree: &Tree, text: &str, graph: Graph, root: graph::Id, side: Side) -> Result<Source> {
+        let source = Source { text: text.into(), ..Source::default() };
+        let mut translator = Translator { tree, graph, side, source, known: FxHashMap::default() };
         // The steps are kept in the order of evaluation. What is wrong with one counts only if the value needs it.
         for id in (0..translator.graph.len()).map(graph::Id) {
             context::check()?;
@@ -60,8 +46,7 @@ impl Translator<'_> {
 
     /// Adds a part of a step, which is not rounded.
     pub fn part(&mut self, op: Op, operands: &[Id]) -> Id {
-        self.source.nodes.push(Written { op, operands: operands.into(), rounded: false, span: None });
-        self.source.nodes.len() - 1
+        self.source.part(op, operands)
     }
 
     pub fn number(&mut self, value: impl Into<Rational>) -> Id {
@@ -88,25 +73,16 @@ impl Translator<'_> {
         match self.graph[id].op {
             graph::Op::Variable => {
                 let span = Some(self.graph[id].span.clone()).filter(|span| !span.is_empty());
-                self.source.nodes.push(Written {
-                    op: Op::Variable,
-                    operands: [].into_iter().collect(),
-                    rounded: true,
-                    span,
-                });
-                self.types.insert(id, CType::VARIABLE);
-                Ok(self.source.nodes.len() - 1)
+                let n = self.part(Op::Variable, &[]);
+                (self.source.nodes[n].rounded, self.source.nodes[n].span) = (true, span);
+                Ok(n)
             }
             graph::Op::Constant(_) => {
                 let number = self.graph.value(id).and_then(|value| value.to_real().ok()?.as_rational());
                 Ok(self.number(number.ok_or_else(|| unsupported("text or a function as a value"))?))
             }
             graph::Op::Apply(builtin) => all(self).and_then(|operands| self.builtin(id, builtin, &operands)),
-            graph::Op::Select => {
-                let parts = all(self)?;
-                self.types.insert(id, self.c_type(operands[1]).with(self.c_type(operands[2])));
-                Ok(self.part(Op::Select, &parts))
-            }
+            graph::Op::Select => all(self).map(|operands| self.part(Op::Select, &operands)),
             graph::Op::Round(format) => all(self).map(|operands| self.part(Op::Round(format), &operands)),
             graph::Op::Connective(_) => {
                 let definition = self.graph.definition(id).expect("a connective is a selection");
@@ -118,9 +94,9 @@ impl Translator<'_> {
                 if self.side == Side::Exact && !operands.iter().all(|&other| self.graph.uses(value, other)) {
                     return Err(unsupported("a value that is not used"));
                 }
-                self.node(value).inspect(|_| _ = self.types.insert(id, self.c_type(value)))
+                self.node(value)
             }
-            graph::Op::Written(node) => self.step(id, node, operands[0], &operands[1..]),
+            graph::Op::Written(node) => self.step(node, operands[0], &operands[1..]),
             graph::Op::Fail(error) => Err(self.graph.error(error).clone()),
             graph::Op::Call(_) => Err(unsupported("a function that calls itself")),
             graph::Op::Closure(_) => Err(unsupported("text or a function as a value")),
@@ -129,27 +105,55 @@ impl Translator<'_> {
     }
 
     /// The `value` that `node` makes of its `operands`, as one operation.
-    fn step(&mut self, id: graph::Id, node: NodeId, value: graph::Id, operands: &[graph::Id]) -> Result<Id> {
-        let (mut part, node) = (self.node(value)?, &self.tree[node]);
-        if matches!(&node.kind, Kind::Number(literal) if literal.suffix == "f") {
-            part = self.part(Op::Round(Format::F32), &[part]);
-        }
-        let (rounded, written) = (!self.is_exact(value, operands), self.source.nodes[part].clone());
+    fn step(&mut self, node: NodeId, value: graph::Id, operands: &[graph::Id]) -> Result<Id> {
+        let part = self.node(value)?;
+        let written = self.source.nodes[part].clone();
         self.source.nodes.push(Written {
-            rounded: rounded || written.rounded,
-            span: Some(node.span.clone()),
+            rounded: written.rounded || !self.is_exact(value, operands),
+            library: self.is_from_library(value).then_some(Ordering::Equal),
+            span: Some(self.tree[node].span.clone()),
             ..written
         });
-        let (step, types) = (
-            self.source.nodes.len() - 1,
-            operands.iter().map(|&operand| self.c_type(operand)).collect::<Vec<_>>(),
-        );
-        self.types.insert(id, self.source.c_notes.note(self.tree, node, &types, step));
-        Ok(step)
+        Ok(self.source.nodes.len() - 1)
     }
 
-    fn c_type(&self, id: graph::Id) -> CType {
-        self.types.get(&id).copied().unwrap_or(CType::INT)
+    /// Whether a program would take `value` from its math library. A power with a whole literal exponent is a product.
+    fn is_from_library(&self, value: graph::Id) -> bool {
+        use Builtin::{Acos, Acosh, Asin, Asinh, Atan, Atanh, BinaryPow, Cos, Cosh, Exp, Log, Log2, Log10};
+        use Builtin::{Pow, RealPow, Root, Sin, Sinh, Sqrtn, Tan, Tanh};
+        let is_whole = |id: graph::Id| {
+            let literal =
+                if let graph::Op::Written(_) = self.graph[id].op { self.graph[id].operands[0] } else { id };
+            self.graph.value(literal).is_some_and(|value| value.as_int().is_some())
+        };
+        match self.graph[value].op {
+            graph::Op::Apply(Pow | RealPow | BinaryPow) => !is_whole(self.graph[value].operands[1]),
+            graph::Op::After => {
+                self.graph[value].operands.last().is_some_and(|&last| self.is_from_library(last))
+            }
+            op => matches!(
+                op,
+                graph::Op::Apply(
+                    Log | Log2
+                        | Log10
+                        | Exp
+                        | Root
+                        | Sqrtn
+                        | Sin
+                        | Cos
+                        | Tan
+                        | Asin
+                        | Acos
+                        | Atan
+                        | Sinh
+                        | Cosh
+                        | Tanh
+                        | Asinh
+                        | Acosh
+                        | Atanh
+                )
+            ),
+        }
     }
 
     /// Whether a format that holds the `operands` of a step holds its `value` too.

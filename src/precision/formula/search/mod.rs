@@ -146,7 +146,8 @@ impl<'a> Search<'a> {
             return Ok(());
         }
         self.work += BOUNDS_WORK;
-        let Bounds { frame, candidates } = bounds(&self.formula.program, &self.formula.scale, range);
+        let Bounds { frame, candidates } =
+            bounds(&self.formula.program, &self.formula.scale, &self.formula.expansions, range);
         let mut dropped = Int::ZERO;
         let mut earliest = None;
         if let Some(bands) = &candidates {

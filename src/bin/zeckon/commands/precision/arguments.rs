@@ -1,7 +1,7 @@
 //! The arguments that the `precision` commands share.
 
 use zeckon::Int;
-use zeckon::precision::{Arithmetic, Format, Lookalike, Subject};
+use zeckon::precision::{Arithmetic, Format, Language, Lookalike, Subject};
 
 use crate::failure::{Failure, Result};
 use crate::input::{Arg, Input};
@@ -10,30 +10,39 @@ use crate::session::Session;
 /// What is computed, and what it is compared with.
 #[derive(clap::Args)]
 pub struct Formula {
-    /// A number, for floor(n*ALPHA), or a formula in n that gives an integer or a truth value
+    /// A number, for floor(n*ALPHA), or a formula or a piece of code in one variable that gives an integer or a truth value
     #[arg(allow_hyphen_values = true)]
     pub alpha: Arg,
-    /// The true value, as a formula or a number [default: ALPHA with nothing rounded]
+    /// The true value, as a formula or a number [default: ALPHA with no rounding and no overflow]
     #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
     exact: Option<Arg>,
+    /// Read ALPHA as code in c, c++, java, javascript or python [default: what its spelling shows]
+    #[arg(long, value_name = "NAME")]
+    language: Option<String>,
+    /// The type of the code's variable, such as int or uint64_t [default: long in C and Java]
+    #[arg(long = "type", value_name = "TYPE")]
+    variable_type: Option<String>,
 }
 
 impl Formula {
     /// The subject for `alpha`, which is the argument or a line of a batch.
     pub fn subject(&self, alpha: Input, session: &Session) -> Result<Subject> {
-        let subject = alpha.expression(Subject::parse)?;
+        let language = self.language.as_deref().map(str::parse::<Language>).transpose();
+        let subject = match (
+            language.map_err(|error| Failure::from(error).at("--language"))?,
+            self.variable_type.as_deref(),
+        ) {
+            (None, None) => alpha.expression(Subject::parse)?,
+            (language, variable_type) => {
+                alpha.read(|text| Subject::parse_code(text, language, variable_type))?
+            }
+        };
         let Some(exact) = &self.exact else { return Ok(subject) };
         session
             .input(exact)?
             .expression(|text, _| subject.compared_with(text))
             .map_err(|failure| failure.at("--exact"))
     }
-}
-
-/// Warns of what a user may not have meant by `subject`, for n between 0 and `reach`.
-pub fn warn(subject: &Subject, format: Option<Format>, reach: &Int, session: &Session) -> Result {
-    subject.c_warnings(format, reach)?.into_iter().for_each(|warning| session.warn(warning));
-    Ok(())
 }
 
 /// For a command that answers only about a literal itself.
@@ -51,8 +60,9 @@ pub fn warn_of_lookalike(subject: &Subject, session: &Session) {
 
 #[derive(clap::Args)]
 pub struct Float {
-    /// Round every step to f16, bf16, f32, f64, f80, f128, d32, d64 or d128; `exact` rounds nothing [default: f64, or
-    /// the type that C would use]
+    /// Round every step to f16, bf16, f32, f64, f80, f128, d32, d64 or d128; `exact` rounds nothing [default: f64]
+    ///
+    /// In code, it takes the place of the widest floating type.
     #[arg(long, value_name = "FORMAT", group = "format")]
     float: Option<String>,
     /// Round every step to a significand of P bits, with no bound on the exponent; f64 has 53

@@ -21,7 +21,10 @@ pub fn run(float: &Float, session: &mut Session) -> Result {
         ("power", &binet.power),
         ("quotient", &binet.quotient),
     ];
-    let mut lines = vec![explain::headline(&binet.failure, &arithmetic)];
-    lines.extend(explain::table(steps.map(|(name, step)| (name, Ok(&step.value), step.direction)), format)?);
+    let mut lines = vec![explain::headline(&binet.failure, &arithmetic, None)];
+    lines.extend(explain::table(
+        steps.map(|(name, step)| (name, Ok(&step.value), step.direction, false)),
+        format,
+    )?);
     with_fields(Some(&binet.failure), |fields| session.answer(lines.join("\n"), &fields))
 }

@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use zeckon::precision::{Analysis, Arithmetic, Computed, Failure, Format, Subject};
+use zeckon::Int;
+use zeckon::precision::{Analysis, Arithmetic, Computed, Failure, Format, SafeRange, Subject};
 use zeckon::real::Real;
 
 use crate::failure::Result;
@@ -11,7 +12,11 @@ use crate::settings::with_default_max_digits;
 /// The most characters of a formula that name one of its operations.
 const LABEL: usize = 44;
 
-pub fn headline(Failure { n, exact, computed, .. }: &Failure, arithmetic: &Arithmetic) -> String {
+pub fn headline(
+    Failure { n, exact, computed, .. }: &Failure,
+    arithmetic: &Arithmetic,
+    subject: Option<&Subject>,
+) -> String {
     let name = match arithmetic {
         Arithmetic::Float(format) => format.to_string(),
         Arithmetic::RoundedConstant(_, format) => format!("that constant in {format}"),
@@ -20,7 +25,23 @@ pub fn headline(Failure { n, exact, computed, .. }: &Failure, arithmetic: &Arith
         Arithmetic::Exact => "exact arithmetic".into(),
         _ => "that constant".into(),
     };
-    format!("first wrong at n = {n}: exactly {exact}, but {computed} with {name}")
+    let setting = match subject.and_then(|subject| subject.language().zip(Some(subject.default_format()))) {
+        Some((language, own)) if arithmetic.format() == Some(own) => format!("in {language}"),
+        Some((language, _)) => format!("in {language} with {name}"),
+        None => format!("with {name}"),
+    };
+    let article = if *computed == Computed::Exception { "an " } else { "" };
+    format!("first wrong at n = {n}: exactly {exact}, but {article}{computed} {setting}")
+}
+
+pub fn safe_range(SafeRange { to, cause, .. }: &SafeRange, from: &Int) -> String {
+    const LIBRARY: &str = "math library that is good to one unit in the last place";
+    match (to >= from, cause) {
+        (true, None) => format!("with any {LIBRARY}, it is right up to n = {to}"),
+        (true, Some(_)) => format!("with any {LIBRARY}, it is right at least up to n = {to}"),
+        (false, None) => format!("with a {LIBRARY}, it may be wrong at n = {from} already"),
+        (false, Some(cause)) => format!("this assumes a perfect math library: {}", cause.message()),
+    }
 }
 
 /// What the failure of a single product means.
@@ -50,14 +71,18 @@ pub fn remarks(
     lines
 }
 
-/// A line for each operation: its text, its value or the infinity or NaN that it gave, and how it was rounded.
+/// A line for each operation: its text, its value or the infinity or NaN that it gave, how it was rounded, and whether
+/// it overflowed.
 pub fn table<'a>(
-    steps: impl IntoIterator<Item = (&'a str, std::result::Result<&'a Real, &'a Computed>, Ordering)>,
+    steps: impl IntoIterator<Item = (&'a str, std::result::Result<&'a Real, &'a Computed>, Ordering, bool)>,
     format: Format,
 ) -> Result<Vec<String>> {
     let mut rows = Vec::new();
-    for (text, value, direction) in steps {
+    for (text, value, direction, overflows) in steps {
         let (verb, value) = match (value, direction) {
+            (Err(Computed::Undefined), _) => ("is", "undefined".into()),
+            (Err(Computed::Exception), _) => ("throws", "an exception".into()),
+            (Ok(value), _) if overflows => ("overflows to", in_decimal(value, format)?),
             (Err(special), _) => ("gives", special.to_string()),
             (Ok(value), Ordering::Less) => ("rounded down to", in_decimal(value, format)?),
             (Ok(value), Ordering::Equal) => ("is exactly", in_decimal(value, format)?),

@@ -10,7 +10,7 @@ use super::readings::{self, Reply};
 use super::{explain, partial_answer, verify, with_fields};
 use crate::failure::Result;
 use crate::input::{Arg, Input};
-use crate::output::json::Number;
+use crate::output::json::{Field, Number};
 use crate::session::Session;
 
 #[derive(clap::Args)]
@@ -66,15 +66,6 @@ impl Query {
         let arithmetic = arithmetic.cloned().unwrap_or_else(|| subject.default_format().into());
         Ok(Self { analysis: Analysis::new(&subject, &arithmetic)?, subject, arithmetic })
     }
-
-    fn warn(&self, from: &Int, to: &Int, session: &Session) -> Result {
-        arguments::warn(
-            &self.subject,
-            self.arithmetic.format(),
-            if from.abs() > to.abs() { from } else { to },
-            session,
-        )
-    }
 }
 
 pub fn first(First { common, to }: &First, session: &mut Session) -> Result {
@@ -82,20 +73,15 @@ pub fn first(First { common, to }: &First, session: &mut Session) -> Result {
     let to = to.as_ref().map(|to| end(to, &from, session)).transpose()?;
     session.each(&common.formula.alpha, |session, alpha| {
         let subject = common.formula.subject(alpha, session)?;
-        readings::answer(
-            session,
-            &subject,
-            |formula| subject.clone().compared_with(formula),
-            |session, subject, reply| {
-                first_failure(
-                    &Query::new(subject.clone(), arithmetic.as_ref())?,
-                    &from,
-                    to.as_ref(),
-                    session,
-                    reply,
-                )
-            },
-        )
+        readings::answer(session, &subject, Subject::compared_with_constant, |session, subject, reply| {
+            first_failure(
+                &Query::new(subject.clone(), arithmetic.as_ref())?,
+                &from,
+                to.as_ref(),
+                session,
+                reply,
+            )
+        })
     })
 }
 
@@ -107,16 +93,19 @@ fn first_failure(query: &Query, from: &Int, to: Option<&Int>, session: &mut Sess
         return with_fields(None, |fields| reply(session, vec![text], &fields, Some(stopped)));
     }
     verify(session, || analysis.verify_first(from, to, first.as_ref()))?;
-    query.warn(from, first.as_ref().map(|first| &first.n).or(to).unwrap_or(from), session)?;
+    let last_right = first.as_ref().map(|first| &first.n - 1).or_else(|| to.cloned());
+    let safe = analysis.safe_range(from, last_right.as_ref())?;
     let mut lines = Vec::new();
     match (&first, &to) {
         _ if session.json() => {}
         (Some(first), _) => {
-            lines.push(explain::headline(first, arithmetic));
+            lines.push(explain::headline(first, arithmetic, Some(subject)));
             lines.extend(explain::remarks(first, subject, arithmetic, analysis));
             if !session.is_batch() && (subject.multiplier().is_none() || arithmetic.format().is_some()) {
                 let steps = analysis.steps(&first.n)?;
-                let steps = steps.iter().map(|step| (&step.text[..], step.value.as_ref(), step.direction));
+                let steps = steps
+                    .iter()
+                    .map(|step| (&step.text[..], step.value.as_ref(), step.direction, step.overflows));
                 lines.extend(explain::table(steps, arithmetic.format().unwrap_or(subject.default_format()))?);
             }
         }
@@ -124,9 +113,21 @@ fn first_failure(query: &Query, from: &Int, to: Option<&Int>, session: &mut Sess
         (None, None) if subject.multiplier().is_some() => {
             lines.push("never wrong: alpha and every product are exact in this arithmetic".into());
         }
-        (None, None) => lines.push("never wrong: this arithmetic rounds nothing in the formula".into()),
+        (None, None) => lines.push(match subject.bounded_type() {
+            Some(name) => format!("no {name} from {from} on is wrong"),
+            None => "never wrong: this arithmetic rounds nothing in the formula".into(),
+        }),
     }
-    with_fields(first.as_ref(), |fields| reply(session, lines, &fields, None))
+    lines.extend(safe.as_ref().map(|safe| explain::safe_range(safe, from)));
+    let (safe_to, language) =
+        (safe.as_ref().map(|safe| Number(&safe.to)), subject.language().map(|language| language.to_string()));
+    let more = [
+        safe_to.as_ref().map(|to| ("safe_to", to as &dyn Field)),
+        language.as_ref().map(|name| ("language", name as &dyn Field)),
+    ];
+    with_fields(first.as_ref(), |fields| {
+        reply(session, lines, &fields.into_iter().chain(more.into_iter().flatten()).collect::<Vec<_>>(), None)
+    })
 }
 
 pub fn count(Range { common, to }: &Range, session: &mut Session) -> Result {
@@ -134,7 +135,7 @@ pub fn count(Range { common, to }: &Range, session: &mut Session) -> Result {
     let to = end(to, &from, session)?;
     session.each(&common.formula.alpha, |session, alpha| {
         let query = common.query(alpha, arithmetic.as_ref(), session)?;
-        query.warn(&from, &to, session)?;
+
         let Outcome { value: count, stopped, .. } = query.analysis.count(&from, &to)?;
         if let Some(stopped) = stopped {
             let text = format!(
@@ -157,7 +158,7 @@ pub fn list(Range { common, to }: &Range, session: &mut Session) -> Result {
     let (arithmetic, from) = common.read(session)?;
     let to = end(to, &from, session)?;
     let query = common.query(session.input(&common.formula.alpha)?, arithmetic.as_ref(), session)?;
-    query.warn(&from, &to, session)?;
+
     let analysis = &query.analysis;
     verify(session, || analysis.verify_list(&from, &to))?;
     let mut print = |n: &Int| match session.json() {

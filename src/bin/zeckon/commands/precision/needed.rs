@@ -4,7 +4,7 @@ use zeckon::Int;
 use zeckon::precision::{Needed, RequiredPrecision, Subject};
 use zeckon::real::Real;
 
-use super::arguments::{self, Formula, int_of};
+use super::arguments::{Formula, int_of};
 use super::readings::{self, Reply};
 use super::{FailureFields, verify};
 use crate::failure::Result;
@@ -25,18 +25,14 @@ pub fn run(args: &Args, session: &mut Session) -> Result {
     let to = int_of("--to", &args.to, session)?;
     session.each(&args.formula.alpha, |session, alpha| {
         let subject = args.formula.subject(alpha, session)?;
-        let notation = session.notation();
-        readings::answer(
-            session,
-            &subject,
-            |formula| Subject::parse(formula, notation),
-            |session, subject, reply| answer(subject, &to, session, reply),
-        )
+
+        readings::answer(session, &subject, Subject::with_constant, |session, subject, reply| {
+            answer(subject, &to, session, reply)
+        })
     })
 }
 
 fn answer(subject: &Subject, to: &Int, session: &mut Session, reply: Reply) -> Result {
-    arguments::warn(subject, None, to, session)?;
     let needed = subject.needed(to)?;
     verify(session, || needed.verify(subject, to))?;
     let Needed { bits, relapses, decimals, constant, .. } = &needed;

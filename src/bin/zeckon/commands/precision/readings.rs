@@ -10,20 +10,19 @@ use crate::session::Session;
 /// Takes an answer as lines of text and as JSON fields, and the reason why its search ended early if it did.
 pub type Reply<'a> = &'a mut dyn FnMut(&mut Session, Vec<String>, &Fields, Option<Stopped>) -> Result;
 
-/// Prints what `ask` replies for `subject`. If that has a lookalike, `reread` gives the other subject from the formula
-/// with the constant in it.
+/// Prints what `ask` replies for `subject`. If that has a lookalike, `reread` gives the other subject.
 pub fn answer(
     session: &mut Session,
     subject: &Subject,
-    reread: impl FnOnce(&str) -> zeckon::Result<Subject>,
+    reread: impl FnOnce(&Subject, &Lookalike) -> zeckon::Result<Subject>,
     ask: impl Fn(&mut Session, &Subject, Reply) -> Result,
 ) -> Result {
-    let Some(Lookalike { literal, constant, formula, .. }) = subject.lookalike() else {
+    let Some(lookalike @ Lookalike { literal, constant, .. }) = &subject.lookalike() else {
         return ask(session, subject, &mut print);
     };
-    ask(session, &reread(&formula)?, &mut |session, other_lines, other_fields, other_stopped| {
+    ask(session, &reread(subject, lookalike)?, &mut |session, other_lines, other_fields, other_stopped| {
         let checked_to = other_stopped.as_ref().map(|stopped| Number(&stopped.checked_to));
-        let mut nested = [&[("stands_for", &constant as &dyn Field)], other_fields].concat();
+        let mut nested = [&[("stands_for", constant as &dyn Field)], other_fields].concat();
         nested.extend(checked_to.as_ref().map(|checked_to| ("checked_to", checked_to as &dyn Field)));
         ask(session, subject, &mut |session, lines, fields, stopped| {
             let titled = |title: String, lines: &[String]| {

@@ -1,17 +1,18 @@
 //! `zeckon precision shift`.
 
 use zeckon::Int;
-use zeckon::precision::{self, Shift, Subject};
+use zeckon::precision::{Shift, Subject};
 
 use super::arguments::{end, int_of};
 use super::readings::{self, Reply};
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::input::Arg;
+use crate::output::json::Field;
 use crate::session::Session;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The multiplier: any real expression, such as 1/10 for a division by 10
+    /// The multiplier: any real expression, such as 1/10 for a division by 10. A formula such as floor(n*pi + 1/3) gets an offset too
     #[arg(allow_hyphen_values = true)]
     alpha: Arg,
     /// The least n; it may be negative
@@ -27,22 +28,22 @@ pub fn run(args: &Args, session: &mut Session) -> Result {
     let to = end(&args.to, &from, session)?;
     session.each(&args.alpha, |session, alpha| {
         let subject = alpha.expression(Subject::parse)?;
-        readings::answer(session, &subject, str::parse, |session, subject, reply| {
+        readings::answer(session, &subject, Subject::with_constant, |session, subject, reply| {
             answer(subject, &from, &to, session, reply)
         })
     })
 }
 
 fn answer(subject: &Subject, from: &Int, to: &Int, session: &mut Session, reply: Reply) -> Result {
-    let alpha = subject.multiplier().ok_or_else(|| {
-        Failure::usage("this command takes a number, not a formula").hint("for floor(n/10), pass 1/10")
-    })?;
-    let found = precision::shift(alpha, from, to)?;
-    session.verify(|| precision::verify_shift(alpha, from, to, found.as_ref()))?;
+    let found = subject.shift(from, to)?;
+    session.verify(|| subject.verify_shift(from, to, found.as_ref()))?;
     let c = found.as_ref().and_then(Shift::c_expression);
     let mut lines = match &found {
-            Some(Shift { multiplier, shift, product_bits, signed, .. }) => vec![
-                format!("multiplier {multiplier}, shift {shift}"),
+            Some(Shift { multiplier, offset, shift, product_bits, signed, .. }) => vec![
+                match subject.multiplier() {
+Some(_) => format!("multiplier {multiplier}, shift {shift}"),
+None => format!("multiplier {multiplier}, offset {offset}, shift {shift}"),
+},
                 format!("the product needs {product_bits} bits, {}", if *signed { "signed" } else { "unsigned" }),
             ],
             None => vec![
@@ -55,12 +56,13 @@ fn answer(subject: &Subject, from: &Int, to: &Int, session: &mut Session, reply:
         session,
         lines,
         &[
-            ("multiplier", &found.as_ref().map(|found| &found.multiplier)),
+            ("multiplier", &found.as_ref().map(|found| &found.multiplier) as &dyn Field),
             ("shift", &found.as_ref().map(|found| found.shift)),
             ("product_bits", &found.as_ref().map(|found| found.product_bits)),
             ("signed", &found.as_ref().map(|found| found.signed)),
             ("c", &c),
-        ],
+            ("offset", &found.as_ref().map(|found| &found.offset)),
+        ][..5 + usize::from(subject.multiplier().is_none())],
         None,
     )
 }

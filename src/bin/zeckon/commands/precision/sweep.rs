@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use zeckon::Int;
 use zeckon::precision::{Analysis, Arithmetic, Format, Outcome};
 
-use super::arguments::{self, Formula, end, precision_of};
+use super::arguments::{Formula, end, precision_of};
 use super::plot::Plot;
 use super::{verify, with_fields};
 use crate::failure::{Failure, Result};
@@ -84,7 +84,7 @@ pub fn run(args: &Args, session: &mut Session) -> Result {
     // Both ends are tried first, so that a refusal comes before any output.
     Analysis::new(&subject, &unit.arithmetic(*range.start())?)?.at(&one)?;
     let has_guide = Analysis::new(&subject, &unit.arithmetic(*range.end())?)?.has_irrational_slope();
-    arguments::warn(&subject, None, to.as_ref().unwrap_or(&one), session)?;
+    subject.require_floats()?;
 
     if !session.json() {
         session.print(|out| writeln!(out, "{},n,exact,computed", unit.name()))?;

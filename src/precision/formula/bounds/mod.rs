@@ -6,12 +6,15 @@
 //! arguments is recorded. If both results have the same form, the formula is right at every n at which none of the
 //! recorded bands holds an integer. The other n are the *candidates*.
 
+mod floors;
+
 use std::rc::Rc;
 
 use super::Progression;
-use super::band::{Band, Frame, nearest};
+use super::band::{Band, Frame};
+use super::expansion::Expansions;
 
-use super::program::{Comparison, Function, Id, Op, Program};
+use super::program::{Function, Id, Op, Program};
 use super::scale::Scale;
 use crate::Int;
 use crate::float::Format;
@@ -37,6 +40,8 @@ struct Symbol {
     op: Op,
     operands: Vec<Form>,
     is_integer: bool,
+    /// The bounds on a floor.
+    band: Option<Band>,
 }
 
 /// What is known of one operation, at each n that is no candidate.
@@ -82,23 +87,54 @@ pub(super) struct Bounds {
 }
 
 /// Bounds `program` over `range`.
-pub(super) fn bounds(program: &Program, scale: &Scale, range: &Progression) -> Bounds {
-    let frame = Frame::new(scale.for_range(range), &range.count - 1);
-    let mut pass = Pass {
-        program,
-        frame,
-        values: vec![None; program.nodes.len()],
-        symbols: Vec::new(),
-        floors: Vec::new(),
-    };
+pub(super) fn bounds(
+    program: &Program,
+    scale: &Scale,
+    expansions: &Expansions,
+    range: &Progression,
+) -> Bounds {
+    let mut pass = Pass::new(program, scale, range, program.exact);
+    let expanded = expansions.bands(program, &pass.frame, range);
     for &id in &program.needed {
         pass.values[id] = pass.value(id, range);
+        if let Some((_, band)) = expanded.iter().find(|(known, _)| *known == id) {
+            match &mut pass.values[id] {
+                Some(value) if value.band.width() <= band.width() => {}
+                Some(value) => value.band = band.clone(),
+                None => pass.values[id] = Some(Value::new(band.clone(), None, Vec::new())),
+            }
+        }
     }
     let roots = pass.values[program.exact].as_ref().zip(pass.values[program.computed].as_ref());
     let candidates = roots
         .filter(|(exact, computed)| exact.form == computed.form && pass.is_integer(exact))
         .map(|(exact, computed)| conditions([exact, computed]));
     Bounds { frame: pass.frame, candidates }
+}
+
+/// Whether the guards that were dropped from `program` pass at every n of `range`, or one of them at none. `None` if
+/// neither is shown.
+pub(super) fn guards_pass(program: &Program, scale: &Scale, range: &Progression) -> Option<bool> {
+    // No floor is matched with another, so the bands hold at every n.
+    let mut pass = Pass::new(program, scale, range, Id::MAX);
+    for id in program.needed_by(&program.dropped.iter().map(|&(id, _)| id).collect::<Vec<_>>()) {
+        pass.values[id] = pass.value(id, range);
+    }
+    let mut all_pass = true;
+    for (id, guard) in &program.dropped {
+        match (&pass.values[*id], &guard.range) {
+            (None, _) => all_pass = false,
+            (Some(_), None) => {}
+            (Some(value), Some([low, high])) => {
+                let ([least, greatest], one) = (pass.frame.ends(&value.band), &pass.frame.scale);
+                if least > high * one || greatest < low * one {
+                    return Some(false);
+                }
+                all_pass &= least > (low - 1) * one && greatest < (high + 1) * one;
+            }
+        }
+    }
+    all_pass.then_some(true)
 }
 
 fn conditions<'a>(values: impl IntoIterator<Item = &'a Value>) -> Vec<Rc<Band>> {
@@ -114,6 +150,8 @@ fn conditions<'a>(values: impl IntoIterator<Item = &'a Value>) -> Vec<Rc<Band>> 
 struct Pass<'a> {
     program: &'a Program,
     frame: Frame,
+    /// The last operation of the exact formula.
+    last_exact: Id,
     /// `None` where the operation may be undefined, or has no useful bound.
     values: Vec<Option<Value>>,
     symbols: Vec<Symbol>,
@@ -121,7 +159,13 @@ struct Pass<'a> {
     floors: Vec<(Band, Value)>,
 }
 
-impl Pass<'_> {
+impl<'a> Pass<'a> {
+    fn new(program: &'a Program, scale: &Scale, range: &Progression, last_exact: Id) -> Self {
+        let (frame, values) =
+            (Frame::new(scale.for_range(range), &range.count - 1), vec![None; program.nodes.len()]);
+        Self { program, frame, last_exact, values, symbols: Vec::new(), floors: Vec::new() }
+    }
+
     fn is_integer(&self, value: &Value) -> bool {
         value.form.as_ref().is_some_and(|form| symbols(form).all(|symbol| self.symbols[symbol].is_integer))
     }
@@ -139,7 +183,7 @@ impl Pass<'_> {
 
     fn symbol(&mut self, op: &Op, operands: Vec<Form>, is_integer: bool) -> Form {
         self.known_symbol(op, &operands).unwrap_or_else(|| {
-            self.symbols.push(Symbol { op: op.clone(), operands, is_integer });
+            self.symbols.push(Symbol { op: op.clone(), operands, is_integer, band: None });
             Form::of(Some(self.symbols.len() - 1))
         })
     }
@@ -161,20 +205,42 @@ impl Pass<'_> {
         }
         let operands: Vec<Value> =
             node.operands.iter().map(|&id| self.values[id].clone()).collect::<Option<_>>()?;
-        if let Some(value) = self.by_parts(id, &operands) {
+        let op = match node.op {
+            Op::Truncate if self.frame.ends(&operands[0].band)[0] >= 0 => &Op::Floor,
+            _ => &node.op,
+        };
+        if let Some(value) = self.by_parts(id, op, &operands) {
             return Some(value);
         }
         let (frame, conditions) = (&self.frame, conditions(&operands));
         let (x, y) = (|| &operands[0].band, || &operands[1].band);
-        let band = match node.op {
+        let band = match *op {
             Op::Variable => {
                 return Some(self.line(line([range.step.clone(), range.start.clone()]), conditions));
             }
             Op::Round(format) => return self.round(format, &operands[0]),
             Op::Floor => return Some(self.floor(id, &operands[0])),
-            Op::Truncate if frame.ends(x())[0] >= 0 => return Some(self.floor(id, &operands[0])),
+
             Op::Truncate if frame.ends(x())[1] <= 0 => {
                 return Some(negated(&self.floor(id, &negated(&operands[0]))));
+            }
+            Op::Truncate => {
+                return Some(Value::new(
+                    x().widened(&frame.scale),
+                    Some(self.own_symbol(id, true)),
+                    conditions,
+                ));
+            }
+            Op::Beside(format, _) => {
+                let band = x().widened(&(frame.rounding_error(format, x()) * 2));
+                return frame.round(format, &band).map(|_| Value::new(band, None, conditions));
+            }
+            // Each result lies within the two's complement width that holds both operands.
+            Op::Bits(_) => {
+                let size = frame.size(x()).max(frame.size(y())).floor_div(&frame.scale);
+                let limit = frame.scale.shl(size.bits());
+                let may_be_negative = [x(), y()].into_iter().any(|band| frame.ends(band)[0] <= -&frame.scale);
+                Band::level(if may_be_negative { -&limit } else { Int::ZERO }, limit - &frame.scale)
             }
             Op::Neg => x().neg(),
             Op::Add => x().add(y()),
@@ -195,7 +261,13 @@ impl Pass<'_> {
                     if outcomes.all(|outcome| outcome == first) { [first; 2] } else { [false, true] };
                 Band::level(&frame.scale * i64::from(low), &frame.scale * i64::from(high))
             }
-            Op::Truncate | Op::Select | Op::Number(_) | Op::Constant(_) | Op::Builtin(_) | Op::Program(_) => {
+            Op::Fault(_)
+            | Op::Guard(_)
+            | Op::Select
+            | Op::Number(_)
+            | Op::Constant(_)
+            | Op::Builtin(_)
+            | Op::Program(_) => {
                 return None;
             }
         };
@@ -224,71 +296,6 @@ impl Pass<'_> {
         Some(Unrounded { form: self.combined(op, operands, Value::form_beside_integers)?, margin })
     }
 
-    /// A value as a band plus an integer.
-    fn split(&self, value: &Value) -> (Band, Form) {
-        match (&value.form, &value.parts) {
-            (Some(form), _) if self.is_integer(value) && !is_line(form) => {
-                (Band::level(Int::ZERO, Int::ZERO), form.clone())
-            }
-            (_, Some(parts)) => parts.clone(),
-            (_, None) => (value.band.clone(), Form::default()),
-        }
-    }
-
-    /// The [parts](Value::parts) of a sum, a difference or a whole multiple.
-    fn parts_of(&self, op: &Op, operands: &[Value]) -> Option<(Band, Form)> {
-        let whole = |value: &Value| value.form.as_ref()?.as_constant().cloned();
-        let terms = match (op, operands) {
-            (Op::Neg, [x]) => vec![(Int::from(-1), x)],
-            (Op::Add | Op::Sub, [x, y]) => {
-                vec![(1.into(), x), (if *op == Op::Add { 1 } else { -1 }.into(), y)]
-            }
-            (Op::Mul, [x, y] | [y, x]) if whole(x).is_some() => vec![(whole(x)?, y)],
-            _ => return None,
-        };
-        let (mut band, mut form) = (Band::level(Int::ZERO, Int::ZERO), Form::default());
-        for (factor, value) in terms {
-            let (part, integer) = self.split(value);
-            let scaled = &factor * &self.frame.scale;
-            (band, form) = (
-                band.add(&self.frame.mul(&part, &Band::level(scaled.clone(), scaled))),
-                form + &integer * &factor,
-            );
-        }
-        (!is_line(&form)).then_some((band, form))
-    }
-
-    /// A floor or an inequality of a value that is a band y plus an integer k. Its floor is ⌊y⌋ + k, and it is negative
-    /// exactly if that is.
-    fn by_parts(&mut self, id: Id, operands: &[Value]) -> Option<Value> {
-        let op = &self.program[id].op;
-        let (band, integer) = match (op, operands) {
-            _ if operands.iter().all(|operand| self.is_integer(operand)) => return None,
-            (Op::Floor, [x]) => x.parts.clone()?,
-            (Op::Compare(Comparison::Less), _) => self.parts_of(&Op::Sub, operands)?,
-            (Op::Compare(Comparison::LessEqual), [x, y]) => {
-                self.parts_of(&Op::Sub, &[y.clone(), x.clone()])?
-            }
-            _ => return None,
-        };
-        if band.width() >= self.frame.scale {
-            return None;
-        }
-        let Value { form, conditions, .. } = self.floor(id, &Value::new(band, None, conditions(operands)));
-        let (floor, one) = (form? + integer, &self.frame.scale.clone());
-        if *op == Op::Floor {
-            return Some(Value::new(
-                Band { low: &operands[0].band.low - one, ..operands[0].band.clone() },
-                Some(floor),
-                conditions,
-            ));
-        }
-        let is_negative = self.symbol(&Op::Compare(Comparison::Less), vec![floor, Form::default()], true);
-        let is_less = *op == Op::Compare(Comparison::Less);
-        let form = if is_less { is_negative } else { Form::from(1) - is_negative };
-        Some(Value::new(Band::level(Int::ZERO, one.clone()), Some(form), conditions))
-    }
-
     /// A value with the simplest form: a line if its band is one of integers.
     fn finish(&self, band: Band, form: Option<Form>, conditions: Vec<Rc<Band>>) -> Value {
         if band.low == band.high {
@@ -310,7 +317,7 @@ impl Pass<'_> {
     ) -> Option<Form> {
         let forms: Vec<Form> = operands.iter().map(form_of).collect::<Option<_>>()?;
         let integers = |from: usize| operands[from..].iter().all(|operand| self.is_integer(operand));
-        let is_integer = matches!(op, Op::Compare(_))
+        let is_integer = matches!(op, Op::Compare(_) | Op::Bits(_))
             || (*op == Op::Mul && integers(0))
             || (*op == Op::Select && integers(1));
         Some(match (op, &forms[..]) {
@@ -325,7 +332,7 @@ impl Pass<'_> {
     fn select(&mut self, operands: &[Id]) -> Option<Value> {
         let condition = self.values[operands[0]].clone()?;
         let [least, greatest] = self.frame.ends(&condition.band).map(|end| end.signum());
-        if least == greatest {
+        if least == greatest || operands[1] == operands[2] {
             let chosen = self.values[operands[if least == 0 { 2 } else { 1 }]].as_ref()?;
             return Some(Value { conditions: conditions([&condition, chosen]), ..chosen.clone() });
         }
@@ -355,59 +362,6 @@ impl Pass<'_> {
             unrounded: unrounded.filter(|x| !x.margin.is_negative()),
             ..value
         })
-    }
-
-    fn floor(&mut self, id: Id, operand: &Value) -> Value {
-        if self.is_integer(operand) && id > self.program.exact {
-            return operand.clone();
-        }
-        let Value { band, conditions, .. } = operand;
-        let line = self.frame.linear_floor(band).map(|line| self.line(self::line(line), conditions.clone()));
-        let with_form = |form, scale: &Int| {
-            let band = Band { low: &band.low - scale, ..band.clone() };
-            Value::new(band, form, conditions.clone())
-        };
-        let form = operand.form_beside_integers();
-        if id <= self.program.exact {
-            let value =
-                line.or_else(|| self.is_integer(operand).then(|| operand.clone())).unwrap_or_else(|| {
-                    let symbol = match form {
-                        Some(form) => self.symbol(&Op::Floor, vec![form], true),
-                        None => self.own_symbol(id, true),
-                    };
-                    with_form(Some(symbol), &self.frame.scale)
-                });
-            self.floors.push((band.clone(), value.clone()));
-            return value;
-        }
-        if let Some(symbol) = form.and_then(|form| self.known_symbol(&Op::Floor, &[form])) {
-            return with_form(Some(symbol), &self.frame.scale);
-        }
-        self.match_floor(operand, line.is_some())
-            .or(line)
-            .unwrap_or_else(|| with_form(Some(self.own_symbol(id, true)), &self.frame.scale))
-    }
-
-    /// The floor of `operand` as that of the exact formula whose argument is nearest, up to a line of integers.
-    fn match_floor(&self, operand: &Value, has_line: bool) -> Option<Value> {
-        let scale = &self.frame.scale;
-        let matches = self.floors.iter().map(|(argument, value)| {
-            let slope = nearest(&(&operand.band.slope - &argument.slope), scale);
-            let offset = nearest(
-                &(&operand.band.low + &operand.band.high - &argument.low - &argument.high).half(),
-                scale,
-            );
-            let shift = self.line(line([slope, offset]), Vec::new());
-            (self.hull(argument, &operand.band.sub(&shift.band)), shift, value)
-        });
-        let (hull, shift, exact) = matches.min_by_key(|(hull, ..)| hull.width())?;
-        let form = exact.form.as_ref()?;
-        if hull.width() >= *scale || (has_line && is_line(form)) {
-            return None;
-        }
-        let mut conditions = conditions([operand, exact]);
-        conditions.push(hull.into());
-        Some(Value::new(exact.band.add(&shift.band), Some(form + shift.form?), conditions))
     }
 }
 
