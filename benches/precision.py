@@ -28,6 +28,8 @@ NO_SCAN = [
     ("floor(log(n*sqrt(5)+0.5)/log(phi))", "--float f128"),
     ("floor(sqrt(n))", "--float f64"),
     ("sqrt(n) == floor(sqrt(n))", "--float f128"),
+    ("(n*0x9E3779B97F4A7C15ULL) >> 54", "--exact floor(1024*frac(n/phi))"),
+    ("ceil(2/(2^(1/n)-1))", "--float exact --exact floor(2*n/log(2)) --from 2"),
 ]
 
 SQUARE = "sq(x) = sqrt(x) == floor(sqrt(x)); sq(5*n*n+4) || sq(5*n*n-4)"

@@ -101,7 +101,10 @@ fn bad_input_and_limits() {
         ("first n/phi", 2, "floor(...)"),
         ("first phi --digits 0", 2, "at least 1 digit"),
         ("binet --float exact", 2, "never wrong"),
-        ("shift floor(n/10) --to 9", 2, "pass 1/10"),
+        ("shift floor(sqrt(n)) --to 9", 2, "of a line"),
+        ("first n --language rust", 2, "no language"),
+        ("count n+1 --type int --to 2^31", 2, "--type"),
+        ("needed n+1 --language c --to 9", 2, "no floating type"),
         ("count phi --from 10 --to 5", 2, "below --from"),
         ("count phi", 2, "--to"),
         ("needed phi --to 0", 2, "at least 1"),
@@ -131,7 +134,6 @@ fn a_failure_is_explained_operation_by_operation() {
 #[test]
 fn what_may_mislead_gets_a_warning() {
     precision("count 1.618 --to 10").fails(0, "pass --exact 'phi'");
-    precision("first (int)(n*(1/49)*49)").fails(0, "C would divide integers");
     precision("first floor(n/phi) --float f128 --verify").fails(0, "no independent check");
     assert_eq!(precision("first 1.618 --exact phi").stderr, "");
     assert!(verified("needed 1/3 --to 2^32-1").contains("shortest constant: 0.3333333334"));

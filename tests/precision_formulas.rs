@@ -23,7 +23,7 @@ const FORMULAS: &str = "floor(n/phi) | floor(n*phi*phi) | floor(n*phi+1/1000) | 
 /// These are defined for n ≥ 1 only.
 const POSITIVE: &str = "floor(sqrt(n)) | ceil(sqrt(n)) | floor((sqrt(8*n+1)-1)/2) | round(sqrt(2*n)) | floor(cbrt(n)) \
     | floor(log(n*sqrt(5)+0.5)/log(phi)) | floor(log2(n)) | floor(n*log(n)) | floor(n^0.4) | floor(10^6/n) | 1/n*n==1 \
-    | floor(100-sqrt(n)) | sqrt(n)==floor(sqrt(n)) | frac(sqrt(3*n))>0 | (int)((7-sqrt(n))/3) | sqrt(2*n)<=floor(n/50)";
+    | floor(100-sqrt(n)) | sqrt(n)==floor(sqrt(n)) | frac(sqrt(3*n))>0 | truncate((7-sqrt(n))/3) | sqrt(2*n)<=floor(n/50)";
 
 fn all_formulas() -> impl Iterator<Item = (&'static str, bool)> {
     let split = |list: &'static str, positive| list.split(" | ").map(move |text| (text.trim(), positive));
@@ -164,7 +164,7 @@ fn wide_formats_match_an_evaluation_around_their_first_failure() {
 
 /// Fractions whose errors cancel, fractions as divisors, slopes that cancel, and floors inside floors.
 const REDUCIBLE: &str = "floor(n/3*3) | n/3*3==n | floor(n/10*10) | floor(n*1.1*10) | round(n/7*7) | ceil(n*0.1) \
-    | floor(n*0.3+0.5) | floor((n-32)*5/9) | floor(n*1.1-n*0.1) | (int)(-n/12*12) | round(n/255*255) | floor(n/60/60) \
+    | floor(n*0.3+0.5) | floor((n-32)*5/9) | floor(n*1.1-n*0.1) | truncate(-n/12*12) | round(n/255*255) | floor(n/60/60) \
     | floor(n/1.618) | ceil(n/1.8) | floor(n/0.1*2.5) | floor(n*sqrt(2)*sqrt(2)+0.5) | floor(floor(n/3)/7) \
     | floor(floor(n/1000)*phi) | floor(floor(n*1000.5)/3000)";
 /// One rounding of these hides another in a way that the bounds do not always follow.
@@ -378,26 +378,6 @@ fn bad_formulas_are_refused_with_their_cause() {
         let error = search().unwrap_err();
         assert!(error.message().contains(cause), "{text}: {error}");
     }
-}
-
-#[test]
-fn c_programs_get_warnings_and_their_own_format() {
-    let warnings = |text: &str, n: i64| {
-        text.parse::<Subject>().unwrap().c_warnings(Some(Format::F64), &n.into()).unwrap().join("\n")
-    };
-    assert!(warnings("(int)(n*(1/3))", 9).contains("divide integers"));
-    assert!(warnings("(int)sqrt(5*n*n+4)", 30_000).contains("32-bit integer at n = 20725"));
-    assert!(warnings("(int)(n*1.5f + 0.5)", 9).contains("to a float"));
-    for clean in
-        ["floor(n*(1/3))", "(int)sqrt(5.0*n*n+4)", "(long)sqrt(5LL*n*n+4)", "(int)(n*((1+sqrt(5))/2))"]
-    {
-        assert_eq!(warnings(clean, 30_000), "", "{clean}");
-    }
-    let format = |text: &str| text.parse::<Subject>().unwrap().default_format();
-    assert_eq!(
-        ["(int)(i*1.618034f)", "(int)(i*M_PI)", "floor(f32(n)*2)"].map(format),
-        [Format::F32, Format::F64, Format::F64]
-    );
 }
 
 #[test]

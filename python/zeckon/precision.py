@@ -150,7 +150,14 @@ def failures(alpha: RealLike, to: SupportsIndex, *, start: SupportsIndex = 1, **
     return Study(alpha, **options).failures(to, start=start)
 
 
-def needed(alpha: RealLike, to: SupportsIndex, *, exact: str | None = None, language: str | None = None, type: str | None = None) -> Needed:
+def needed(
+    alpha: RealLike,
+    to: SupportsIndex,
+    *,
+    exact: str | None = None,
+    language: str | None = None,
+    type: str | None = None,
+) -> Needed:
     """The least precision that gets every n from 1 to `to` right.
 
     >>> bits = zeckon.precision.needed("phi", 10**9).bits

@@ -250,9 +250,12 @@ impl Program {
         }
         let values: Option<Vec<_>> =
             operands.iter().map(|&id| self[id].constant.clone().map(Number::Finite)).collect();
-        // An operation that fails is left for evaluation, since a condition may keep it from being used.
+        let is_huge = |id: Id| {
+            self[id].constant.as_ref().and_then(Real::as_int).is_some_and(|exponent| exponent.bits() > 20)
+        };
+        // An operation that fails or takes long is left for evaluation, since a condition may keep it from being used.
         let constant = values
-            .filter(|_| op != Op::Variable)
+            .filter(|_| op != Op::Variable && !(op == Op::Pow && is_huge(operands[1])))
             .and_then(|values| evaluate::apply(&op, &values, Reading::Exact).ok()?.into_finite());
         match (&op, constant.as_ref().and_then(Real::as_rational)) {
             (Op::Number(_), _) => {}

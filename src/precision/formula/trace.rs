@@ -40,8 +40,10 @@ impl Program {
                 (_, Number::Special(special)) => (Err(Computed::special(special)), Ordering::Equal),
                 (_, Number::Faulty(fault)) => (Err(fault), Ordering::Equal),
             };
-            let unrounded =
-                if let Op::Round(_) = written.op { &source.nodes[written.operands[0]] } else { written };
+            let mut unrounded = written;
+            while let Op::Round(_) | Op::Guard(_) = unrounded.op {
+                unrounded = &source.nodes[unrounded.operands[0]];
+            }
             let is_plain_literal =
                 matches!(unrounded.op, Op::Number(_)) && direction.is_eq() && rounded.is_ok();
             let is_last = matches!(rounded, Err(Computed::Undefined | Computed::Exception));

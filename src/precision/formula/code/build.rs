@@ -33,6 +33,12 @@ impl Builder {
         Value { id, of_type, minus: None, span: self.span.clone() }
     }
 
+    /// A span for a step that the code does not spell out.
+    pub fn describe(&mut self, text: String) -> Range<usize> {
+        self.source.text += &text;
+        self.source.text.len() - text.len()..self.source.text.len()
+    }
+
     /// Gives `id` the current text, unless it has one.
     pub fn shown(&mut self, id: Id) -> Id {
         self.source.nodes[id].span.get_or_insert(self.span.clone());

@@ -73,7 +73,7 @@ impl Builder {
         Ok(self.convert(x, target))
     }
 
-    pub fn to_float(&mut self, x: &Value, format: Format) -> Value {
+    pub fn in_format(&mut self, x: &Value, format: Format) -> Value {
         self.convert(x, Type::Float(format))
     }
 

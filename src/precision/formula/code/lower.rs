@@ -437,7 +437,7 @@ fn built_in(builder: &mut Builder, name: &str, arguments: &[Value]) -> Option<Va
     let Parsed::Formula(formula) = read::formula(&format!("{name}(n)"), None, Side::Computed).ok()? else {
         return None;
     };
-    let (x, mut ids) = (builder.to_float(x, Format::F64).id, Vec::new());
+    let (x, mut ids) = (builder.in_format(x, Format::F64).id, Vec::new());
     for node in &formula.nodes {
         let operands: Vec<Id> = node.operands.iter().map(|&operand| ids[operand]).collect();
         ids.push(if node.op == Op::Variable { x } else { builder.source.part(node.op.clone(), &operands) });

@@ -132,20 +132,21 @@ fn likeliest(text: &str) -> Option<Language> {
         let is_listed = |token: &Token| words.split(' ').any(|word| word == token.text);
         token::split(text, language).is_ok_and(|tokens| tokens.list.iter().any(is_listed))
     };
-    let has_type = has(C, "long double unsigned static")
-        || token::split(text, C).is_ok_and(|tokens| has_c_spelling(&tokens));
+    let is_declaration = |pair: &[Token]| types::is_word(pair[0].text, C) && pair[1].is_name();
+    let has_type = token::split(text, C)
+        .is_ok_and(|tokens| has_c_spelling(&tokens) || tokens.list.windows(2).any(is_declaration));
     if has(C, "Math StrictMath Integer Long Double Float >>> public final") {
-        Some(if has_type || has(C, "int Integer Long Double Float StrictMath") { Java } else { JavaScript })
+        Some(if has_type || has(C, "Integer Long Double Float StrictMath") { Java } else { JavaScript })
     } else if has(Python, "math def lambda import np numpy") {
         Some(Python)
     } else if has(C, "function let var === !== BigInt Number") {
         Some(JavaScript)
-    } else if has_type || has(C, "? const auto") || token::split(text, C).is_ok_and(|tokens| tokens.is_cpp) {
+    } else if has_type || has(C, "? :: const auto static_cast long double unsigned") {
         Some(C)
     } else if has(Python, "int float else and or not bit_length bit_count is_integer") {
         Some(Python)
     } else {
-        has(C, "& | ~").then_some(C)
+        has(C, "& | ~ return").then_some(C)
     }
 }
 

@@ -97,7 +97,7 @@ impl Builder {
                 Err(self.mismatch(operator, common))
             }
             Type::Float(format) => {
-                let [x, y] = [x, y].map(|operand| self.to_float(operand, format));
+                let [x, y] = [x, y].map(|operand| self.in_format(operand, format));
                 Ok(self.on_floats(operator, &x, &y, format))
             }
             _ if is_bitwise && operator.len() > 1 => Ok(self.shift(operator, x, y)),
@@ -190,7 +190,7 @@ impl Builder {
             return Ok(whole);
         }
         let ([base, exponent], is_negative) =
-            ([x, y].map(|operand| self.to_float(operand, Format::F64)), self.is_below_zero(y.id));
+            ([x, y].map(|operand| self.in_format(operand, Format::F64)), self.is_below_zero(y.id));
         let float = self.on_floats("**", &base, &exponent, Format::F64);
         self.merge(is_negative, &float, &whole)
     }

@@ -122,8 +122,7 @@ impl<'a> Parser<'a> {
         match &self.tokens[start..self.at] {
             words if words.iter().any(|word| word.text == "as") => {}
             [from, module, ..] if from.text == "from" && module.text != "math" => {}
-            // These take the place of the built-in pow.
-            words if words[0].text == "from" && words.iter().any(|word| is_among(word.text, "* pow")) => {
+            words if words.iter().any(|word| is_among(word.text, "* pow static")) => {
                 self.unit.imports_all = true;
                 return Ok(());
             }

@@ -61,6 +61,6 @@ pub(super) struct Unit<'a> {
     pub variables: Vec<Declaration<'a>>,
     pub functions: Vec<Function<'a>>,
     pub statements: Vec<Statement<'a>>,
-    /// Whether it says `using namespace std`, or takes `pow` from the module `math`.
+    /// Whether it says `using namespace std`, imports static members, or takes `pow` from the module `math`.
     pub imports_all: bool,
 }

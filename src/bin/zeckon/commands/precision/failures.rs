@@ -114,7 +114,7 @@ fn first_failure(query: &Query, from: &Int, to: Option<&Int>, session: &mut Sess
             lines.push("never wrong: alpha and every product are exact in this arithmetic".into());
         }
         (None, None) => lines.push(match subject.bounded_type() {
-            Some(name) => format!("no {name} from {from} on is wrong"),
+            Some(name) => format!("no n of the type {name} from {from} on is wrong"),
             None => "never wrong: this arithmetic rounds nothing in the formula".into(),
         }),
     }
