@@ -43,6 +43,7 @@ pub mod numeration;
 pub mod oeis;
 mod parallel;
 pub mod precision;
+mod primes;
 pub mod proof;
 #[cfg(feature = "python")]
 mod python;

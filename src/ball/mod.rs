@@ -72,7 +72,7 @@ impl Ball {
     }
 
     /// The ball with `error` added to its radius.
-    fn widened(mut self, error: Magnitude) -> Self {
+    pub(crate) fn widened(mut self, error: Magnitude) -> Self {
         self.radius = self.radius + error;
         self
     }

@@ -123,7 +123,7 @@ impl Summary {
             | Kind::Closure(..)
             | Kind::Round(..)
             | Kind::Assign { .. }
-            | Kind::Append { .. }
+            | Kind::Change { .. }
             | Kind::Save(_)
             | Kind::Restore(_)
             | Kind::Sequence(_)

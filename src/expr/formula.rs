@@ -2,7 +2,7 @@
 
 use std::io;
 use std::str::FromStr;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::eval::{Machine, Route, run_statements};
 use super::subject::Subjects;
@@ -24,6 +24,8 @@ pub struct Formula {
     pub(crate) subjects: Subjects,
     /// The machines that no call is using.
     idle: Mutex<Vec<Machine>>,
+    /// The outcome of [`Self::prepare`] on the fastest route.
+    prepared: Arc<OnceLock<(Vec<Value>, Option<Value>)>>,
 }
 
 impl Formula {
@@ -33,7 +35,12 @@ impl Formula {
     /// If it is no program, or has two readings.
     pub fn parse(text: &str, notation: Option<Notation>) -> Result<Self> {
         let mut tree = parse(text, notation, Goal::Sequence)?;
-        Ok(Self { subjects: Subjects::of(&mut tree)?, tree: tree.into(), idle: Mutex::default() })
+        Ok(Self {
+            subjects: Subjects::of(&mut tree)?,
+            tree: tree.into(),
+            idle: Mutex::default(),
+            prepared: Arc::default(),
+        })
     }
 
     /// The value at `n`. The parts that do not depend on `n` are computed once, and remembered values are kept.
@@ -64,10 +71,15 @@ impl Formula {
 
     /// Runs the statements that have no variable, and returns the global variables and the value of a last expression.
     pub(crate) fn prepare(&self, route: Route) -> Result<(Vec<Value>, Option<Value>)> {
+        let kept = (route == Route::Fastest).then_some(&self.prepared);
+        if let Some(prepared) = kept.and_then(|kept| kept.get()) {
+            return Ok(prepared.clone());
+        }
         let (last, mut globals) = (self.subjects.last, Vec::new());
         let statements: Vec<_> = self.tree.setup.iter().copied().chain(last).collect();
         let value = run_statements(&self.tree, &statements, &mut globals, route, &mut io::sink())?;
-        Ok((globals, last.map(|_| value)))
+        let prepared = (globals, last.map(|_| value));
+        Ok(kept.map_or(prepared.clone(), |kept| kept.get_or_init(|| prepared).clone()))
     }
 
     /// Whether the last expression has no variable, and the program no function that could be meant instead.
@@ -89,13 +101,18 @@ pub(crate) fn machine_for(
 }
 
 pub(crate) fn has_no_terms() -> Error {
-    Error::syntax("the program has no last expression in n and no function a(n)")
-.with_hint("a sequence is a formula in n, a function a(n), a set is(k), an array T(n, k), or a loop that prints its terms")
+    const HINT: &str = "a sequence is a formula in n, a function a(n), a set is(k), an array T(n, k), a function list(lim), or a loop that prints its terms";
+    Error::syntax("the program has no last expression in n and no function a(n)").with_hint(HINT)
 }
 
 impl Clone for Formula {
     fn clone(&self) -> Self {
-        Self { tree: self.tree.clone(), subjects: self.subjects, idle: Mutex::default() }
+        Self {
+            tree: self.tree.clone(),
+            subjects: self.subjects,
+            idle: Mutex::default(),
+            prepared: self.prepared.clone(),
+        }
     }
 }
 

@@ -8,6 +8,7 @@
 //! [span](crate::Error::span) of the text at fault. Sizes are estimated before anything long is computed, so
 //! `9^9^9^9` is refused at once.
 
+mod algebra;
 pub(crate) mod automatic;
 mod builtins;
 pub(crate) mod effects;

@@ -24,3 +24,305 @@ complement_below(f, n, first) = {
       error("a complement needs rising positive terms, and the term at ", first + j, " is not one"));
     f(first + j) - j > n))
 }
+
+\\ (x): log(1 + x)
+log1p(x) = log(1 + x)
+
+\\ (x): exp(x) - 1
+expm1(x) = exp(x) - 1
+
+log_to_base(x, b) = log(x)/log(b)
+
+\\ (x): the cotangent
+cotan(x) = cos(x)/sin(x)
+
+\\ (x): the hyperbolic cotangent
+cotanh(x) = cosh(x)/sinh(x)
+
+\\ (x): the greatest k with 2^k <= abs(x), or -oo for 0
+exponent(x) = {
+  if(!x, -oo, type(x) == "t_FRAC", logint(abs(numerator(x)), 2) - logint(denominator(x), 2),
+    abs(x) >= 1, logint(abs(x), 2), -1 - logint(ceil(1/abs(x)) - 1, 2))
+}
+
+\\ (x, y): the column of the quotient and the remainder
+divrem(x, y) = [x\y, x - x\y*y]~
+
+\\ (x, k): x*2^k, with nothing cut off
+shiftmul(x, k) = x*2^k
+
+\\ (x, k = -1): the complement of x, in k bits if k >= 0
+bitneg(x, k = -1) = if(k < 0, -1 - x, (-1 - x) % 2^k)
+
+\\ (x, y): the bits of x that y lacks
+bitnegimply(x, y) = bitand(x, -1 - y)
+
+\\ (n): the product of the primes up to n, which is also written n#
+primorial(n) = vecprod(primes([2, n]))
+
+\\ (n): whether the square of each prime factor divides n
+ispowerful(n) = abs(n) <= 1 || vecmin(factor(abs(n))[, 2]) > 1
+
+\\ (n, s): whether n is an s-gonal number
+ispolygonal(n, s) = ispolygonal_pointer(n, s)[1]
+
+ispolygonal_pointer(n, s) = {
+  if(s < 3, error("a polygon has at least 3 sides"), n < 0, [0], n == 0, [1, 0],
+    my(d = 8*(s - 2)*n + (s - 4)^2, k = (sqrtint(d) + s - 4)/(2*s - 4));
+    if(issquare(d) && denominator(k) == 1, [1, k], [0]))
+}
+
+\\ (n): whether n is the discriminant of a quadratic field, or 1
+isfundamental(n) = if(n % 4 == 1, issquarefree(n), n % 4 == 0 && n/4 % 4 > 1 && issquarefree(n/4))
+
+\\ (n): whether n is a value of eulerphi
+istotient(n) = n > 0 && has_totient(n, select(p -> isprime(p), apply(d -> d + 1, divisors(n))), 1)
+
+has_totient(n, P, first) = {
+  if(n == 1, return(1), n % 2, return(0));
+  for(i = first, #P, my(m = n/(P[i] - 1));
+    while(denominator(m) == 1, if(has_totient(m, P, i + 1), return(1)); m /= P[i]));
+  0
+}
+
+\\ (p): the least primitive root modulo a prime
+znprimroot(p) = {
+  if(!isprime(p), error("znprimroot takes only a prime, since PARI/GP's root for another modulus need not be the least"));
+  my(F = factor(p - 1));
+  Mod(least(g = 1, znorder(Mod(g, p), F) == p - 1), p)
+}
+
+\\ (x): x times its conjugate
+norm(x) = if(type(x) == "t_VEC" || type(x) == "t_COL" || type(x) == "t_MAT", apply(y -> norm(y), x), x*conj(x))
+
+\\ (v): the sum of the squares of the sizes of the elements
+norml2(v) = {
+  if(type(v) == "t_VEC" || type(v) == "t_COL" || type(v) == "t_MAT" || type(v) == "t_POL",
+    vecsum([norml2(x) | x <- Vec(v)]), type(v) == "t_COMPLEX", norm(v), v^2)
+}
+
+\\ (M): the sum of the diagonal, or a number plus its conjugate
+trace(M) = {
+  if(type(M) != "t_MAT", M + conj(M), #M != #M~, error("the matrix is not square"), sum(i = 1, #M, M[i, i]))
+}
+
+\\ (n): the identity matrix
+matid(n) = matrix(n, n, i, j, i == j)
+
+\\ (v): the matrix with this diagonal
+matdiagonal(v) = matrix(#v, #v, i, j, if(i == j, v[i]))
+
+\\ (n): the Hilbert matrix
+mathilbert(n) = matrix(n, n, i, j, 1/(i + j - 1))
+
+\\ (n): the rows 0 to n of Pascal's triangle, as a matrix
+matpascal(n) = matrix(n + 1, n + 1, i, j, binomial(i - 1, j - 1))
+
+\\ (M, x = 'x): the characteristic polynomial of a matrix
+charpoly(M, x = 'x) = if(type(M) != "t_MAT", error("charpoly takes only a matrix"), matdet(x - M)*x^0)
+
+\\ (v, n): the last two convergents of a continued fraction, or those up to the n-th, as the columns of a matrix
+contfracpnqn(v, n = -1) = {
+  my(last = [1, 0]~, before = [0, 1]~, all = List());
+  for(i = 1, if(n < 0, #v, min(#v, n + 1)), [last, before] = [v[i]*last + before, last]; listput(all, last));
+  if(n < 0, Mat([last, before]), Mat(Vec(all)))
+}
+
+member_fraction(terms, period) = {
+  if(#terms + #period > 1 && vecmin(concat(terms[^1], period)) < 1, error("the later terms of a continued fraction are positive"));
+  my(M = contfracpnqn(terms), P = contfracpnqn(period), gap = P[1, 1] - P[2, 2]);
+  if(!#period, return(M[1, 1]/M[2, 1]));
+  my(x = (gap + sqrt(gap^2 + 4*P[1, 2]*P[2, 1]))/(2*P[2, 1]));
+  (M[1, 1]*x + M[1, 2])/(M[2, 1]*x + M[2, 2])
+}
+
+member_pol(x) = if(type(x) == "t_POLMOD", lift(x), type(x) == "t_POL", x, error("only a residue modulo a polynomial has .pol"))
+
+member_no(x) = x[1]
+
+member_cyc(x) = x[2]
+
+\\ (x, n): Vecrev(x, n) as a column
+Colrev(x, n = 0) = Vecrev(x, n)~
+
+\\ (x, n, first = 1): the vector of first*x^k for k from 0 to n
+powers(x, n, first = x^0) = my(power = first); vector(n + 1, k, if(k > 1, power *= x, power))
+
+\\ (n): an empty list
+listcreate(n = 0) = List()
+
+\\ (f, v): f(... f(f(v[1], v[2]), v[3]) ..., v[#v])
+fold(f, v) = my(all = v[1]); for(i = 2, #v, all = f(all, v[i])); all
+
+\\ (f, S, T): the set of f(x, y) for x in S and y in T, or without T for x and y in S, where f must be symmetric
+setbinop(f, S, T = 0) = {
+  Set(if(T === 0, [f(S[i], S[j]) | i <- [1..#S]; j <- [i..#S]], [f(x, y) | x <- S; y <- T]))
+}
+
+\\ (v): whether v is a set
+setisset(v) = type(v) == "t_VEC" && Set(v) === v
+
+\\ (n, parts, lengths): the partitions of n, in the order of forpart
+partitions(n, parts = [1, n], lengths = [0, n]) = {
+  my(all = List()); forpart(p = n, listput(all, p), parts, lengths); Vec(all)
+}
+
+\\ (n, k): the k-th permutation of 1 to n in dictionary order, counted from 0
+numtoperm(n, k) = {
+  my(left = [1..n], rank = k % n!);
+  Vecsmall(vector(n, i, my(place = rank\(n - i)! + 1, x = left[place]); rank %= (n - i)!; left = left[^place]; x))
+}
+
+\\ (v): the rank of a permutation in dictionary order
+permtonum(v) = sum(i = 1, #v, (#v - i)!*sum(j = i + 1, #v, v[j] < v[i]))
+
+\\ (u, v): the Dirichlet convolution
+dirmul(u, v) = {
+  if(!u[1] || !v[1], error("dirmul takes only series whose first terms are not 0"));
+  vector(min(#u, #v), n, sumdiv(n, d, u[d]*v[n/d]))
+}
+
+\\ (n, x = 'x): the cyclotomic polynomial, or its value at x
+polcyclo(n, x = 'x) = {
+  if(n < 1, error("the index of polcyclo is at least 1"));
+  my(t = if(type(x) == "t_INT" && abs(x) > 1, x, 'x), above = t^0, below = 1);
+  fordiv(n, d, my(s = moebius(n/d)); if(s > 0, above *= t^d - 1, s, below *= t^d - 1));
+  subst(above/below, 'x, x)
+}
+
+three_terms(n, first, second, step) = {
+  if(n < 0, error("the degree is negative"));
+  for(k = 1, n, my(c = step(k)); [first, second] = [second, c[1]*second - c[2]*first]);
+  first
+}
+
+\\ (n, kind = 1, x = 'x): the Chebyshev polynomial T or U, or its value at x
+polchebyshev(n, kind = 1, x = 'x) = {
+  if(kind != 1 && kind != 2, error("the kind of a Chebyshev polynomial is 1 or 2"),
+    n >= 0, three_terms(n, x^0, kind*x, k -> [2*x, 1]),
+    kind == 1, polchebyshev(-n, 1, x), n == -1, 0*x, -polchebyshev(-n - 2, 2, x))
+}
+
+\\ (n, x = 'x): polchebyshev(n, 1, x)
+poltchebi(n, x = 'x) = polchebyshev(n, 1, x)
+
+\\ (n, x = 'x): the Legendre polynomial, or its value at x
+pollegendre(n, x = 'x) = three_terms(max(n, -1 - n), x^0, x, k -> [(2*k + 1)*x, k]/(k + 1))
+
+\\ (n, x = 'x): the Hermite polynomial, or its value at x
+polhermite(n, x = 'x) = three_terms(n, x^0, 2*x, k -> [2*x, 2*k])
+
+\\ (n, a = 0, x = 'x): the Laguerre polynomial, or its value at x
+pollaguerre(n, a = 0, x = 'x) = three_terms(n, x^0, 1 + a - x, k -> [2*k + 1 + a - x, k + a]/(k + 1))
+
+\\ (n, x = 'x): the Bernoulli polynomial, or its value at x
+bernpol(n, x = 'x) = subst(Pol(vector(n + 1, k, binomial(n, k - 1)*bernfrac(k - 1))), 'x, x)
+
+\\ (n): the Euler number
+eulerfrac(n) = n!*polcoef(1/cosh('x + O('x^(n + 1))), n)
+
+\\ (f): the polynomial with the coefficients of f in reverse
+polrecip(f) = Polrev(Vec(f), if(variable(f), variable(f), 'x))
+
+\\ (f, g): the resultant
+polresultant(f, g) = {
+  if(!f || !g, return(0));
+  my(x = variable(variable(f) + variable(g)), m, n);
+  if(!x, return(1));
+  [m, n] = [poldegree(f, x), poldegree(g, x)];
+  matdet(matrix(m + n, m + n, i, j, if(i <= n, polcoef(f, m + i - j, x), polcoef(g, i - j, x))))
+}
+
+\\ (f): the discriminant
+poldisc(f) = my(n = poldegree(f)); if(n < 1, 0, (-1)^(n*(n - 1)/2)*polresultant(f, deriv(f))/pollead(f))
+
+\\ (f, g): the series of the products of their coefficients
+serconvol(f, g) = {
+  my(x = variable(f), low = max(valuation(f, x), valuation(g, x)), end = min(serprec(f, x), serprec(g, x)));
+  x^low*Ser(vector(max(end - low, 0), k, polcoef(f, low + k - 1)*polcoef(g, low + k - 1)), x)
+}
+
+\\ (f, x): the exponent in the O of a series in x, or oo
+serprec(f, x) = {
+  if(variable(f) != x && variable(f), error("serprec takes only the main variable"), type(f) == "t_SER", valuation(f, x) + #f, oo)
+}
+
+\\ (f, x, n = 16): the first n terms of f as a series in its main variable x
+taylor(f, x, n = 16) = Ser(f, x, n)
+
+\\ (q): the product of 1 - q^k over k >= 1, for a series q
+eta(q) = {
+  if(!variable(q), error("eta takes only a series, since zeckon has no complex analysis"));
+  my(x = variable(q), s = if(type(q) == "t_SER", q, Ser(q, x)), v = valuation(s, x), n = if(v > 0, serprec(s, x)\v + 1));
+  if(v < 1, error("eta takes only a series with no constant term"));
+  my(terms = vector(n));
+  for(k = -n, n, my(e = k*(3*k - 1)/2); if(e < n, terms[e + 1] = (-1)^k));
+  subst(Ser(terms), 'x, if(s === x^v + O(x^serprec(s, x)), x^v, s)) + O(x^serprec(s, x))
+}
+
+\\ (n): Ramanujan's tau
+ramanujantau(n) = {
+  if(n < 1, 0, n^4*sigma(n) - 24*sum(k = 1, n - 1, k^2*(35*k^2 - 52*k*n + 18*n^2)*sigma(k)*sigma(n - k)))
+}
+
+issquare_pointer(x) = if(issquare(x), [1, sqrtint(numerator(x))/sqrtint(denominator(x))], [0])
+
+ispower_pointer(x, k = 0) = {
+  my(found = if(k, ispower(x, k), ispower(x)), e = if(k, k, found));
+  if(found, [found, sign(x)*sqrtnint(abs(numerator(x)), e)/sqrtnint(denominator(x), e)], [0])
+}
+
+isprimepower_pointer(n) = my(k = isprimepower(n)); if(k, [k, sqrtnint(n, k)], [0])
+
+sqrtint_pointer(n) = my(r = sqrtint(n)); [r, n - r^2]
+
+logint_pointer(n, b) = my(k = logint(n, b)); [k, b^k]
+
+mapisdefined_pointer(M, key) = if(mapisdefined(M, key), [1, mapget(M, key)], [0])
+
+vecmax_pointer(v) = my(x = vecmax(v)); [x, least(i = 1, v[i] == x)]
+
+vecmin_pointer(v) = my(x = vecmin(v)); [x, least(i = 1, v[i] == x)]
+
+before_first(from) = ceil(from) - 1
+
+forprimestep_next(p, from, to, step) = {
+  my(m = if(type(step) == "t_INT", Mod(from, step), step), q = m.mod, c = if(p, p + q, from + (lift(m) - from) % q));
+  if(gcd(lift(m), q) > 1, error("forprimestep takes only a residue that is prime to its modulus"));
+  while(c <= to && !ispseudoprime(c), c += q);
+  if(c <= to, c)
+}
+
+forcomposite_next(n, from, to) = my(m = max(if(n, n + 1, from), 4)); m += ispseudoprime(m); if(m <= to, m)
+
+forfactored_next(last, from, to) = my(n = if(last === 0, from, last[1] + 1)); if(n <= to, [n, factor(n)])
+
+forsquarefree_next(last, from, to) = {
+  my(n = least(k = if(last === 0, from, last[1] + 1), issquarefree(k))); if(n <= to, [n, factor(n)])
+}
+
+vecsort_by(v, key, flag = 0) = {
+  my(places = vecsort(apply(x -> key(x), Vec(v)), , bitor(flag, 1))); if(flag % 2, places, vecextract(v, places))
+}
+
+vecsort_with(v, order, flag = 0) = {
+  my(places = List());
+  foreach(merge_sorted(v, order, 1, #v), i, if(!bittest(flag, 3) || !#places || order(v[places[#places]], v[i]), listput(places, i)));
+  places = Vecsmall(if(bittest(flag, 2), Vecrev(places), Vec(places)));
+  if(flag % 2, places, vecextract(v, places))
+}
+
+merge_sorted(v, order, low, high) = {
+  if(low >= high, return([low..high]));
+  my(middle = (low + high - 1)\2, left = merge_sorted(v, order, low, middle), right = merge_sorted(v, order, middle + 1, high), i = 0, j = 0);
+  vector(high - low + 1, k, if(j == #right || (i < #left && order(v[left[i + 1]], v[right[j + 1]]) <= 0), left[i++], right[j++]))
+}
+
+vecsearch_by(v, x, key) = vecsearch_with(v, x, (a, b) -> lex(key(a), key(b)))
+
+vecsearch_with(v, x, order) = {
+  my(low = 1, high = #v);
+  while(low <= high, my(middle = (low + high)\2, side = order(x, v[middle]));
+    if(!side, return(middle), side < 0, high = middle - 1, low = middle + 1));
+  0
+}

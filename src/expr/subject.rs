@@ -16,8 +16,14 @@ pub(crate) struct Subjects {
     pub array: Option<FunctionId>,
     /// The last expression, if it has no variable. A vector there comes before the functions.
     pub last: Option<FunctionId>,
-    /// Whether the sequence is what the program prints, and none of its functions.
+    /// Whether the sequence is what the program prints. Its functions can then only continue that.
     pub is_printed: bool,
+    /// A function that prints or returns the terms up to a bound.
+    pub list: Option<FunctionId>,
+    /// Whether the last statement is a call of that function.
+    pub is_list_called: bool,
+    /// Whether the program has a `print` anywhere.
+    pub prints: bool,
     /// The first argument in the loop that prints the terms or the members.
     pub start: Option<i64>,
 }
@@ -32,9 +38,19 @@ fn is_numbered_set(name: &str) -> bool {
     name.starts_with("isA") || name.starts_with("is_A")
 }
 
+fn is_list(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let words = ["list", "first", "upto", "up_to", "seq", "vec", "terms"];
+    words.iter().any(|word| name.starts_with(word) || name.ends_with(word))
+}
+
 /// Whether a function of this name is meant even if the program never calls it.
 pub(super) fn is_chosen_by_name(name: &str) -> bool {
-    matches!(name, "a" | "T") || SETS.contains(&name) || is_numbered(name) || is_numbered_set(name)
+    matches!(name, "a" | "T")
+        || SETS.contains(&name)
+        || is_numbered(name)
+        || is_numbered_set(name)
+        || is_list(name)
 }
 
 /// A loop that prints `f(n)`, or the `n` for which `f(n)` holds.
@@ -58,17 +74,33 @@ impl Subjects {
         let mut subjects = Self { last: tree.main, array, ..Self::default() };
         let (mut terms, mut members) =
             (tree.choose(1, &["a"], |_| false), tree.choose(1, &SETS, is_numbered_set));
-        match tree.prints_in_a_loop() {
-            false if terms.is_some() || members.is_some() || tree.choose(2, &["T"], |_| false).is_some() => {}
-            false => terms = tree.choose(1, &[], is_numbered).or_else(|| tree.only_function()),
-            true => {
-                let Some(Listing { global, is_set, start }) = tree.only_listing() else {
-                    return Self { is_printed: true, last: None, ..subjects };
-                };
-                (terms, members, subjects.start) =
-                    ((!is_set).then_some(global), is_set.then_some(global), Some(start));
+        let list = tree.list();
+        (subjects.list, subjects.is_list_called) =
+            (list.map(|(global, _)| tree.caller(global, 1)), list.is_some_and(|(_, is_called)| is_called));
+        subjects.prints = tree.nodes.iter().any(|node| matches!(node.kind, Kind::Print { .. }));
+        let (is_named, prints) = (
+            terms.or(members).is_some() || tree.choose(2, &["T"], |_| false).is_some(),
+            tree.prints_in_a_loop(),
+        );
+        let listing = match list {
+            Some((global, is_called)) if is_called || !prints => tree.listing_in(global),
+            _ => prints.then(|| tree.only_listing()).flatten(),
+        };
+        if let Some(Listing { global, is_set, start }) = listing
+            .filter(|listing| prints || terms.is_none_or(|own| listing.is_set || own != listing.global))
+        {
+            (terms, members, subjects.start) =
+                ((!is_set).then_some(global), is_set.then_some(global), Some(start));
+            (subjects.list, subjects.last) = (None, None);
+            if prints && tree.main.take().is_none() {
                 tree.setup.pop();
             }
+        } else if prints || (!is_named && list.is_none() && tree.prints_a_vector()) {
+            (subjects.terms, subjects.members) =
+                (terms.map(|global| tree.caller(global, 1)), members.map(|global| tree.caller(global, 1)));
+            return Self { is_printed: true, last: None, ..subjects };
+        } else if !is_named && list.is_none() {
+            terms = tree.choose(1, &[], is_numbered).or_else(|| tree.only_function());
         }
         // An expression that comes before the definition is no last one.
         let start = |function: FunctionId| tree[tree[function].body].span.start;
@@ -108,13 +140,13 @@ impl Subjects {
 }
 
 impl Tree {
+    fn takes(&self, function: FunctionId, arity: usize) -> bool {
+        self[function].defaults.get(arity..).is_some_and(|more| more.iter().all(|&has_default| has_default))
+    }
+
     /// The global functions that have a value and can be called with `arity` arguments.
     fn candidates(&self, arity: usize) -> impl Iterator<Item = usize> {
-        let fits = move |function: FunctionId| {
-            let defaults = &self[function].defaults;
-            defaults.get(arity..).is_some_and(|more| more.iter().all(|&has_default| has_default))
-                && self.has_value(function)
-        };
+        let fits = move |function: FunctionId| self.takes(function, arity) && self.has_value(function);
         self.definitions.iter().filter(move |&(_, &function)| fits(function)).map(|(&global, _)| global)
     }
 
@@ -144,8 +176,38 @@ impl Tree {
         (shows_only_calls && self.main.is_none_or(|main| is_call(self[main].body))).then_some(global)
     }
 
+    /// The function of one argument that lists terms, and whether the last statement calls it. No other code may call it.
+    fn list(&self) -> Option<(usize, bool)> {
+        let last = self.main.or(self.setup.last().copied()).map(|last| &self[self[last].body].kind);
+        let callee = if let Some(&Kind::Invoke(callee, _)) = last { self.global(callee) } else { None };
+        let fits = |global: usize| {
+            let function = self.definitions[&global];
+            let own: Vec<NodeId> = self.descendants(self[function].body).collect();
+            let uses = (0..self.nodes.len())
+                .map(NodeId)
+                .filter(|node| self.global(*node) == Some(global) && !own.contains(node));
+            let lists = is_list(&self.globals[global])
+                || (!is_chosen_by_name(&self.globals[global]) && self.has_printing_loop(function));
+            lists && self.takes(function, 1) && uses.count() == usize::from(callee == Some(global))
+        };
+        let found: Vec<usize> = self.definitions.keys().copied().filter(|&global| fits(global)).collect();
+        let called = callee.filter(|callee| found.contains(callee));
+        called.or(found.last().copied()).map(|global| (global, called.is_some()))
+    }
+
+    /// Whether the top level prints something that may be a vector, and gives no value after it.
+    fn prints_a_vector(&self) -> bool {
+        let is_call =
+            |node: NodeId| matches!(self[node].kind, Kind::Invoke(..)) && self.only_function().is_some();
+        let prints = |&statement: &FunctionId| {
+            self.descendants(self[statement].body)
+                .any(|node| self.prints_a_value(node) && !self[node].kind.children().into_iter().any(is_call))
+        };
+        self.main.is_none() && self.setup.iter().any(prints)
+    }
+
     /// Whether `node` is a `print` of more than labels and separators.
-    pub fn prints_a_value(&self, node: NodeId) -> bool {
+    fn prints_a_value(&self, node: NodeId) -> bool {
         matches!(&self[node].kind, Kind::Print { items, .. } if !items.iter().all(|&item| self.is_label(item)))
     }
 
@@ -175,11 +237,24 @@ impl Tree {
         nodes.any(|node| fits(&effects, node))
     }
 
-    fn prints_in_a_loop(&self) -> bool {
+    fn has_printing_loop(&self, statement: FunctionId) -> bool {
         let is_such_loop =
             |effects: &Effects, node: NodeId| self[node].kind.is_loop() && effects.summary(node).prints;
         self.nodes.iter().any(|node| matches!(node.kind, Kind::Print { .. }))
-            && self.setup.iter().chain(&self.main).any(|&statement| self.reaches(statement, is_such_loop))
+            && self.reaches(statement, is_such_loop)
+    }
+
+    fn prints_in_a_loop(&self) -> bool {
+        self.setup.iter().chain(&self.main).any(|&statement| self.has_printing_loop(statement))
+    }
+
+    /// The pure function that the function `global` lists up to its argument, if nothing else prints a value.
+    fn listing_in(&self, global: usize) -> Option<Listing> {
+        let function = self.definitions[&global];
+        let prints = (0..self.nodes.len()).filter(|&node| self.prints_a_value(NodeId(node)));
+        self.listing(function).filter(|listing| {
+            prints.count() == 1 && self.effects(function).is_pure_function(self.definitions[&listing.global])
+        })
     }
 
     /// The pure function that the last statement lists, if no other statement prints a value.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::Value;
-use super::builtins::Builtin;
+use super::builtins::{Builtin, Change};
 use crate::catalogue::Entry;
 use crate::float::Format;
 use crate::{Error, Int, Result, parallel};
@@ -79,7 +79,7 @@ pub(crate) enum Origin {
     Statements,
     /// A definition in the program.
     Program,
-    /// A definition of ours: from the prelude, from the catalogue, or for a name of C's.
+    /// A definition of ours: from the prelude or from the catalogue.
     Library,
 }
 
@@ -161,10 +161,12 @@ pub(crate) enum Kind {
         indices: Vec<NodeId>,
         value: NodeId,
     },
-    /// `listput(target, value)`.
-    Append {
+    /// A change of a list or a map in place, as in `listput(target[i], value)`.
+    Change {
+        change: Change,
         target: Variable,
-        value: NodeId,
+        indices: Vec<NodeId>,
+        arguments: Vec<NodeId>,
     },
     /// Keeps the value of a global variable, to be given back at the end of the enclosing [`Self::Restore`].
     Save(usize),
@@ -258,7 +260,7 @@ impl Kind {
     pub fn write(&self) -> Option<(Variable, usize)> {
         match *self {
             Self::Assign { target, ref indices, .. } => Some((target, indices.len())),
-            Self::Append { target, .. } => Some((target, 1)),
+            Self::Change { target, ref indices, .. } => Some((target, indices.len() + 1)),
             Self::Save(global) => Some((Variable::Global(global), 0)),
             _ => None,
         }
@@ -292,11 +294,11 @@ impl Kind {
             Self::Invoke(function, arguments) => [&[*function], &arguments[..]].concat(),
             Self::Entry(_, _, value)
             | Self::Round(_, value)
-            | Self::Append { value, .. }
             | Self::Restore(value)
             | Self::Return(value)
             | Self::Quantifier { body: value, .. } => vec![*value],
             Self::Assign { indices, value, .. } => indices.iter().copied().chain([*value]).collect(),
+            Self::Change { indices, arguments, .. } => [&indices[..], arguments].concat(),
             Self::If { condition, then, otherwise } => vec![*condition, *then, *otherwise],
             Self::Connective(_, left, right) => vec![*left, *right],
             Self::Count { from, to, step, body, .. } => {

@@ -56,3 +56,16 @@ impl Int {
         (root.power(k) == *self).then_some(root)
     }
 }
+
+impl Int {
+    /// The exponent of `base` in a number that is not zero, and the rest. Squaring the base keeps this subquadratic.
+    pub(crate) fn without_factor(self, base: &Self) -> (u64, Self) {
+        let (quotient, remainder) = self.floor_div_rem(base);
+        if !remainder.is_zero() {
+            return (0, self);
+        }
+        let (pairs, rest) = quotient.without_factor(&base.square());
+        let (quotient, remainder) = rest.floor_div_rem(base);
+        if remainder.is_zero() { (2 * pairs + 2, quotient) } else { (2 * pairs + 1, rest) }
+    }
+}

@@ -69,6 +69,7 @@ pub struct Piece<'a> {
     text: &'a [u8],
     terms_done: u64,
     first_long: Option<&'a Int>,
+    ending: Option<&'static str>,
 }
 
 impl Piece<'_> {
@@ -85,6 +86,11 @@ impl Piece<'_> {
     /// The index of the table's first term of over [`LONG_TERM_DIGITS`] digits. One piece at most gives it.
     pub fn first_long(&self) -> Option<&Int> {
         self.first_long
+    }
+
+    /// Why the sequence has fewer terms than were asked for. Only a last piece, which has no text, gives this.
+    pub fn ending(&self) -> Option<&'static str> {
+        self.ending
     }
 }
 
@@ -137,7 +143,12 @@ impl<'a> Table<'a> {
             let mut first_long = round.first_long.as_ref();
             round.pages.iter().try_for_each(|page| {
                 let text = &page.text()[std::mem::take(&mut skip)..];
-                sink(Piece { text, terms_done: round.terms_done, first_long: first_long.take() })
+                sink(Piece {
+                    text,
+                    terms_done: round.terms_done,
+                    first_long: first_long.take(),
+                    ending: None,
+                })
             })
         };
 
@@ -173,10 +184,15 @@ impl<'a> Table<'a> {
         }
         deliver(&formatted)?;
         if self.format == Format::Data && formatter.done > 0 {
-            sink(Piece { text: b"\n", terms_done: formatter.done, first_long: None })?;
+            sink(Piece { text: b"\n", terms_done: formatter.done, first_long: None, ending: None })?;
         }
         match runs.end.take() {
             Some(Err(error)) if error.settings() != [Setting::MaxTermDigits] => Err(error.into()),
+            Some(Ok(())) if formatter.done < self.count => {
+                let ending = Some(runs.source.ending());
+                sink(Piece { text: b"", terms_done: formatter.done, first_long: None, ending })
+                    .map(|()| formatter.done)
+            }
             _ => Ok(formatter.done),
         }
     }

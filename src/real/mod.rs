@@ -10,6 +10,7 @@ mod functions;
 mod lazy;
 mod order;
 mod recognize;
+mod roots;
 mod surd;
 mod symbolic;
 

@@ -18,6 +18,8 @@ pub(super) struct Members {
     search: Search,
     /// `None` until an automaton has been tried.
     automaton: Option<Option<Set>>,
+    /// The search gives up after this many candidates.
+    pub most_tested: u64,
 }
 
 /// How far the candidates have been tested. Candidates are counted from the least.
@@ -37,7 +39,15 @@ struct Search {
 impl Members {
     pub fn new(compiled: Compiled, least: Int, offset: i64) -> Result<Self> {
         let tests = compiled.clone().values(None, true)?;
-        Ok(Self { compiled, least, offset, tests, search: Search::default(), automaton: None })
+        Ok(Self {
+            compiled,
+            least,
+            offset,
+            tests,
+            search: Search::default(),
+            automaton: None,
+            most_tested: u64::MAX,
+        })
     }
 
     fn try_automaton(&mut self) -> Result<Option<&mut Set>> {
@@ -75,6 +85,7 @@ impl Members {
 
 impl Source for Members {
     fn fill(&mut self, first: &Int, count: usize, run: &mut Run) -> Result<()> {
+        super::rank(first, self.offset)?;
         let rank = first - self.offset;
         let wanted = rank.to_u64().unwrap_or(u64::MAX);
         if wanted < self.search.before {
@@ -105,8 +116,15 @@ impl Source for Members {
                 run.words_from(self.least.clone(), count).copy_from_slice(&members[..count]);
                 return Ok(());
             }
+            if self.search.tested > self.most_tested {
+                return Ok(());
+            }
             self.test_more()?;
         }
+    }
+
+    fn ending(&self) -> &'static str {
+        "the set is proved to have no more members"
     }
 
     fn has_second_route(&self) -> bool {

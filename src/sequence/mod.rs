@@ -1,15 +1,20 @@
 //! Integer sequences: a catalogue entry or a program, and the ways in which its terms are computed.
 
+mod continued;
+mod job;
+mod listed;
 mod members;
+mod output;
+mod parts;
 mod printed;
 mod run;
 mod source;
 mod terms;
-
 mod words;
 
 use std::str::FromStr;
 
+pub use parts::Expansion;
 pub(crate) use run::{Run, Source, pace};
 pub(crate) use terms::Runs;
 pub use terms::Terms;
@@ -42,6 +47,7 @@ pub struct Sequence {
     order: Option<ReadingOrder>,
     offset: i64,
     least: Option<Int>,
+    expansion: Option<Expansion>,
 }
 
 #[derive(Clone, Debug)]
@@ -62,7 +68,15 @@ pub enum ReadingOrder {
 
 impl Sequence {
     fn new(definition: Definition, offset: i64) -> Self {
-        Self { definition, max_term_digits: None, route: Route::Fastest, order: None, offset, least: None }
+        Self {
+            definition,
+            max_term_digits: None,
+            route: Route::Fastest,
+            order: None,
+            offset,
+            least: None,
+            expansion: None,
+        }
     }
 
     /// Reads an A-number, in either case and with or without its leading zeros, or else a program in a `notation`.
@@ -92,6 +106,27 @@ impl Sequence {
     #[must_use]
     pub fn least(self, least: Int) -> Self {
         Self { least: Some(least), ..self }
+    }
+
+    /// Takes a program whose value is a real constant, and gives this expansion of it.
+    #[must_use]
+    pub fn expand(self, expansion: Expansion) -> Self {
+        Self { expansion: Some(expansion), ..self }
+    }
+
+    /// The same sequence, with the [offset](Self::offset) that only a run of its program shows: the first index that it
+    /// prints, the first exponent of a series, or the place of a first digit.
+    ///
+    /// # Errors
+    /// If the program fails before that.
+    pub fn with_own_offset(self) -> Result<Self> {
+        let own = if self.may_set_offset() { self.source().first_index()? } else { None };
+        Ok(own.into_iter().fold(self, Self::with_offset))
+    }
+
+    fn may_set_offset(&self) -> bool {
+        matches!(&self.definition, Definition::Program(Formula { subjects, .. })
+            if self.order.is_none() && (subjects.is_printed || subjects.last.is_some() || (subjects.prints && subjects.list.is_some())))
     }
 
     /// Gives a program's first term this index, and not 1. A catalogue entry keeps its own.
@@ -148,7 +183,7 @@ impl Sequence {
             && match &self.definition {
                 Definition::Entry(_) => true,
                 Definition::Program(formula) => {
-                    self.order.is_some() || formula.subjects.terms.or(formula.subjects.last).is_none()
+                    self.order.is_some() || (formula.subjects.terms.is_none() && !self.may_set_offset())
                 }
             }
     }
@@ -196,6 +231,15 @@ impl Sequence {
     /// What computes the terms. It does no work until it is asked for some.
     pub(crate) fn source(&self) -> Box<dyn Source> {
         Box::new(source::Deferred::new(self.clone()))
+    }
+}
+
+/// How many terms come before the index `first`. No table reaches 2^64 of them.
+fn rank(first: &Int, offset: i64) -> Result<u64> {
+    if *first < offset {
+        Err(starts_at(offset, first))
+    } else {
+        Ok((first - offset).to_u64().unwrap_or(u64::MAX))
     }
 }
 

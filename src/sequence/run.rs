@@ -28,6 +28,19 @@ pub(crate) trait Source: Send {
     /// On an error, `run` holds the terms before the one that failed.
     fn fill(&mut self, first: &Int, count: usize, run: &mut Run) -> Result<()>;
 
+    /// Says that no term from the index `end` on will be asked for.
+    fn expect_end(&mut self, _end: &Int) {}
+
+    /// The index of the first term, if the program decides that.
+    fn first_index(&mut self) -> Result<Option<i64>> {
+        Ok(None)
+    }
+
+    /// Why the sequence has ended.
+    fn ending(&self) -> &'static str {
+        "the sequence has no more terms"
+    }
+
     /// Whether an error now is that of a term, and not of the preparation for all of them.
     fn has_started(&self) -> bool {
         true

@@ -3,12 +3,15 @@
 use std::io;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::continued::{Continued, start_of};
+use super::job::Script;
+use super::listed::Listed;
 use super::members::Members;
+use super::parts::Parts;
 use super::printed::Printed;
 use super::run::{Run, Source};
-
 use super::words::InWords;
-use super::{Definition, ReadingOrder, Sequence, starts_at};
+use super::{Definition, ReadingOrder, Sequence};
 use crate::catalogue::{Entry, antidiagonal_cell};
 use crate::expr::tree::{FunctionId, Tree};
 use crate::expr::{Formula, Machine, Route, Value, has_no_terms, machine_for};
@@ -18,21 +21,41 @@ use crate::{Error, Int, Result, Setting, context, parallel};
 pub(super) struct Deferred {
     sequence: Sequence,
     chosen: Option<Box<dyn Source>>,
+    end: Option<Int>,
 }
 
 impl Deferred {
     pub fn new(sequence: Sequence) -> Self {
-        Self { sequence, chosen: None }
+        Self { sequence, chosen: None, end: None }
+    }
+
+    fn source(&mut self) -> Result<&mut Box<dyn Source>> {
+        Ok(match &mut self.chosen {
+            Some(source) => source,
+            none => {
+                let source = none.insert(choose(&self.sequence)?);
+                self.end.iter().for_each(|end| source.expect_end(end));
+                source
+            }
+        })
     }
 }
 
 impl Source for Deferred {
     fn fill(&mut self, first: &Int, count: usize, run: &mut Run) -> Result<()> {
-        let source = match &mut self.chosen {
-            Some(source) => source,
-            none => none.insert(choose(&self.sequence)?),
-        };
-        source.fill(first, count, run)
+        self.source()?.fill(first, count, run)
+    }
+
+    fn expect_end(&mut self, end: &Int) {
+        self.end = Some(end.clone());
+    }
+
+    fn first_index(&mut self) -> Result<Option<i64>> {
+        self.source()?.first_index()
+    }
+
+    fn ending(&self) -> &'static str {
+        self.chosen.as_ref().map_or("", |source| source.ending())
     }
 
     fn has_started(&self) -> bool {
@@ -54,9 +77,7 @@ fn choose(sequence: &Sequence) -> Result<Box<dyn Source>> {
         Definition::Program(formula) => Some(formula.clone()),
     };
     let subjects = formula.as_ref().map(|formula| formula.subjects).unwrap_or_default();
-    if sequence.least.is_some()
-        && (subjects.terms.is_some() || subjects.members.is_none() || sequence.order.is_some())
-    {
+    if sequence.least.is_some() && (subjects.members.is_none() || sequence.order.is_some()) {
         return Err(Error::domain(
             "a least member can be given only for a set, which a function is(k) defines",
         ));
@@ -64,24 +85,28 @@ fn choose(sequence: &Sequence) -> Result<Box<dyn Source>> {
     if sequence.order.is_some() && subjects.array.is_none() {
         return Err(Error::domain("a reading order needs a function of two arguments, such as T(n, k)"));
     }
+    if sequence.expansion.is_some() && (subjects.last.is_none() || sequence.order.is_some()) {
+        return Err(Error::domain("an expansion needs a constant, such as log(phi)"));
+    }
     let Some(formula) = formula else {
         return Ok(Box::new(OneByOne::of_entry(
             sequence.entry().expect("a program has a formula"),
             sequence,
         )));
     };
-    let (tree, offset, route) = (&formula.tree, sequence.offset, sequence.route);
-    if subjects.is_printed && sequence.order.is_none() {
-        return Ok(Box::new(Printed::new(tree.clone(), offset, route)?));
-    }
-    let (globals, last) = formula.prepare(route)?;
-    if let Some(value) =
-        last.filter(|value| sequence.order.is_none() && (value.as_slice().is_some() || formula.is_constant()))
+    let (offset, route) = (sequence.offset, sequence.route);
+    if sequence.order.is_none()
+        && sequence.least.is_none()
+        && let Some(source) = without_function(sequence, &formula)?
     {
-        return Ok(Box::new(Elements { value, offset }));
+        return Ok(source);
     }
-    let compiled = |function| Compiled { globals, tree: tree.clone(), function, route };
-    match (sequence.order.zip(subjects.array), subjects.terms, subjects.members) {
+    let compiled = |function| Compiled::new(&formula, function, route);
+    match (
+        sequence.order.zip(subjects.array),
+        subjects.terms.filter(|_| sequence.least.is_none()),
+        subjects.members,
+    ) {
         (Some((order, function)), ..) => {
             let term = move |machine: &mut Machine, tree: &Tree, n: &Value| {
                 let (row, column) = antidiagonal_cell(&(n.to_int()? - offset));
@@ -95,12 +120,12 @@ fn choose(sequence: &Sequence) -> Result<Box<dyn Source>> {
                     &mut io::sink(),
                 )
             };
-            Ok(Box::new(compiled(function).one_by_one(sequence.max_term_digits, term)?))
+            Ok(Box::new(compiled(function)?.one_by_one(sequence.max_term_digits, term)?))
         }
-        (None, Some(function), _) => compiled(function).values(sequence.max_term_digits, false),
+        (None, Some(function), _) => compiled(function)?.values(sequence.max_term_digits, false),
         (None, None, Some(function)) => {
             let least = sequence.least.clone().unwrap_or_else(|| subjects.start.unwrap_or(1).into());
-            Ok(Box::new(Members::new(compiled(function), least, offset)?))
+            Ok(Box::new(Members::new(compiled(function)?, least, offset)?))
         }
         (None, None, None) if subjects.array.is_some() => {
             Err(Error::domain("a function of two arguments needs an order in which to read its values")
@@ -108,6 +133,67 @@ fn choose(sequence: &Sequence) -> Result<Box<dyn Source>> {
         }
         (None, None, None) => Err(has_no_terms()),
     }
+}
+
+/// The source, unless the terms are the values of a function or the members of a set.
+fn without_function(sequence: &Sequence, formula: &Formula) -> Result<Option<Box<dyn Source>>> {
+    /// How many terms of a list, up to which bound, show whether the function `a` gives it.
+    const SAMPLE: (usize, i64) = (6, 64);
+    let (Formula { tree, subjects, .. }, offset, route) = (formula, sequence.offset, sequence.route);
+    let all = Script {
+        tree: tree.clone(),
+        statements: tree.setup.iter().copied().chain(tree.main).collect(),
+        route,
+    };
+    let mut script = all.clone();
+    script.statements.truncate(all.statements.len() - usize::from(subjects.is_list_called));
+    let continued = |own: Box<dyn Source>| -> Option<Box<dyn Source>> {
+        let functions = Functions { formula: formula.clone(), route, script: script.clone() };
+        Some(if subjects.terms.or(subjects.members).or(subjects.list).is_some() {
+            Box::new(Continued::new(own, functions))
+        } else {
+            own
+        })
+    };
+    if subjects.is_printed {
+        return Ok(continued(Box::new(Printed::new(all, offset))));
+    } else if let Some(value) = formula.prepare(route)?.1 {
+        if let Some(expansion) = sequence.expansion {
+            return Ok(Some(Box::new(Parts::expansion(value.into_real()?, expansion)?)));
+        } else if let Some(parts) = Parts::of(value.clone(), offset)? {
+            return Ok(continued(Box::new(parts)));
+        } else if formula.is_constant() {
+            let hint = "a real constant needs an expansion, and a polynomial Vec or Vecrev";
+            let value = value
+                .whole()
+                .map_err(|error| if error.hint().is_some() { error } else { error.with_hint(hint) })?;
+            return Ok(Some(Box::new(Constant(value))));
+        }
+    }
+    let Some(list) = subjects.list else { return Ok(None) };
+    let listed = || Listed::new(script.clone(), list, offset);
+    if let Some(function) = subjects.terms {
+        let terms = listed()
+            .sample(SAMPLE.0, SAMPLE.1)
+            .map(<[_]>::to_vec)
+            .or_else(|_| context::check().map(|()| Vec::new()))?;
+        let function = Compiled::new(formula, function, route)?;
+        // A list may also have one more term in front.
+        if start_of(&function, offset, &terms)?.is_some()
+            || (terms.len() > 3 && start_of(&function, offset, &terms[1..])?.is_some())
+        {
+            return Ok(None);
+        }
+    }
+    Ok(Some(Box::new(listed())))
+}
+
+/// What a program has for going on after the terms that it prints.
+pub(super) struct Functions {
+    pub formula: Formula,
+    pub route: Route,
+    /// The statements that come before a call of its function that lists terms.
+    pub script: Script,
 }
 
 /// A function of a program whose setup has run.
@@ -120,6 +206,10 @@ pub(super) struct Compiled {
 }
 
 impl Compiled {
+    pub fn new(formula: &Formula, function: FunctionId, route: Route) -> Result<Self> {
+        Ok(Self { tree: formula.tree.clone(), globals: formula.prepare(route)?.0, function, route })
+    }
+
     /// The function's values. Where only their `truth` matters, a value that is no integer counts as 0 or 1.
     pub fn values(self, max_term_digits: Option<u64>, truth: bool) -> Result<Box<dyn Source>> {
         let exact = self.clone().one_by_one(max_term_digits, move |machine, tree, n| {
@@ -238,24 +328,11 @@ impl Source for OneByOne {
     }
 }
 
-/// The elements of a vector, or one number again and again.
-struct Elements {
-    value: Value,
-    offset: i64,
-}
+/// One number again and again.
+struct Constant(Value);
 
-impl Source for Elements {
-    fn fill(&mut self, first: &Int, count: usize, run: &mut Run) -> Result<()> {
-        let Some(elements) = self.value.as_slice() else {
-            return run.set(vec![self.value.clone().whole()?; count]);
-        };
-        if *first < self.offset {
-            return Err(starts_at(self.offset, first));
-        }
-        let mut terms = Vec::new();
-        let mut rest =
-            elements.iter().skip(usize::try_from(&(first - self.offset)).unwrap_or(usize::MAX)).take(count);
-        let outcome = rest.try_for_each(|element| element.clone().whole().map(|term| terms.push(term)));
-        run.set(terms).and(outcome)
+impl Source for Constant {
+    fn fill(&mut self, _first: &Int, count: usize, run: &mut Run) -> Result<()> {
+        run.set(vec![self.0.clone(); count])
     }
 }

@@ -18,7 +18,11 @@ pub(crate) struct Runs {
 impl Runs {
     /// The runs of `count` terms from the index `first`.
     pub fn new(sequence: Sequence, first: Int, count: u64) -> Self {
-        Self { source: sequence.source(), sequence, first, count, done: 0, end: None }
+        let mut source = sequence.source();
+        if count < u64::MAX {
+            source.expect_end(&(&first + Int::from(count)));
+        }
+        Self { source, sequence, first, count, done: 0, end: None }
     }
 
     /// Replaces `run` with up to `most` terms, or with none after the end.

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::magnitude::log10_factorial;
 use super::real::product;
-use crate::expr::Value;
+use crate::expr::{Value, algebra};
 use crate::limits::MaxDigits;
 use crate::real::Real;
 use crate::{Int, Result, context, parallel};
@@ -42,8 +42,23 @@ fn product_of(places: Range<u64>, factor: &(impl Fn(u64) -> Int + Sync)) -> Resu
     Ok((low? * high?).for_printing())
 }
 
+/// The coefficients for all k.
+pub(super) fn binomials(n: &Value) -> Result<Value> {
+    let (n, mut next) = (n.size("the argument")? as i64, Value::from(1));
+    Value::try_vector((0..=n).map(|k| {
+        algebra::div(&algebra::mul(&next, &(n - k).into())?, &(k + 1).into())
+            .map(|after| std::mem::replace(&mut next, after))
+    }))
+}
+
 pub(super) fn binomial(x: &Value, k: &Value) -> Result<Value> {
     let k = k.to_int()?;
+    if x.as_algebraic().is_some() && !k.is_negative() {
+        let falling = (0..u64::try_from(&k)?).try_fold(Value::from(1), |all, step| {
+            algebra::mul(&all, &algebra::sub(x, &Int::from(step).into())?)
+        })?;
+        return algebra::div(&falling, &factorial(&k)?.into());
+    }
     let is_float = x.is_float() && k > 0;
     Ok(Value::number(coefficient(&*x.real()?, k)?, is_float))
 }

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use num_integer::Integer;
 
 use super::real::rational;
-use crate::expr::Value;
 use crate::expr::value::Shape;
+use crate::expr::{Value, algebra};
 
 use crate::real::Real;
 use crate::{Error, Int, Rational, Result, context};
@@ -80,7 +80,10 @@ fn combine(
 }
 
 pub(super) fn gcd(arguments: &[Value]) -> Result<Value> {
-    combine(arguments, 0, Int::gcd, Int::lcm)
+    match arguments {
+        [x, y] if x.variable().or(y.variable()).is_some() => algebra::gcd(x, y),
+        _ => combine(arguments, 0, Int::gcd, Int::lcm),
+    }
 }
 
 pub(super) fn lcm(arguments: &[Value]) -> Result<Value> {
@@ -92,22 +95,12 @@ pub(super) fn is_square(x: &Real) -> Result<Real> {
     Ok(i32::from(!p.is_negative() && p.exact_root(2).is_some() && q.exact_root(2).is_some()).into())
 }
 
-pub(super) fn valuation(x: &Real, base: &Real) -> Result<Real> {
-    /// The exponent of `base` in `n`, and the rest of `n`. Squaring the base keeps this subquadratic.
-    fn remove(n: Int, base: &Int) -> (i64, Int) {
-        let (quotient, remainder) = n.floor_div_rem(base);
-        if !remainder.is_zero() {
-            return (0, n);
-        }
-        let (pairs, rest) = remove(quotient, &base.square());
-        let (quotient, remainder) = rest.floor_div_rem(base);
-        if remainder.is_zero() { (2 * pairs + 2, quotient) } else { (2 * pairs + 1, rest) }
-    }
+pub(super) fn valuation(x: &Real, base: &Real) -> Result<Value> {
     let ((p, q), base) = (rational(x)?.into_parts(), at_least(&base.abs()?, 2, "the size of the base")?);
     if p.is_zero() {
-        return Err(Error::domain("the valuation of 0 is infinite"));
+        return Ok(Value::infinity(true));
     }
-    Ok((remove(p, &base).0 - remove(q, &base).0).into())
+    Ok((p.without_factor(&base).0 as i64 - q.without_factor(&base).0 as i64).into())
 }
 
 pub(super) fn valuation_word(x: i64, base: i64) -> Option<i64> {
@@ -121,6 +114,8 @@ pub(super) fn hamming_weight(arguments: &[Value]) -> Result<Value> {
         Some(values) => {
             values.iter().map(|value| value.is_true().map(i64::from)).sum::<Result<i64>>().map(Value::from)
         }
+        None if arguments[0].as_polynomial().is_some() => hamming_weight(&[super::Builtin::Concat
+            .apply(&[super::Builtin::Vec.apply(arguments)?, Value::vector([0.into(), 0.into()])?])?]),
         None => Ok(Int::from(arguments[0].int()?.count_ones()).into()),
     }
 }
@@ -181,6 +176,12 @@ fn push_digits(mut n: Int, powers: &[Int], digits: &mut Vec<Value>) -> Result<()
 }
 
 pub(super) fn from_digits(arguments: &[Value]) -> Result<Value> {
+    if let Some(x) = arguments.get(1).filter(|base| base.as_int().is_none()) {
+        return arguments[0]
+            .elements()?
+            .iter()
+            .try_fold(Value::ZERO, |all, digit| algebra::add(&algebra::mul(&all, x)?, digit));
+    }
     let (digits, base) = (arguments[0].elements()?, base(arguments)?);
     let digits = &digits[digits.iter().take_while(|digit| digit.word() == Some(0)).count()..];
     let step = |base: i64| {

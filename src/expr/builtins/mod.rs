@@ -2,28 +2,41 @@
 //!
 //! To add one, write its entry in [`table`] and its implementation in the file of its subject.
 
+mod change;
+mod combinatorics;
+mod divisors;
 mod factorial;
 mod golden;
 mod integer;
 mod magnitude;
+mod matrix;
 pub(super) mod morphism;
 mod operators;
-mod prime;
+mod polynomial;
+mod primes;
 mod real;
 mod sets;
+mod strings;
 mod table;
 mod vector;
 
 use std::ops::RangeInclusive;
 
+pub(crate) use change::Change;
 pub(super) use magnitude::Magnitude;
+pub(super) use operators::on_elements;
 pub(crate) use table::Builtin;
 
-use super::Value;
 use super::tree::Literal;
+use super::{Value, algebra};
 use crate::ball::FloatBall;
 use crate::real::Real;
 use crate::{Error, ErrorKind, Int, Result, context};
+
+/// The argument at `position`, unless it is missing or left out.
+fn optional(arguments: &[Value], position: usize) -> Option<&Value> {
+    arguments.get(position).filter(|argument| !argument.is_omitted())
+}
 
 /// One entry of the table.
 struct Spec {
@@ -35,7 +48,7 @@ struct Spec {
     quick: Option<Quick>,
     /// The size of the value from the sizes of the first and the last argument.
     magnitude: Option<fn(Magnitude, Magnitude) -> Option<Magnitude>>,
-    /// Whether it is there for vectors or strings, which an OEIS formula does not have.
+    /// Whether it is there for other values than numbers, which an OEIS formula does not have.
     is_for_vectors: bool,
     floats: Floats,
     /// Whether an argument after the first may be left out, as in `vecsort(v, , 4)`.
@@ -209,13 +222,33 @@ impl Builtin {
             Exact::OfReal(_) if arguments[0].as_slice().is_some() => {
                 operators::on_elements(&arguments[0], |x| self.apply(std::slice::from_ref(x)))?
             }
-            Exact::OfReal(f) => number(f(&*arguments[0].real()?)?),
+            Exact::OfReal(f) => match arguments[0].as_algebraic() {
+                Some(own) => algebra::unary(self, &arguments[0], own)?,
+                None if !arguments[0].is_number() => operators::of_infinity(self, &arguments[0])?,
+                None => number(f(&*arguments[0].real()?)?),
+            },
+            Exact::OfInt(_)
+                if arguments[0].as_slice().is_some()
+                    && matches!(self, Self::IsPrime | Self::IsPseudoprime) =>
+            {
+                operators::on_elements(&arguments[0], |x| self.apply_quickly(std::slice::from_ref(x)))?
+            }
+
             Exact::OfReals(f) => number(f(&*arguments[0].real()?, &*arguments[1].real()?)?),
             Exact::OfInt(f) => number(f(&*arguments[0].int()?)?.into()),
             Exact::OfInts(f) => f(&*arguments[0].int()?, &*arguments[1].int()?)?.into(),
             Exact::OfValues(_, _, f) => f(arguments)?,
         };
-        value.check().map(|()| value)
+        value.check()?;
+        // What is made from one quadgen has its discriminant.
+        let mut discriminants =
+            arguments.iter().map(Value::discriminant).filter(|&discriminant| discriminant != 0);
+        Ok(match discriminants.next() {
+            Some(first) if value.discriminant() == 0 && discriminants.all(|other| other == first) => {
+                value.with_discriminant(first)
+            }
+            _ => value,
+        })
     }
 
     /// As [`Self::apply`], in machine words where they are enough.

@@ -4,7 +4,8 @@ use std::f64::consts::LOG10_2;
 
 use super::{Builtin, real};
 use crate::expr::Value;
-use crate::expr::value::{Elements, Shape, View};
+use crate::expr::algebra::{self, matrix, residue};
+use crate::expr::value::{Elements, Key, Shape, View};
 use crate::real::Real;
 use crate::{Error, Int, Result, context};
 
@@ -15,54 +16,91 @@ pub(super) fn dispatch(
     x: &Value,
     y: &Value,
 ) -> Result<Value> {
-    use Builtin::{Add, Mul, Pow, RealPow, Sub};
-    let pair = |x: &Value, y: &Value| operator.apply(&[x.clone(), y.clone()]);
+    use Builtin::{Add, BinaryPow, Div, Mul, Pow, RealPow, Sub};
+    use View::{Algebraic, Expansion, Function, Infinity, Map, Number, Text, Vector};
+    let pair = |x: &Value, y: &Value| operator.apply_quickly(&[x.clone(), y.clone()]);
+    let (is_sum, is_power) = (matches!(operator, Add | Sub), matches!(operator, Pow | RealPow | BinaryPow));
+    let is_matrix = |value: &Value| value.shape() == Shape::Matrix;
     match (x.view()?, y.view()?) {
-        (View::Number, View::Number) => on_numbers(x, y),
-        (View::Vector(left), View::Vector(right)) if matches!(operator, Add | Sub) => {
-            let (count, others) = (left.values().len(), y.elements()?);
+        (Number, Number) => on_numbers(x, y),
+        (Number | Algebraic(_), Number | Algebraic(_)) => algebra::binary(operator, x, y),
+        (Vector(left), Vector(right)) if is_sum => {
+            let (count, mut others) = (left.values().len(), right.values().iter());
             if count != others.len() {
                 return Err(Error::domain(format!("the vectors have {count} and {} elements", others.len())));
-            }
-            let mut others = others.iter();
-            if right.shape != Shape::Vector {
-                return Err(y.expected("a vector"));
+            } else if right.shape != left.shape {
+                return Err(y.expected("a vector of the same kind"));
             }
             on_elements(x, |x| pair(x, others.next().unwrap_or(x)))
         }
+        (Vector(_), Vector(_)) if operator == Mul => matrix::product(x, y),
+        (Number | Algebraic(_) | Vector(_), Vector(_)) if operator == Div && is_matrix(y) => {
+            algebra::mul(x, &matrix::power(y, &(-1).into())?)
+        }
+        (Vector(_), Number) if is_power && is_matrix(x) => matrix::power(x, y),
         // The integer 0 can be added to anything, so that a sum may have vectors as its terms.
-        (View::Vector(_), View::Number) if matches!(operator, Add | Sub) && y.word() == Some(0) => {
-            Ok(x.clone())
+        (Vector(_), Number) if is_sum && y.word() == Some(0) => Ok(x.clone()),
+        (Number, Vector(_)) if is_sum && x.word() == Some(0) => on_elements(y, |y| pair(x, y)),
+        (Vector(_), Number | Algebraic(_)) if is_sum && is_matrix(x) => {
+            matrix::plus_scalar(x, &pair(&Value::ZERO, y)?)
         }
-        (View::Vector(_), View::Number) if !matches!(operator, Add | Sub | Pow | RealPow) => {
-            on_elements(x, |x| pair(x, y))
+        (Number | Algebraic(_), Vector(_)) if is_sum && is_matrix(y) => {
+            matrix::plus_scalar(&pair(&Value::ZERO, y)?, x)
         }
-        (View::Number, View::Vector(_))
-            if operator == Mul || (matches!(operator, Add | Sub) && x.word() == Some(0)) =>
-        {
-            on_elements(y, |y| pair(x, y))
-        }
-        (View::Vector(_) | View::Text(_) | View::Expansion(_) | View::Function, _) => {
+        (Vector(_), Number | Algebraic(_)) if !is_sum && !is_power => on_elements(x, |x| pair(x, y)),
+        (Number | Algebraic(_), Vector(_)) if operator == Mul => on_elements(y, |y| pair(x, y)),
+        (Vector(_) | Text(_) | Expansion(_) | Function | Map(_) | Infinity(_), _) => {
             Err(x.expected("a number"))
         }
-        (View::Number, View::Vector(_) | View::Text(_) | View::Expansion(_) | View::Function) => {
+        (Number | Algebraic(_), Vector(_) | Text(_) | Expansion(_) | Function | Map(_) | Infinity(_)) => {
             Err(y.expected("a number"))
         }
     }
 }
 
-/// The vector of `change` of each element. A list has no arithmetic.
-pub(super) fn on_elements(vector: &Value, change: impl FnMut(&Value) -> Result<Value>) -> Result<Value> {
+/// The vector or the matrix of `change` of each element. A list has no arithmetic.
+pub(in crate::expr) fn on_elements(
+    vector: &Value,
+    change: impl FnMut(&Value) -> Result<Value>,
+) -> Result<Value> {
     match vector.view()? {
-        View::Vector(old) if old.shape == Shape::Vector => {
-            let mut elements = Elements::of(Shape::Vector, old.values().iter().map(change))?;
+        View::Vector(old) if old.shape.has_arithmetic() => {
+            let mut elements = Elements::of(old.shape, old.values().iter().map(change))?;
             elements.may_be_floor = old.may_be_floor;
             Ok(elements.into())
         }
-        View::Number | View::Vector(_) | View::Text(_) | View::Expansion(_) | View::Function => {
-            Err(vector.expected("a number"))
-        }
+        _ => Err(vector.expected("a number")),
     }
+}
+
+/// A built-in of one number, for any other value. An infinity has a negative, a sign and a size.
+pub(super) fn of_infinity(builtin: Builtin, x: &Value) -> Result<Value> {
+    match (builtin, x.view()?) {
+        (Builtin::Neg, View::Infinity(is_positive)) => Ok(Value::infinity(!is_positive)),
+        (Builtin::Abs, View::Infinity(_)) => Ok(Value::infinity(true)),
+        (Builtin::Sign, View::Infinity(is_positive)) => Ok(if is_positive { 1 } else { -1 }.into()),
+        _ => Err(x.expected("a number")),
+    }
+}
+
+/// The floor, or an infinity as it is.
+pub(super) fn floor_or_infinity(x: &Value) -> Result<Value> {
+    if let View::Infinity(_) = x.view()? { Ok(x.clone()) } else { Ok(x.real()?.floor()?.into()) }
+}
+
+/// `===`, for which 1 is neither 1.0 nor Mod(1, 2).
+pub(super) fn is_identical(x: &Value, y: &Value) -> Result<bool> {
+    Ok(super::strings::type_name(x)? == super::strings::type_name(y)?
+        && match x.as_slice().zip(y.as_slice()) {
+            Some((x, y)) => x
+                .iter()
+                .zip(y)
+                .try_fold(x.len() == y.len(), |all, (x, y)| Ok::<_, Error>(all && is_identical(x, y)?))?,
+            None if x.is_number() => x.equals(y)?,
+            None => Key::of_any_size(x)
+                .zip(Key::of_any_size(y))
+                .map_or_else(|| x.equals(y), |(x, y)| Ok(x == y))?,
+        })
 }
 
 /// `operation` of two numbers, which is a float if either is.
@@ -111,22 +149,8 @@ pub(super) fn remainder(x: &Value, y: &Value) -> Result<Value> {
             Error::syntax("a fraction % 1 could mean two things: its fractional part, or 0").with_hint(hint)
         );
     }
-    let no_inverse = || {
-        Error::domain(format!("{} has no inverse modulo {}", below.brief(), modulus.brief())).with_hint(hint)
-    };
-    Ok((above * inverse(&below, &modulus)?.ok_or_else(no_inverse)?).floor_mod(&modulus).into())
-}
-
-/// The inverse of `n` modulo `modulus`, from the last convergent but one of their quotient.
-fn inverse(n: &Int, modulus: &Int) -> Result<Option<Int>> {
-    let (mut large, mut small) = ((modulus.clone(), Int::ZERO), (n.floor_mod(modulus), Int::from(1)));
-    while !small.0.is_zero() {
-        context::check()?;
-        let (quotient, rest) = large.0.floor_div_rem(&small.0);
-        let factor = large.1 - quotient * &small.1;
-        (large, small) = (small, (rest, factor));
-    }
-    Ok((large.0 == 1).then_some(large.1))
+    let inverse = residue::inverse(&below, &modulus).map_err(|error| error.with_hint(hint))?;
+    Ok((above * inverse).floor_mod(&modulus).into())
 }
 
 /// `x^y`, with the real root of a negative number.

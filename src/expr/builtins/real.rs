@@ -1,10 +1,10 @@
 //! The operators and functions on real numbers that are more than one call of [`Real`].
 
 use crate::continued_fraction::ContinuedFraction;
-use crate::expr::Value;
-use crate::expr::value::Expansion;
+use crate::expr::value::{Algebraic, Expansion};
+use crate::expr::{Builtin, Value};
 use crate::real::Real;
-use crate::{Error, Int, Rational, Result, context};
+use crate::{Error, Rational, Result, context};
 
 pub(super) fn rational(x: &Real) -> Result<Rational> {
     x.to_rational()?.ok_or_else(|| Error::domain(format!("{} is not known to be rational", x.brief())))
@@ -40,7 +40,7 @@ pub(super) fn remainder(x: &Real, y: &Real) -> Result<Real> {
 }
 
 pub(super) fn complex_root() -> Error {
-    Error::domain("to PARI/GP this root of a negative number is complex, and zeckon has no complex numbers")
+    Error::domain("to PARI/GP this root of a negative number is complex, and zeckon has no complex analysis")
         .with_hint("root(x, k) is the real root")
 }
 
@@ -52,11 +52,8 @@ pub(super) fn principal_root(x: &Real, degree: &Real) -> Result<Real> {
 
 pub(super) fn quadgen(discriminant: &Real) -> Result<Real> {
     let d = discriminant.clone().into_int()?;
-    if d.is_negative() {
-        return Err(Error::domain("the discriminant is negative, and zeckon has no complex numbers"));
-    }
-    let (root, residue) = (discriminant.sqrt()?, d.floor_mod(&4.into()));
-    if residue > 1 || root.is_ratio() {
+    let (root, residue) = (discriminant.abs()?.sqrt()?, d.floor_mod(&4.into()));
+    if d.is_negative() || residue > 1 || root.is_ratio() {
         return Err(Error::domain("a discriminant is 0 or 1 modulo 4, and is not a square"));
     }
     root.try_add(&residue.into())?.try_div(&2.into())
@@ -64,15 +61,23 @@ pub(super) fn quadgen(discriminant: &Real) -> Result<Real> {
 
 /// The least positive integer that makes a rational, or all those in a vector, whole.
 pub(super) fn denominator(arguments: &[Value]) -> Result<Value> {
-    let mut parts = super::vector::elements_or_self(&arguments[0])?.iter();
-    let step = |all: Int, x: &Value| Ok::<_, Error>(all.lcm(rational(&*x.real()?)?.denominator()));
-    Ok(parts.try_fold(Int::from(1), step)?.into())
+    let x = &arguments[0];
+    match (x.as_slice(), x.as_algebraic()) {
+        (Some(all), _) => all.iter().try_fold(1.into(), |common, x| {
+            Builtin::Lcm.apply(&[common, denominator(std::slice::from_ref(x))?])
+        }),
+        (_, Some(Algebraic::Quotient([_, below]))) => below.clone().value(),
+        (_, Some(Algebraic::Polynomial(_) | Algebraic::Series(_) | Algebraic::Residue(_))) => Ok(1.into()),
+        _ => Ok(rational(&*x.real()?)?.denominator().clone().into()),
+    }
 }
 
 pub(super) fn numerator(arguments: &[Value]) -> Result<Value> {
-    match arguments[0].as_slice() {
-        Some(_) => super::Builtin::Mul.apply(&[arguments[0].clone(), denominator(arguments)?]),
-        None => Ok(rational(&*arguments[0].real()?)?.into_parts().0.into()),
+    match arguments[0].as_algebraic() {
+        Some(Algebraic::Quotient([above, _])) if above.coefficients.len() == 1 => Ok(above.leading()),
+        Some(Algebraic::Quotient([above, _])) => above.clone().value(),
+        None if arguments[0].is_number() => Ok(rational(&*arguments[0].real()?)?.into_parts().0.into()),
+        _ => Builtin::Mul.apply(&[arguments[0].clone(), denominator(arguments)?]),
     }
 }
 

@@ -57,8 +57,8 @@ fn sorted(values: &[Value], shape: Shape, flags: usize, order: Order) -> Result<
 fn order_by(key: Option<&Value>) -> Result<impl Fn(&Value, &Value) -> Result<Ordering>> {
     let key = key.filter(|key| !key.is_omitted());
     if key.is_some_and(|key| key.as_function().is_some()) {
-        let error = Error::domain("a key can only be a position, or a vector of positions");
-        return Err(error.with_hint("sort vectors [key, value] in place of the values"));
+        let error = Error::domain("a function that is a key must be written in the call, or named there");
+        return Err(error);
     }
     let places = key.map(elements_or_self).transpose()?;
     Ok(move |x: &Value, y: &Value| {
@@ -84,6 +84,11 @@ pub(super) fn sort(arguments: &[Value]) -> Result<Value> {
     sorted(arguments[0].elements()?, arguments[0].shape(), flag(arguments, 15)?, &order_by(arguments.get(1))?)
 }
 
+/// The order of `listsort`.
+pub(super) fn sort_as_set(list: &Value, is_distinct: bool) -> Result<Value> {
+    sorted(list.elements()?, list.shape(), if is_distinct { DISTINCT } else { 0 }, &Value::set_order)
+}
+
 pub(super) fn to_set(arguments: &[Value]) -> Result<Value> {
     let Some(value) = arguments.first() else { return Value::vector([]) };
     // The continued fraction of a quadratic irrational has no end, but its terms repeat.
@@ -93,6 +98,9 @@ pub(super) fn to_set(arguments: &[Value]) -> Result<Value> {
         let fraction = ContinuedFraction::of(&expansion.number)?;
         let period = fraction.period().ok_or_else(|| value.expected("a vector"))?;
         return to_set(&[Value::vector(fraction.terms().iter().chain(period).cloned().map(Value::from))?]);
+    }
+    if let View::Map(_) = value.view()? {
+        return super::change::keys(value);
     }
     sorted(elements_or_self(value)?, Shape::Vector, DISTINCT, &Value::set_order)
 }

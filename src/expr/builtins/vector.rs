@@ -1,11 +1,12 @@
 //! Functions of vectors, lists and strings.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use super::Builtin;
 use crate::error::quote;
 use crate::expr::Value;
-use crate::expr::value::{Elements, Shape, View, position};
+use crate::expr::value::{Algebraic, Elements, Shape, View, position};
 use crate::int::balanced_fold;
 use crate::{Error, Int, Result, context};
 
@@ -13,7 +14,12 @@ use crate::{Error, Int, Result, context};
 pub(super) fn elements_or_self(value: &Value) -> Result<&[Value]> {
     match value.view()? {
         View::Vector(_) | View::Expansion(_) => value.elements(),
-        View::Number | View::Text(_) | View::Function => Ok(std::slice::from_ref(value)),
+        View::Number
+        | View::Text(_)
+        | View::Function
+        | View::Algebraic(_)
+        | View::Map(_)
+        | View::Infinity(_) => Ok(std::slice::from_ref(value)),
     }
 }
 
@@ -36,8 +42,17 @@ pub(super) fn interval(ends: &[Value]) -> Result<Value> {
     }))
 }
 
+/// Any element of a vector, or a column of a matrix.
+pub(super) fn part(arguments: &[Value]) -> Result<Value> {
+    let elements = arguments[0].elements()?;
+    Ok(elements[position(&arguments[1], elements.len())?].clone())
+}
+
 pub(super) fn element(arguments: &[Value]) -> Result<Value> {
     let index = &arguments[1];
+    if arguments[0].shape() == Shape::Matrix {
+        return Err(arguments[0].expected("a vector").with_hint("a matrix is indexed as M[i, j]"));
+    }
     arguments[0].with_elements(index, |elements| Ok(elements[position(index, elements.len())?].clone()))
 }
 
@@ -62,9 +77,13 @@ pub(super) fn slice(arguments: &[Value]) -> Result<Value> {
 }
 
 pub(super) fn length(arguments: &[Value]) -> Result<Value> {
-    let length =
-        arguments[0].as_text().map_or_else(|| arguments[0].elements().map(<[_]>::len), |text| Ok(text.len()));
-    Ok((length? as i64).into())
+    let length = match arguments[0].view()? {
+        View::Text(text) => text.len(),
+        View::Map(map) => map.len(),
+        View::Algebraic(own @ (Algebraic::Polynomial(_) | Algebraic::Series(_))) => own.parts().count(),
+        _ => arguments[0].elements()?.len(),
+    };
+    Ok((length as i64).into())
 }
 
 /// The `parts` joined from the left.
@@ -76,13 +95,30 @@ pub(super) fn concat(arguments: &[Value]) -> Result<Value> {
         if all.as_text().is_some() || next.as_text().is_some() {
             return to_text(&[&[all], rest].concat());
         }
-        let shape = if next.shape() == Shape::List { Shape::List } else { all.shape() };
+        if (all.shape() == Shape::Matrix || next.shape() == Shape::Matrix)
+            && all.as_slice().and(next.as_slice()).is_some()
+            && all.shape() != Shape::List
+            && next.shape() != Shape::List
+        {
+            (all, rest) = (super::matrix::concat(&all, next)?, &rest[1..]);
+            continue;
+        }
+        let is_open = all.as_slice().is_none_or(|all| all.is_empty() && next.shape() == Shape::Column);
+        let shape = if next.shape() == Shape::List || (is_open && next.shape() == Shape::Column) {
+            next.shape()
+        } else {
+            all.shape()
+        };
         // To a list, a vector is one element.
         let spread = |part| match Value::shape(part) {
             own if own == shape => elements_or_self(part),
             _ if shape == Shape::List => Ok(std::slice::from_ref(part)),
-            _ => Err(Error::domain("positions can be joined only to positions")
-                .with_hint("Vec makes a vector of them")),
+            Shape::Vector if shape == Shape::Column && part.as_slice().is_none_or(<[_]>::is_empty) => {
+                elements_or_self(part)
+            }
+            Shape::Column if part.as_slice().is_some_and(<[_]>::is_empty) => part.elements(),
+            _ => Err(Error::domain("only vectors of one kind can be joined")
+                .with_hint("Vec makes a vector of a column, or of positions")),
         };
         let count =
             1 + rest[1..].iter().take_while(|part| part.shape() == shape && part.as_text().is_none()).count();
@@ -113,6 +149,11 @@ fn extreme(values: &[Value], wanted: Ordering) -> Result<Value> {
     rest.iter()
         .try_fold(first, |best, value| Ok(if value.compare(best)? == wanted { value } else { best }))
         .cloned()
+}
+
+/// The entries of a matrix, the elements of a vector, or any other value as the only one.
+pub(super) fn entries(x: &Value) -> Result<Cow<'_, [Value]>> {
+    x.rows().map_or_else(|| elements_or_self(x).map(Cow::Borrowed), |rows| Ok(rows.concat().into()))
 }
 
 pub(super) fn least(values: &[Value]) -> Result<Value> {
@@ -146,7 +187,12 @@ fn spread(value: &Value, length: Option<&Value>) -> Result<Vec<Value>> {
     match (value.view()?, length) {
         (View::Text(text), _) => Ok(text.chars().map(|letter| Value::text(letter.into())).collect()),
         (View::Expansion(_), Some(length)) => value.with_elements(length, |elements| Ok(elements.to_vec())),
-        (View::Number | View::Vector(_) | View::Expansion(_), _) => {
+        (View::Algebraic(Algebraic::Polynomial(own)), _) => {
+            Ok(own.coefficients.iter().rev().cloned().collect())
+        }
+        (View::Algebraic(Algebraic::Series(own)), _) => Ok(own.coefficients.clone()),
+        (View::Map(_), _) => super::change::keys(value)?.elements().map(<[_]>::to_vec),
+        (View::Number | View::Vector(_) | View::Expansion(_) | View::Algebraic(_) | View::Infinity(_), _) => {
             elements_or_self(value).map(<[_]>::to_vec)
         }
         (View::Function, _) => Err(value.expected("a vector")),
@@ -173,6 +219,13 @@ pub(super) fn to_vector(arguments: &[Value]) -> Result<Value> {
     {
         return Ok(endless.clone());
     }
+    // The zeros before the first term of a series are known, so a negative length has them in their places.
+    if let (Some(series), Some(length @ ..0)) =
+        (arguments[0].as_series(), arguments.get(1).and_then(Value::word))
+    {
+        let before = series.valuation.clamp(0, (-length - series.coefficients.len() as i64).max(0));
+        return resized(series.coefficients_from(series.valuation - before)?, Some(&(-length).into()));
+    }
     resized(spread(&arguments[0], arguments.get(1))?, arguments.get(1))
 }
 
@@ -183,17 +236,31 @@ pub(super) fn reversed(arguments: &[Value]) -> Result<Value> {
 }
 
 pub(super) fn to_list(arguments: &[Value]) -> Result<Value> {
-    shaped(Shape::List, arguments.first().map_or(Ok(&[][..]), elements_or_self)?)
+    shaped(
+        Shape::List,
+        &arguments.first().map_or(Ok(Vec::new()), |x| {
+            if x.as_text().is_some() { Ok(vec![x.clone()]) } else { spread(x, None) }
+        })?,
+    )
 }
 
 pub(super) fn to_positions(arguments: &[Value]) -> Result<Value> {
     let word = |value: &Value| value.word().map(Value::from).ok_or_else(|| value.expected("a short integer"));
-    Elements::of(Shape::Vecsmall, elements_or_self(&arguments[0])?.iter().map(word)).map(Value::from)
+    if let Some(text) = arguments[0].as_text() {
+        return Elements::of(Shape::Vecsmall, text.bytes().map(|byte| Ok(i64::from(byte).into())))
+            .map(Value::from);
+    }
+    Elements::of(Shape::Vecsmall, to_vector(arguments)?.elements()?.iter().map(word)).map(Value::from)
 }
 
 pub(super) fn to_text(arguments: &[Value]) -> Result<Value> {
     fn has_float(value: &Value) -> bool {
-        value.is_float() || value.as_slice().is_some_and(|values| values.iter().any(has_float))
+        let mut parts = value
+            .as_slice()
+            .into_iter()
+            .flatten()
+            .chain(value.as_algebraic().into_iter().flat_map(Algebraic::parts));
+        value.is_float() || value.discriminant() != 0 || parts.any(has_float)
     }
     if arguments.iter().any(has_float) {
         let error = Error::domain("the text of a float depends on a precision, and there is none");

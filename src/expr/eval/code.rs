@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Error;
 use crate::catalogue::Entry;
-use crate::expr::builtins::Builtin;
+use crate::expr::builtins::{Builtin, Change};
 use crate::expr::recurrence::Recurrence;
 use crate::expr::tree::{FunctionId, NodeId};
 use crate::expr::words::WordFormula;
@@ -196,7 +196,7 @@ pub(super) enum Exact {
         to: Register,
         captures: List,
     },
-    /// An empty vector, with room for as many elements as `length` says. It is a list if `like` is one.
+    /// An empty vector, with room for as many elements as `length` says. It has the shape of `like`.
     NewVector {
         to: Register,
         length: Register,
@@ -220,6 +220,12 @@ pub(super) enum Exact {
     Append {
         vector: Register,
         value: Register,
+    },
+    Change {
+        change: Change,
+        target: Register,
+        path: List,
+        arguments: List,
     },
     Print {
         items: List,

@@ -329,11 +329,26 @@ impl Compiler<'_> {
                 self.assign(target, value, to, node)
             }
             Kind::Assign { target, ref indices, value } => self.set_element(target, indices, value, to, node),
-            Kind::Append { target, value } => {
-                let value = self.value(value);
-                self.emit_vector_write(value, to, node, |this, value| {
-                    this.exact(Exact::Append { vector: Self::register(target), value }, node)
-                });
+            Kind::Change { change, target, ref indices, ref arguments } => {
+                let registers = self.values(&[&indices[..], arguments].concat());
+                let (path, mut arguments) =
+                    (self.list(&registers[..indices.len()]), registers[indices.len()..].to_vec());
+                let mut emit = |this: &mut Self, first: Option<Register>| {
+                    arguments.iter_mut().zip(first).for_each(|(place, first)| *place = first);
+                    let arguments = this.list(&arguments);
+                    this.exact(
+                        Exact::Change { change, target: Self::register(target), path, arguments },
+                        node,
+                    );
+                };
+                if change.has_value() {
+                    self.emit_vector_write(registers[indices.len()], to, node, |this, value| {
+                        emit(this, Some(value))
+                    });
+                } else {
+                    emit(self, None);
+                    self.zero(to, node);
+                }
             }
             Kind::Save(global) => self.save(global, node),
             Kind::Restore(body) => self.restoring(body, to, node),

@@ -226,6 +226,11 @@ impl Machine {
                 let value = self.read(value, base)?;
                 self.registers[vector.at(base)].elements_mut()?.push(value)?;
             }
+            Exact::Change { change, target, path, arguments } => {
+                let (path, arguments) =
+                    (self.read_all(list(path), base)?, self.read_all(list(arguments), base)?);
+                change.apply(&mut self.registers[target.at(base)], &path, &arguments)?;
+            }
             Exact::Print { items, newline } => {
                 self.text.clear();
                 for &item in list(items) {

@@ -208,7 +208,7 @@ impl<'a> Lowering<'a> {
             | Kind::Until { .. }
             | Kind::Break(_)
             | Kind::Next(_) => self.refuse("this loop"),
-            Kind::Assign { .. } | Kind::Append { .. } => self.refuse("a vector that changes"),
+            Kind::Assign { .. } | Kind::Change { .. } => self.refuse("a vector that changes"),
             Kind::Save(_) | Kind::Restore(_) => {
                 self.refuse("a variable that `local` shares with other functions")
             }

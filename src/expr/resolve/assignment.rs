@@ -61,24 +61,26 @@ impl<'r> Body<'r> {
         if let (Head::Apply(Builtin::Vector), None) = (&syntax[target].head, operator) {
             return self.parallel_assignment(&syntax[target].children, value, item);
         }
-        let (mut base, mut index_items, mut steps) = (target, Vec::new(), Vec::new());
-        while let Head::Apply(Builtin::Index) = syntax[base].head {
-            index_items.insert(0, syntax[base].children[1]);
-            base = syntax[base].children[0];
+        if let (Head::Apply(Builtin::Cell), &[matrix, row, column]) =
+            (&syntax[target].head, &syntax[target].children[..])
+            && syntax.is_omitted(column)
+        {
+            return self.row_assignment([matrix, row], operator, value, item);
         }
-        let name = syntax
-            .name(base)
-            .ok_or_else(|| Error::syntax("only a variable or an element can be assigned"))?;
-        let (variable, mut indices) = (self.target(name), self.expressions(&index_items)?);
+        let (mut steps, (variable, mut indices, base)) = (Vec::new(), self.place(target)?);
         let Some(operator) = operator else { return Ok(Kind::Assign { target: variable, indices, value }) };
 
+        let part = if syntax.descendants(target).any(|item| matches!(item.head, Head::Apply(Builtin::Cell))) {
+            Builtin::Part
+        } else {
+            Builtin::Index
+        };
         let mut old = self.add(Kind::Variable(variable), base);
         for index in &mut indices {
             // An index is used twice and evaluated once.
             let stored = self.store(*index, &mut steps, item);
             let again = self.local(stored, item);
-            (*index, old) =
-                (self.local(stored, item), self.add(Kind::Apply(Builtin::Index, vec![old, again]), target));
+            (*index, old) = (self.local(stored, item), self.add(Kind::Apply(part, vec![old, again]), target));
         }
         let value = self.add(Kind::Apply(operator, vec![old, value]), item);
         let assignment = Kind::Assign { target: variable, indices, value };
@@ -86,6 +88,43 @@ impl<'r> Body<'r> {
             return Ok(assignment);
         }
         steps.push(self.add(assignment, item));
+        Ok(Kind::Sequence(steps))
+    }
+
+    /// The variable that holds `target`, the indices that lead to it there, and the variable's item. A matrix has its column first.
+    pub fn place(&mut self, mut target: ItemId) -> Result<(Variable, Vec<NodeId>, ItemId)> {
+        let (syntax, mut indices) = (self.syntax, Vec::new());
+        while let Head::Apply(Builtin::Index | Builtin::Cell) = syntax[target].head {
+            indices.extend(syntax[target].children[1..].iter().filter(|&&index| !syntax.is_omitted(index)));
+            target = syntax[target].children[0];
+        }
+        indices.reverse();
+        let name = syntax
+            .name(target)
+            .ok_or_else(|| Error::syntax("only a variable or an element can be assigned"))?;
+        Ok((self.target(name), self.expressions(&indices)?, target))
+    }
+
+    /// `matrix[row, ] = value`, which makes a new matrix.
+    fn row_assignment(
+        &mut self,
+        [matrix, row]: [ItemId; 2],
+        operator: Option<Builtin>,
+        mut value: NodeId,
+        item: ItemId,
+    ) -> Result<Kind> {
+        let mut steps = Vec::new();
+        let row = self.expression(row).map(|row| self.stored(row, &mut steps, item))?;
+        if let Some(operator) = operator {
+            let cell = vec![self.expression(matrix)?, row, self.constant(crate::expr::Value::OMITTED, item)];
+            let operands = vec![self.add(Kind::Apply(Builtin::Cell, cell), item), value];
+            value = self.add(Kind::Apply(operator, operands), item);
+        }
+        let value = self.stored(value, &mut steps, item);
+        let operands = vec![self.expression(matrix)?, row, value];
+        let changed = self.add(Kind::Apply(Builtin::WithRow, operands), item);
+        let assignment = self.assignment(matrix, None, changed, item)?;
+        steps.extend([self.add(assignment, item), value]);
         Ok(Kind::Sequence(steps))
     }
 

@@ -3,7 +3,7 @@
 use super::{Body, lacking, library};
 use crate::catalogue::{self, Entry};
 use crate::expr::builtins::Builtin;
-use crate::expr::syntax::{Form, ItemId};
+use crate::expr::syntax::{Form, Head, ItemId};
 use crate::expr::tree::{FunctionId, Kind, NodeId, Origin, Variable};
 use crate::expr::{Goal, Value};
 use crate::float::Format;
@@ -27,6 +27,10 @@ impl<'r> Body<'r> {
         let is_hidden = self.origin != Origin::Library && self.resolver.defined.contains(name);
         if let Some(form) = Form::named(name).filter(|_| !is_hidden) {
             return self.form(form, item);
+        } else if let Some(quoted) = name.strip_prefix('\'') {
+            return self.resolver.symbol(quoted).map(Kind::Constant);
+        } else if let Some(special) = (!is_hidden).then(|| self.special_call(name, item)).flatten() {
+            return special;
         }
         // An unknown function is reported before anything in its arguments.
         let callee = self.callee(name, item)?;
@@ -52,6 +56,82 @@ impl<'r> Body<'r> {
         }
         let nodes = self.arguments(arguments)?;
         self.call_of(name, callee, nodes, item)
+    }
+
+    /// A call of a function of the prelude that only our own code sees.
+    pub fn helper(&mut self, name: &str, arguments: Vec<NodeId>, item: ItemId) -> Result<Kind> {
+        let source =
+            library::source(name, true).ok_or_else(|| Error::syntax("this function takes no pointer"))?;
+        let function = self.resolver.library(name, &source, None)?;
+        self.library_call(function, arguments, item)
+    }
+
+    /// The calls of built-ins whose meaning depends on how their arguments are written.
+    fn special_call(&mut self, name: &'r str, item: ItemId) -> Option<Result<Kind>> {
+        let (syntax, arguments) = (self.syntax, &self.syntax[item].children[..]);
+        let is_pointer = |item: ItemId| {
+            matches!(syntax[item].head, Head::Assign(None)) && syntax.is_omitted(syntax[item].children[1])
+        };
+        let (helper, arguments) = match (name, arguments) {
+            _ if self.variable(name).is_some() => return None,
+            (_, &[ref given @ .., pointer]) if is_pointer(pointer) => {
+                return Some(self.with_pointer(name, given, syntax[pointer].children[0], item));
+            }
+            // O(x^k) needs no such polynomial, and O(x^0) has a variable.
+            ("O", &[power]) if matches!(syntax[power].head, Head::Apply(Builtin::Pow | Builtin::RealPow)) => {
+                return Some(
+                    self.expressions(&syntax[power].children)
+                        .map(|nodes| Kind::Apply(Builtin::OrderOfPower, nodes)),
+                );
+            }
+            (".mod", &[residue]) => {
+                return Some(self.expression(residue).map(|node| Kind::Apply(Builtin::Modulus, vec![node])));
+            }
+            ("log", [_, _]) => ("log_to_base".to_owned(), arguments),
+            ("vecsort" | "vecsearch", _) => {
+                let key = *arguments.get(if name == "vecsort" { 1 } else { 2 })?;
+                let is_comparison = self.arity_of(key)? > 1;
+                self.resolver.has_function_values = true;
+                (format!("{name}_{}", if is_comparison { "with" } else { "by" }), arguments)
+            }
+            _ => (format!("member_{}", name.strip_prefix('.')?), arguments),
+        };
+        Some(self.arguments(arguments).and_then(|nodes| self.helper(&helper, nodes, item)))
+    }
+
+    /// How many parameters `item` has, if it is plainly a function.
+    fn arity_of(&mut self, item: ItemId) -> Option<usize> {
+        let syntax = self.syntax;
+        let Some(name) = syntax.name(item) else {
+            return syntax.function(item).map(|clause| clause.parameters.len());
+        };
+        let own = syntax
+            .statements()
+            .filter_map(|statement| syntax.function(statement))
+            .find(|clause| clause.name == name);
+        match self.variable(name) {
+            Some(Variable::Local(_)) => None,
+            Some(Variable::Global(_)) => own.map(|clause| clause.parameters.len()),
+            None => Builtin::named(name).map(|builtin| *builtin.arity().start()),
+        }
+    }
+
+    /// A call such as `issquare(x, &r)`. Its helper gives a vector of the value, and of what the pointer gets if it gets anything.
+    fn with_pointer(&mut self, name: &str, given: &[ItemId], target: ItemId, item: ItemId) -> Result<Kind> {
+        let (mut steps, nodes) = (Vec::new(), self.arguments(given)?);
+        let call = self.helper(&format!("{name}_pointer"), nodes, item).map(|call| self.add(call, item))?;
+        let both = self.stored(call, &mut steps, item);
+        let [value, pointed] = [1, 2].map(|index| {
+            let operands = vec![both, self.number(index, item)];
+            self.add(Kind::Apply(Builtin::Index, operands), item)
+        });
+        let sides = vec![self.add(Kind::Apply(Builtin::Length, vec![both]), item), self.number(1, item)];
+        let (condition, otherwise) =
+            (self.add(Kind::Apply(Builtin::Greater, sides), item), self.joined(Vec::new()));
+        let then =
+            self.assignment(target, None, pointed, item).map(|assignment| self.add(assignment, item))?;
+        steps.extend([self.add(Kind::If { condition, then, otherwise }, item), value]);
+        Ok(Kind::Sequence(steps))
     }
 
     /// As [`Self::expressions`], with a mark for each argument that is left out.
@@ -92,7 +172,11 @@ impl<'r> Body<'r> {
                 return Ok(Callee::Variable(variable));
             }
             (Some(variable), Some(builtin)) => return Ok(Callee::Either(variable, builtin)),
-            (Some(variable), None) if self.resolver.has_function_values => {
+            (Some(_), None)
+                if self.origin != Origin::Library
+                    && !self.resolver.has_function_values
+                    && super::help(name).is_some() => {}
+            (Some(variable), None) if self.resolver.has_function_values || self.origin == Origin::Library => {
                 return Ok(Callee::Variable(variable));
             }
             (Some(_), None) => return Err(Self::not_a_function(name)),
@@ -135,7 +219,7 @@ impl<'r> Body<'r> {
                         false => error.with_hint(builtin.help()),
                     }
                 })?;
-                Kind::Apply(builtin, arguments)
+                self.applied(builtin, arguments, item)
             }
             Callee::Either(variable, builtin) if !builtin.arity().contains(&count) => {
                 self.call_of(name, Callee::Variable(variable), arguments, item)?
@@ -174,7 +258,7 @@ impl<'r> Body<'r> {
         item: ItemId,
     ) -> Result<Kind> {
         let callee = &self.resolver.tree[function];
-        let (name, most) = (callee.name.rsplit("C's ").next().unwrap_or_default(), callee.arity());
+        let (name, most) = (&callee.name[..], callee.arity());
         require_count(name, arguments.len(), callee.defaults.iter().filter(|&&has| !has).count(), most)?;
         arguments.resize_with(most, || self.constant(Value::OMITTED, item));
         Ok(Kind::Call(function, arguments))

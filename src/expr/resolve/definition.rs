@@ -55,6 +55,7 @@ impl<'r> Body<'r> {
 
     /// Resolves `clause` as the whole of this body.
     pub fn case(mut self, clause: Clause<'r>, captures: &[(usize, &'r str)]) -> Result<Case> {
+        self.name = clause.name;
         let (syntax, mut conditions, mut prologue) = (self.syntax, Vec::new(), Vec::new());
         self.locals = clause
             .parameters

@@ -52,9 +52,15 @@ impl<'r> Body<'r> {
             Head::Apply(Builtin::Vector) => {
                 self.expressions(children).map(|nodes| Kind::Apply(Builtin::Vector, nodes))
             }
-            Head::Apply(builtin) => self.operands(children).map(|nodes| Kind::Apply(*builtin, nodes)),
+            Head::Apply(Builtin::Cell) => {
+                self.arguments(children).map(|nodes| Kind::Apply(Builtin::Cell, nodes))
+            }
+            Head::Apply(builtin) => self.operands(children).map(|nodes| self.applied(*builtin, nodes, item)),
             Head::Connective(connective) => {
                 self.operands(children).map(|nodes| Kind::Connective(*connective, nodes[0], nodes[1]))
+            }
+            Head::Assign(_) if syntax.is_omitted(children[1]) => {
+                Err(Error::syntax("this function takes no pointer here"))
             }
             Head::Assign(operator) => self.assign(children[0], *operator, children[1], item),
             Head::Definition(name) => self.assign_function(name, item, item),
@@ -108,7 +114,10 @@ impl<'r> Body<'r> {
         };
         let is_function = match self.origin != Origin::Library && self.resolver.assigned.contains(name) {
             true => self.resolver.only_defined.contains(name),
-            false => Builtin::named(name).is_some_and(|builtin| !builtin.is_constant()),
+            false => {
+                !self.resolver.is_marked(name)
+                    && Builtin::named(name).is_some_and(|builtin| !builtin.is_constant())
+            }
         };
         if is_function { Err(self.locate(needs_brackets(name), item)) } else { Ok(item) }
     }
@@ -120,16 +129,22 @@ impl<'r> Body<'r> {
         if matches!(name, "break" | "next" | "return") {
             return self.call(name, item);
         }
-        match Builtin::named(name) {
+        match Builtin::named(name).filter(|_| !self.resolver.is_marked(name)) {
             Some(constant) if constant.is_constant() => Ok(Kind::Apply(constant, Vec::new())),
             Some(builtin) => self.wrapper(name, 1.max(*builtin.arity().start()), item).map(Kind::Constant),
             None if name.len() == 7 && crate::catalogue::named(name).is_some() => {
                 self.wrapper(name, 1, item).map(Kind::Constant)
             }
-            None => {
-                let goal = self.resolver.goal;
-                self.variable_to_come(name).map(Kind::Variable).ok_or_else(|| lacking::variable(name, goal))
-            }
+            None => match (self.resolver.meaning(name)?, self.resolver.goal) {
+                (Some(value), _) => Ok(Kind::Constant(value)),
+                (None, _) if super::help(name).is_some() && name.len() > 1 => {
+                    self.wrapper(name, 1, item).map(Kind::Constant)
+                }
+                (None, goal) => self
+                    .variable_to_come(name)
+                    .map(Kind::Variable)
+                    .ok_or_else(|| lacking::variable(name, goal)),
+            },
         }
     }
 

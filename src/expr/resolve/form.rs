@@ -1,9 +1,10 @@
 //! Resolves the forms: conditions, loops, declarations and quantifiers.
 
 use super::{Body, require_count};
-use crate::expr::builtins::Builtin;
-use crate::expr::syntax::{Form, Head, ItemId, Usage};
+use crate::expr::builtins::{Builtin, Change};
+use crate::expr::syntax::{Form, Head, ItemId, SERIES_PRECISION, Usage};
 use crate::expr::tree::{Fold, Kind, NodeId, Variable};
+use crate::expr::value::Algebraic;
 use crate::{Error, Result};
 
 impl<'r> Body<'r> {
@@ -21,9 +22,17 @@ impl<'r> Body<'r> {
         let variable = |argument: ItemId| syntax.name(argument).ok_or_else(malformed);
         Ok(match (name, arguments) {
             ("if", _) => self.conditions(arguments, item)?,
+            ("forstep", &[_, _, step, _])
+                if matches!(syntax[step].head, Head::Apply(Builtin::Vector))
+                    || syntax.callee(step) == Some("Mod") =>
+            {
+                self.other_loop(name, arguments, item)?
+            }
             ("for" | "forstep" | "least", &[_, ref ends @ .., body]) => {
                 let (variable, from) = header()?;
-                let is_endless = ends.first().is_some_and(|&to| syntax.name(to) == Some("oo"));
+                let is_endless = ends
+                    .first()
+                    .is_some_and(|&to| syntax.name(to) == Some("oo") && self.variable("oo").is_none());
                 let ends = self.expressions(&[&[from], &ends[usize::from(is_endless)..]].concat())?;
                 let fold = if name == "least" { Fold::Least } else { Fold::Discard };
                 if is_endless {
@@ -46,21 +55,76 @@ impl<'r> Body<'r> {
                 steps.push(self.add(Kind::Apply(operator, operands), item));
                 Kind::Sequence(steps)
             }
-            ("vector", &[length, ref rest @ ..]) => {
-                let named = rest.first().filter(|&&index| !syntax.is_omitted(index));
-                let name = named.map_or(Ok(""), |&index| variable(index))?;
-                let (from, to) = (self.number(1, item), Some(self.expression(length)?));
-                self.in_loop(Fold::Vector, |this| {
-                    let variable = this.declare(name);
-                    let body = this.scoped(|this| this.sequence(rest.get(1..).unwrap_or_default()))?;
-                    Ok::<_, Error>(Kind::Count { fold: Fold::Vector, variable, from, to, step: None, body })
-                })?
+            ("vector" | "vectorv" | "vectorsmall", &[length, ref rest @ ..]) => {
+                let length = self.expression(length)?;
+                let all = self.vector(
+                    length,
+                    rest.first().copied(),
+                    |this| this.sequence(rest.get(1..).unwrap_or_default()),
+                    item,
+                )?;
+                match name {
+                    "vector" => all,
+                    _ => Kind::Apply(
+                        if name == "vectorv" { Builtin::Transpose } else { Builtin::Vecsmall },
+                        vec![self.add(all, item)],
+                    ),
+                }
             }
-            ("foreach", &[source, element, body]) => {
-                let (name, source) = (variable(element)?, self.expression(source)?);
+            ("matrix", &[rows, ref rest @ ..]) => {
+                let mut steps = Vec::new();
+                let rows = self.expression(rows).map(|rows| self.stored(rows, &mut steps, item))?;
+                let columns = rest
+                    .first()
+                    .filter(|&&columns| !syntax.is_omitted(columns))
+                    .map_or(Ok(rows), |&columns| self.expression(columns))?;
+                let column = |this: &mut Self| {
+                    let column = this.vector(
+                        rows,
+                        rest.get(1).copied(),
+                        |this| this.sequence(rest.get(3..).unwrap_or_default()),
+                        item,
+                    )?;
+                    Ok(this.add(column, item))
+                };
+                let all = self
+                    .vector(columns, rest.get(2).copied(), column, item)
+                    .map(|all| self.add(all, item))?;
+                steps.push(self.add(Kind::Apply(Builtin::Columns, vec![all]), item));
+                Kind::Sequence(steps)
+            }
+            ("self", _) => Kind::Variable(
+                self.variable(self.name)
+                    .ok_or_else(|| Error::syntax("self() can stand only in a function that has a name"))?,
+            ),
+            ("solve", &[_, to, body]) => {
+                let (name, from) = header()?;
+                let (mut steps, mut operands) = (Vec::new(), self.expressions(&[from, to])?);
+                operands.iter_mut().for_each(|end| *end = self.stored(*end, &mut steps, item));
+                let unknown =
+                    self.constant(Algebraic::Unknown(self.resolver.tree.nodes.len()).value()?, item);
                 let (variable, body) =
-                    self.in_loop(Fold::Discard, |this| (this.declare(name), this.expression(body)));
-                Kind::Each { fold: Fold::Discard, variable, source, filter: None, body: body? }
+                    self.in_loop(Fold::Least, |this| (this.declare(name), this.expression(body)));
+                operands.extend([unknown, body?]);
+                steps.extend(
+                    [Kind::assign(Variable::Local(variable), unknown), Kind::Apply(Builtin::Solve, operands)]
+                        .map(|kind| self.add(kind, item)),
+                );
+                Kind::Sequence(steps)
+            }
+            ("foreach" | "fordiv" | "fordivfactored" | "sumdiv" | "sumdivmult", &[source, element, body]) => {
+                let (element, mut source) = (variable(element)?, self.expression(source)?);
+                if name != "foreach" {
+                    let flag = (name == "fordivfactored").then(|| self.number(1, item));
+                    source = self.add(
+                        Kind::Apply(Builtin::Divisors, [source].into_iter().chain(flag).collect()),
+                        item,
+                    );
+                }
+                let fold = if name.starts_with("sum") { Fold::Sum } else { Fold::Discard };
+                let (variable, body) =
+                    self.in_loop(fold, |this| (this.declare(element), this.expression(body)));
+                Kind::Each { fold, variable, source, filter: None, body: body? }
             }
             ("select" | "apply", &[function, source, ref flag @ ..]) => {
                 self.mapping(name, function, source, flag)?
@@ -80,19 +144,26 @@ impl<'r> Body<'r> {
             }
             ("return", _) => Kind::Return(self.scoped(|this| this.sequence(arguments))?),
             ("my" | "local", _) => self.declarations(arguments, name == "local")?,
-            ("print" | "print1", _) => {
-                let items: Vec<_> =
-                    arguments.iter().copied().filter(|&item| !syntax.is_omitted(item)).collect();
-                Kind::Print { items: self.expressions(&items)?, newline: name == "print" }
+            ("print" | "print1" | "write" | "write1", _) => {
+                let items = arguments[usize::from(name.starts_with("write"))..].iter().copied();
+                let items: Vec<_> = items.filter(|&item| !syntax.is_omitted(item)).collect();
+                Kind::Print { items: self.expressions(&items)?, newline: !name.ends_with('1') }
+            }
+            ("printf", _) => {
+                let text = Kind::Apply(Builtin::StrPrintf, self.expressions(arguments)?);
+                Kind::Print { items: vec![self.add(text, item)], newline: false }
+            }
+            ("default", &[setting, value]) if syntax.name(setting) == Some("seriesprecision") => {
+                let value = self.expression(value)?;
+                Kind::assign(self.target(SERIES_PRECISION), value)
             }
             ("default", &[_]) => {
                 return Err(Error::syntax("zeckon has no settings to read, since every number is exact"));
             }
-            ("default" | "localprec" | "allocatemem", _) => Kind::Sequence(Vec::new()),
-            ("listput", &[list, value]) => {
-                let value = self.expression(value)?;
-                Kind::Append { target: self.target(variable(list)?), value }
+            ("default" | "localprec" | "localbitprec" | "allocatemem" | "addhelp", _) => {
+                Kind::Sequence(Vec::new())
             }
+
             ("forall" | "exists", &[ref names @ .., body]) => self.in_loop(Fold::Least, |this| {
                 let variables =
                     names.iter().map(|&name| Ok(this.declare(variable(name)?))).collect::<Result<_>>()?;
@@ -102,7 +173,40 @@ impl<'r> Body<'r> {
                     body: this.expression(body)?,
                 })
             })?,
-            _ => unreachable!("each form has an arm for each number of arguments"),
+            _ => match Change::named(name) {
+                Some(change) => {
+                    let ((target, indices, _), arguments) =
+                        (self.place(arguments[0])?, self.arguments(&arguments[1..])?);
+                    Kind::Change { change, target, indices, arguments }
+                }
+                None => self.other_loop(name, arguments, item).map_err(misuse)?,
+            },
+        })
+    }
+
+    /// A vector of `length` elements, in which the variable `index` counts if there is one.
+    fn vector(
+        &mut self,
+        length: NodeId,
+        index: Option<ItemId>,
+        element: impl FnOnce(&mut Self) -> Result<NodeId>,
+        item: ItemId,
+    ) -> Result<Kind> {
+        let name = index
+            .filter(|&index| !self.syntax.is_omitted(index))
+            .map_or(Some(""), |index| self.syntax.name(index));
+        let (name, from) =
+            (name.ok_or_else(|| Error::syntax("expected the name of a variable"))?, self.number(1, item));
+        self.in_loop(Fold::Vector, |this| {
+            let variable = this.declare(name);
+            Ok(Kind::Count {
+                fold: Fold::Vector,
+                variable,
+                from,
+                to: Some(length),
+                step: None,
+                body: this.scoped(element)?,
+            })
         })
     }
 
@@ -117,7 +221,7 @@ impl<'r> Body<'r> {
     }
 
     /// A loop whose `range` has its first value, and then its last and its step if it has them.
-    fn count(&mut self, fold: Fold, name: &'r str, range: &[NodeId], body: ItemId) -> Result<Kind> {
+    pub fn count(&mut self, fold: Fold, name: &'r str, range: &[NodeId], body: ItemId) -> Result<Kind> {
         let (variable, body) = self.in_loop(fold, |this| (this.declare(name), this.expression(body)));
         let (to, step) = (range.get(1).copied(), range.get(2).copied());
         Ok(Kind::Count { fold, variable, from: range[0], to, step, body: body? })
@@ -231,7 +335,17 @@ impl<'r> Body<'r> {
         let source = self.expression(source)?;
         let each = |fold, filter, body| Kind::Each { fold, variable, source, filter, body };
         let all = match flag.first().map(|&flag| &self.syntax[flag].head) {
-            None if name == "apply" => each(Fold::Like, None, value),
+            // The function is applied to the entries of a matrix, and to the coefficients of a polynomial.
+            None if name == "apply" => {
+                let (whole, flat) = (self.stored(source, &mut steps, function), Builtin::Entries);
+                let source = self.add(Kind::Apply(flat, vec![whole]), function);
+                let all = self.add(
+                    Kind::Each { fold: Fold::Like, variable, source, filter: None, body: value },
+                    function,
+                );
+                Kind::Apply(Builtin::Reshaped, vec![all, whole])
+            }
+
             Some(Head::Number(literal)) if literal.is_plain && literal.mantissa == 1 => {
                 let zero = self.number(0, function);
                 let position = self.store(zero, &mut steps, function);

@@ -6,44 +6,31 @@ use crate::expr::Goal;
 
 /// What zeckon lacks, a way out, and the names that need it. A name that ends in `*` stands for all that start so.
 const LACKING: &[(&str, &str, &str)] = &[
+    ("zeckon has no elliptic curves", "PARI/GP has them", "ell* hyperell*"),
     (
-        "zeckon has no polynomials or power series",
-        "a recurrence for the coefficients will do",
-        "pol* Pol* Ser O ser* subst deriv intformal taylor content variable lift* charpoly",
+        "zeckon has no number fields, finite fields or quadratic forms",
+        "quadgen(D) and Mod(x, P) give the arithmetic of a field",
+        "bnf* bnr* nf* rnf* ideal* galois* quad* qf* Qfb ff* thue* padic* teichmuller hilbert alg*",
     ),
     (
-        "zeckon has no matrices",
-        "a vector of vectors is indexed as v[i][j]",
-        "mat* Mat Col* vectorv trace contfracpnqn",
+        "zeckon has no special functions or complex analysis",
+        "it has roots, exp, log and the trigonometric functions, of real numbers and of series",
+        "zeta* lfun* mf* gamma* lngamma psi polylog dilog bessel* erfc incgam* eint1 hyper* theta* weber* lambertw agm arg Catalan",
     ),
     (
-        "zeckon does not factor integers or list primes",
-        "isprime, gcd and valuation are there, and least(p = n, isprime(p)) is the next prime",
-        "factor* divisors fordiv sumdiv sigma numdiv eulerphi moebius omega bigomega core* issquarefree ispower \
-         isprimepower prime primes primepi nextprime precprime forprime* forcomposite zn*",
+        "zeckon does not factor polynomials",
+        "polrootsreal gives their real roots",
+        "polisirreducible factormod* factorff factorcantor polrootsmod polrootspadic",
     ),
-    (
-        "zeckon has only part of PARI/GP's library",
-        "the manual lists the functions; this one can be defined in a line",
-        "listpop listinsert listsort divrem exponent self norml2 bitnegimply vecextract  forvec type addhelp",
-    ),
-    ("zeckon has no residue classes", "write x % m", "Mod chinese"),
-    ("zeckon has no complex numbers", "quadgen(D) is a real number here", "I real imag conj norm arg"),
     (
         "a program can read no file and run no command",
         "print writes to the output",
-        "read* write* file* system extern* install input eval getenv",
+        "read* file* system extern* install input getenv",
     ),
-    ("zeckon has no maps", "a function without side effects remembers its values by itself", "Map map*"),
     (
         "zeckon has no numerical methods",
         "every number is exact, so it needs a closed form",
-        "solve intnum suminf sumalt sumpos prodinf prodeuler bestappr precision random",
-    ),
-    (
-        "zeckon has no formatted printing",
-        "print and print1 take any number of values",
-        "printf Strprintf strprintf",
+        "intnum* sumnum* suminf sumalt sumpos prodinf prodeuler* sumeuler* bestappr lindep precision random derivnum",
     ),
 ];
 
@@ -65,11 +52,11 @@ pub(super) fn function(name: &str) -> Error {
 pub(super) fn variable(name: &str, goal: Goal) -> Error {
     lacking(name).unwrap_or_else(|| {
         unknown(name).with_hint(match (name, goal) {
-            ("oo", _) => "oo can only be the end of a for loop",
+
             ("n", Goal::Value | Goal::Prompt) => "n has a value only in a formula, such as that of a table",
             ("n", _) => "a function sees only its own parameters, and variables that are assigned",
-            (_, Goal::Sequence) => "the index is n; any other variable needs a value, as zeckon has no polynomials or series",
-            _ => "a variable needs a value, as zeckon has no polynomials or series; the constants are phi, pi, e and Euler",
+            (_, Goal::Sequence) => "the index is n; any other name needs a value, or a quote before it if it is the variable of a polynomial",
+            _ => "a name needs a value, or a quote before it if it is the variable of a polynomial",
         })
     })
 }

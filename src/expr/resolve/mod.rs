@@ -12,7 +12,9 @@ mod expression;
 mod form;
 mod lacking;
 mod library;
+mod loops;
 mod program;
+mod symbols;
 
 use std::collections::{HashMap, HashSet};
 
@@ -43,6 +45,7 @@ pub(super) struct Resolver {
     /// The clauses of each function of the top level.
     clauses: HashMap<String, Clauses>,
     library: HashMap<String, FunctionId>,
+    symbols: symbols::Symbols,
     /// At a prompt, the places where functions use each built-in, since a later line may hide it.
     hideable: HashMap<String, Vec<NodeId>>,
     /// The first node of the last text.
@@ -63,6 +66,8 @@ struct Body<'r> {
     alias: Option<&'r str>,
     /// How many loops enclose the code.
     loops: usize,
+    /// The name of the function, which is empty if it has none.
+    name: &'r str,
 }
 
 /// Whether `name` has a meaning in every program.
@@ -84,6 +89,7 @@ impl Resolver {
             shared,
             clauses,
             library,
+            symbols: Default::default(),
             hideable,
             first_node,
             kept_nodes,
@@ -141,7 +147,16 @@ impl Resolver {
 
 impl<'r> Body<'r> {
     fn new(resolver: &'r mut Resolver, syntax: &'r Syntax, origin: Origin) -> Self {
-        Self { resolver, syntax, origin, locals: Vec::new(), scope: Vec::new(), alias: None, loops: 0 }
+        Self {
+            resolver,
+            syntax,
+            origin,
+            locals: Vec::new(),
+            scope: Vec::new(),
+            alias: None,
+            loops: 0,
+            name: "",
+        }
     }
 
     fn add(&mut self, kind: Kind, item: ItemId) -> NodeId {

@@ -42,7 +42,9 @@ impl Resolver {
             syntax.lines.iter().for_each(|line| usage.add_line(syntax, line));
             let before = self.checkpoint(&usage);
             let timings = self.declare_globals(syntax, &usage);
-            self.statements(syntax, &timings).inspect_err(|_| self.restore(before))
+            self.find_symbols(syntax)
+                .and_then(|()| self.statements(syntax, &timings))
+                .inspect_err(|_| self.restore(before))
         });
         let depths = |are_statements: bool| {
             let functions = self.tree.functions[first_function..].iter();

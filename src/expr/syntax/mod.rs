@@ -23,7 +23,7 @@ use std::sync::Arc;
 pub(super) use form::{Form, Purpose};
 pub use token::is_incomplete;
 pub(crate) use token::refuse_decimal_comma;
-pub(super) use usage::Usage;
+pub(super) use usage::{SERIES_PRECISION, Usage};
 
 use super::builtins::Builtin;
 use super::tree::{Connective, Literal, Span};
@@ -88,7 +88,7 @@ pub(super) enum Head {
     Name(String),
     /// An argument that is left out, as in `if(c, , x)`.
     Omitted,
-    /// A name with arguments.
+    /// A name with arguments. A quoted variable such as `'x`, and a member such as `.mod`, have their marks in their names.
     Call(String),
     /// A function that has no name, and then its arguments.
     Invoke,
@@ -190,7 +190,7 @@ impl Syntax {
 
     /// The variables that an assignment to `target` changes.
     pub fn assigned_names(&self, mut target: ItemId) -> Vec<&str> {
-        while let Head::Apply(Builtin::Index) = self[target].head {
+        while let Head::Apply(Builtin::Index | Builtin::Cell) = self[target].head {
             target = self[target].children[0];
         }
         match self[target].head {

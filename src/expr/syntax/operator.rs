@@ -125,12 +125,13 @@ impl Parser<'_> {
             "<=>" => (Builtin::Equivalent, Level::Equivalence),
             "=>" => return connective(Connective::Implies, Level::Implication),
             "||" => return connective(Connective::Or, Level::Logic),
-            "&&" => return connective(Connective::And, Level::Logic),
+            "&&" | "&" => return connective(Connective::And, Level::Logic),
             "<" => (Builtin::Less, Level::Comparison),
             "<=" => (Builtin::LessEqual, Level::Comparison),
             ">" => (Builtin::Greater, Level::Comparison),
             ">=" => (Builtin::GreaterEqual, Level::Comparison),
             "==" => (Builtin::Equal, Level::Comparison),
+            "===" => (Builtin::Identical, Level::Comparison),
             // The reader of formulas decides afterwards whether this is an equation.
             "=" if self.grammar == Grammar::Oeis => return Some((Head::Assign(None), Level::Comparison, 1)),
             "!=" | "<>" => (Builtin::NotEqual, Level::Comparison),
@@ -169,7 +170,7 @@ impl Parser<'_> {
         let start = self.peek(0).span.start;
         let (head, level) = match self.symbol(0) {
             "~" if self.at < 2
-                || !matches!(self.lexemes[self.at - 2].token, Token::Name(name) if name.starts_with("list")) =>
+                || !matches!(self.lexemes[self.at - 2].token, Token::Name(name) if name.starts_with("list") || name.starts_with("map")) =>
             {
                 let error = Error::syntax("zeckon has no reference parameters").at(self.peek(0).span.clone());
                 return Err(error.with_hint("return the changed value, or use a global variable"));
@@ -177,6 +178,13 @@ impl Parser<'_> {
             "+" | "~" => {
                 self.at += 1;
                 return self.expression(Level::Prefix);
+            }
+            // A pointer is an assignment whose value the call gives.
+            "&" => {
+                self.at += 1;
+                let children =
+                    vec![self.expression(Level::Postfix)?, self.add(Head::Omitted, Vec::new(), start)];
+                return Ok(self.add(Head::Assign(None), children, start));
             }
             "-" => (Head::Apply(Builtin::Neg), Level::Prefix),
             "√" => (Head::Apply(Builtin::Sqrt), Level::Prefix),
@@ -199,9 +207,10 @@ impl Parser<'_> {
         while !self.at_new_line() {
             let Lexeme { token, span, .. } = self.peek(0).clone();
             let head = &self.syntax[value].head;
-            let is_target = matches!(head, Head::Name(_) | Head::Apply(Builtin::Index | Builtin::Vector));
+            let is_target =
+                matches!(head, Head::Name(_) | Head::Apply(Builtin::Index | Builtin::Cell | Builtin::Vector));
             let may_be_function = matches!(head, Head::Lambda | Head::Invoke | Head::Apply(Builtin::Index))
-                || matches!(head, Head::Call(name) if self.has_lambda && self.functions.contains(&name[..]));
+                || matches!(head, Head::Call(name) if name == "self" || (self.has_lambda && self.functions.contains(&name[..])));
             let operator = match token {
                 Token::Superscript(exponent) => {
                     self.at += 1;
@@ -221,6 +230,32 @@ impl Parser<'_> {
                 Token::Symbol("!") => {
                     self.at += 1;
                     value = self.add(Head::Apply(Builtin::Factorial), vec![value], start);
+                    continue;
+                }
+                Token::Symbol(mark @ ("~" | "'" | "#"))
+                    if self.grammar == Grammar::Gp
+                        && (mark != "#" || self.lexemes[self.at - 1].span.end == span.start) =>
+                {
+                    self.at += 1;
+                    let head = match mark {
+                        "~" => Head::Apply(Builtin::Transpose),
+                        "'" => Head::Apply(Builtin::Deriv),
+                        _ => Head::Call("primorial".into()),
+                    };
+                    value = self.add(head, vec![value], start);
+                    continue;
+                }
+                Token::Symbol(".")
+                    if self.grammar == Grammar::Gp
+                        && self.peek(1).span.start == span.end
+                        && ["mod", "pol", "no", "cyc"].iter().any(|member| self.is_word(1, member)) =>
+                {
+                    self.at += 2;
+                    value = self.add(
+                        Head::Call(self.text[span.start..self.lexemes[self.at - 1].span.end].into()),
+                        vec![value],
+                        start,
+                    );
                     continue;
                 }
                 Token::Symbol("[") if !matches!(self.lexemes[self.at - 1].token, Token::Number(_)) => {

@@ -45,8 +45,12 @@ impl<'a> Parser<'a> {
             return Err(Error::syntax("the expression is empty"));
         }
         let has = |wanted: fn(&Token) -> bool| lexemes.iter().any(|lexeme| wanted(&lexeme.token));
-        let has_lines =
-            has(|token| matches!(token, Token::Symbol("=" | ";") | Token::Name("print" | "print1")));
+        let has_lines = has(|token| {
+            matches!(
+                token,
+                Token::Symbol("=" | ";") | Token::Name("print" | "print1" | "printf" | "write" | "write1")
+            )
+        });
         let is_logic = goal == Goal::Statement
             || grammar == Grammar::Oeis
             || has(|token| matches!(token, Token::Name("forall" | "exists")));

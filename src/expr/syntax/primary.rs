@@ -9,20 +9,45 @@ use crate::expr::tree::Span;
 use crate::{Error, Result};
 
 impl Parser<'_> {
-    /// `vector[i]` or `vector[i..j]`.
+    /// `v[i]`, `v[i..j]`, `v[^i]`, or `M[i, j]`, where each index may be a range or be left out.
     pub fn index(&mut self, vector: ItemId, start: usize) -> Result<ItemId> {
         let bracket = self.peek(0).span.clone();
         self.at += 1;
-        let mut children = vec![vector, self.expression(Level::Any)?];
-        if self.take("..") {
-            children.push(self.expression(Level::Any)?);
+        let is_excluded = self.take("^");
+        let mut indices = vec![self.range()?];
+        if !is_excluded && self.take(",") {
+            indices.push(self.range()?);
         }
-        if self.symbol(0) == "," {
-            return Err(no_matrices(self.peek(0).span.clone()));
+        self.close("]", bracket.clone())?;
+        let (operator, indices) = match &indices[..] {
+            [first, second] => {
+                let mut single = |ends: &Vec<ItemId>| match ends[..] {
+                    [index] => index,
+                    [] => self.add(Head::Omitted, Vec::new(), bracket.start),
+                    _ => self.add(Head::Apply(Builtin::Interval), ends.clone(), bracket.start),
+                };
+                (Builtin::Cell, vec![single(first), single(second)])
+            }
+            _ => match (indices.swap_remove(0), is_excluded) {
+                (index, true) if index.len() == 1 => (Builtin::Without, index),
+                (index, false) if !index.is_empty() => {
+                    (if index.len() == 1 { Builtin::Index } else { Builtin::Slice }, index)
+                }
+                _ => return Err(Error::syntax("expected one index").at(bracket)),
+            },
+        };
+        Ok(self.add(Head::Apply(operator), [vec![vector], indices].concat(), start))
+    }
+
+    /// No index, one, or the two ends of a range.
+    fn range(&mut self) -> Result<Vec<ItemId>> {
+        let mut ends = Vec::new();
+        while ends.len() < 2
+            && if ends.is_empty() { !matches!(self.symbol(0), "," | "]") } else { self.take("..") }
+        {
+            ends.push(self.expression(Level::Any)?);
         }
-        self.close("]", bracket)?;
-        let operator = if children.len() == 2 { Builtin::Index } else { Builtin::Slice };
-        Ok(self.add(Head::Apply(operator), children, start))
+        Ok(ends)
     }
 
     pub fn lambda(&mut self, mut parameters: Vec<ItemId>, start: usize) -> Result<ItemId> {
@@ -80,6 +105,16 @@ impl Parser<'_> {
                 (Head::Apply(operator), vec![inner])
             }
             Token::Symbol("[") => self.vector(span.clone())?,
+            Token::Symbol("'") if matches!(self.peek(0).token, Token::Name(_)) => {
+                self.at += 1;
+                (
+                    Head::Call(
+                        self.text[span.start..span.end].to_owned()
+                            + &self.text[self.lexemes[self.at - 1].span.clone()],
+                    ),
+                    Vec::new(),
+                )
+            }
             Token::End => return Err(Error::syntax("the expression ends where a number should be").at(span)),
             Token::Symbol("{") => {
                 let error = Error::syntax("braces can only enclose whole statements").at(span);
@@ -136,7 +171,10 @@ impl Parser<'_> {
     /// The arguments in the brackets that come next, of a call that begins at `start`.
     pub fn arguments(&mut self, start: usize) -> Result<Vec<ItemId>> {
         let opening = start..self.peek(0).span.end;
-        let is_text = matches!(&self.text[start..opening.end - 1], "print" | "print1" | "Str" | "error");
+        let is_text = matches!(
+            &self.text[start..opening.end - 1],
+            "print" | "print1" | "write" | "write1" | "Str" | "error"
+        );
         self.at += 1;
         let mut arguments = Vec::new();
         while self.symbol(0) != ")" || !arguments.is_empty() {
@@ -221,46 +259,99 @@ impl Parser<'_> {
         if let [only] = statements[..] { only } else { self.add(Head::Sequence, statements, start) }
     }
 
-    /// What follows `[`: a list, a range or a comprehension.
+    /// What follows `[`: a list, a range, a comprehension, a matrix or a continued fraction.
     fn vector(&mut self, bracket: Span) -> Result<(Head, Vec<ItemId>)> {
         let (mut head, mut children) = (Head::Apply(Builtin::Vector), Vec::new());
-        if self.symbol(0) != "]" {
+        if self.symbol(0) == ";" && self.symbol(1) == "]" {
+            self.at += 2;
+            return Ok((Head::Apply(Builtin::Rows), children));
+        } else if self.symbol(0) != "]" {
             children.push(self.expression(Level::Any)?);
         }
         if self.take("..") {
             head = Head::Apply(Builtin::Interval);
             children.push(self.expression(Level::Any)?);
         } else if self.take("|") {
-            let variable = self.primary()?;
-            if self.syntax.name(variable).is_none() || !(self.take("<") && self.take("-")) {
-                return Err(
-                    Error::syntax("expected a name and <- after |").at(self.syntax[variable].span.clone())
-                );
-            }
-            let source = self.expression(Level::Any)?;
-            let filter = match self.take(",") {
-                true => self.expression(Level::Any)?,
-                false => self.add(Head::Omitted, Vec::new(), bracket.start),
-            };
-            (head, children) = (Head::Comprehension, vec![variable, source, filter, children[0]]);
+            (head, children) = self.comprehension(children[0], bracket.start)?;
         } else {
-            while self.take(",") {
-                children.push(self.expression(Level::Any)?);
+            children.extend(self.more_elements()?);
+            if self.symbol(0) == ";" {
+                (head, children) = self.rows(children, bracket.start)?;
             }
-        }
-        if self.symbol(0) == ";" {
-            let semicolon = self.peek(0).span.clone();
-            return Err(match head {
-                Head::Comprehension => Error::syntax("a comprehension takes one variable")
-                    .with_hint("nest two, and join them with concat")
-                    .at(semicolon),
-                _ => no_matrices(semicolon),
-            });
         }
         self.close("]", bracket).map(|()| (head, children))
     }
-}
 
-fn no_matrices(span: Span) -> Error {
-    Error::syntax("zeckon has no matrices").with_hint("a vector of vectors is indexed as v[i][j]").at(span)
+    fn more_elements(&mut self) -> Result<Vec<ItemId>> {
+        std::iter::from_fn(|| self.take(",").then(|| self.expression(Level::Any))).collect()
+    }
+
+    /// `x <- source, filter`. Each further such part after a `;` is an inner loop.
+    fn comprehension(&mut self, mut body: ItemId, start: usize) -> Result<(Head, Vec<ItemId>)> {
+        let variable = self.primary()?;
+        if self.syntax.name(variable).is_none() || !(self.take("<") && self.take("-")) {
+            return Err(
+                Error::syntax("expected a name and <- after |").at(self.syntax[variable].span.clone())
+            );
+        }
+        let source = self.expression(Level::Any)?;
+        let filter = if self.take(",") {
+            self.expression(Level::Any)?
+        } else {
+            self.add(Head::Omitted, Vec::new(), start)
+        };
+        if !self.take(";") {
+            return Ok((Head::Comprehension, vec![variable, source, filter, body]));
+        }
+        body = self.comprehension(body, start).map(|(head, children)| self.add(head, children, start))?;
+        Ok((
+            Head::Apply(Builtin::Concat),
+            vec![self.add(Head::Comprehension, vec![variable, source, filter, body], start)],
+        ))
+    }
+
+    /// The rest of a matrix after its `first` row. `[a; b, c]` and `[a; (b, c)]` are no matrices, but continued fractions.
+    fn rows(&mut self, first: Vec<ItemId>, start: usize) -> Result<(Head, Vec<ItemId>)> {
+        let is_number = |lexeme: &&Lexeme| {
+            matches!(lexeme.token, Token::Number(_) | Token::Symbol("," | "(" | ")" | ".." | "."))
+        };
+        let rest: Vec<_> = self.lexemes[self.at + 1..].iter().take_while(is_number).collect();
+        let has = |symbols: &[&str]| {
+            rest.iter()
+                .any(|lexeme| matches!(lexeme.token, Token::Symbol(symbol) if symbols.contains(&symbol)))
+        };
+        if first.len() == 1 && self.symbol(rest.len() + 1) == "]" && has(&[",", "("]) {
+            if has(&["..", "."]) {
+                let error = Error::syntax("this continued fraction is cut short, so it is no one number");
+                return Err(error
+                    .with_hint("leave out the dots for the fraction that its terms give")
+                    .at(rest[rest.len() - 1].span.clone()));
+            }
+            return self.continued_fraction(first, start);
+        }
+        let mut rows = vec![self.add(Head::Apply(Builtin::Vector), first, start)];
+        while self.take(";") {
+            let row = [vec![self.expression(Level::Any)?], self.more_elements()?].concat();
+            rows.push(self.add(Head::Apply(Builtin::Vector), row, start));
+        }
+        Ok((Head::Apply(Builtin::Rows), rows))
+    }
+
+    /// The terms after the first of a continued fraction, of which those in round brackets repeat.
+    fn continued_fraction(&mut self, mut terms: Vec<ItemId>, start: usize) -> Result<(Head, Vec<ItemId>)> {
+        let mut period = Vec::new();
+        while period.is_empty() && (self.take(";") || self.take(",")) {
+            let bracket = self.peek(0).span.clone();
+            if self.take("(") {
+                period = [vec![self.expression(Level::Any)?], self.more_elements()?].concat();
+                self.close(")", bracket)?;
+            } else {
+                terms.push(self.expression(Level::Any)?);
+            }
+        }
+        Ok((
+            Head::Call(".fraction".into()),
+            [terms, period].map(|part| self.add(Head::Apply(Builtin::Vector), part, start)).into(),
+        ))
+    }
 }

@@ -65,9 +65,10 @@ impl Tokens<'_> {
 
 /// A symbol comes before those that it starts with. `++` and `--` are two symbols each, since `5--3` is 8.
 const SYMBOLS: &[&str] = &[
-    "<=>", "<<=", ">>=", "\\/=", "**", "//", "\\/", "<<", ">>", "<=", ">=", "==", "!=", "<>", "&&", "||",
-    "=>", "->", "+=", "-=", "*=", "/=", "\\=", "%=", "..", "+", "-", "*", "/", "\\", "%", "^", "!", "<", ">",
-    "=", "#", "|", "~", "?", ":", ",", ";", ".", "(", ")", "[", "]", "{", "}", "⌊", "⌋", "⌈", "⌉", "√",
+    "<=>", "===", "<<=", ">>=", "\\/=", "**", "//", "\\/", "<<", ">>", "<=", ">=", "==", "!=", "<>", "&&",
+    "||", "=>", "->", "+=", "-=", "*=", "/=", "\\=", "%=", "..", "+", "-", "*", "/", "\\", "%", "^", "!",
+    "<", ">", "=", "#", "|", "&", "'", "~", "?", ":", ",", ";", ".", "(", ")", "[", "]", "{", "}", "⌊", "⌋",
+    "⌈", "⌉", "√",
 ];
 
 const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
@@ -169,7 +170,7 @@ impl<'a> Lexer<'a> {
             if rest.starts_with("\\\\")
                 || is_signature(rest)
                 || self.is_hash_comment(new_line)
-                || (new_line && self.open.is_empty() && rest.starts_with("\\p"))
+                || (new_line && self.open.is_empty() && rest.starts_with("\\p") && !rest.starts_with("\\ps"))
             {
                 self.is_labelled_formula |= is_signature(rest);
                 self.at += rest.find(['\n', '\r']).unwrap_or(rest.len());
@@ -330,8 +331,7 @@ fn pasted(c: char) -> Result<Token<'static>> {
         'φ' | 'ϕ' | '𝜑' | '𝜙' => Token::Name("phi"),
         'π' | '𝜋' => Token::Name("pi"),
         '_' => return Err(unexpected().with_hint("an underscore may only stand between two digits")),
-        '&' => return Err(unexpected().with_hint("write && or bitand(x, y); there are no pointer arguments")),
-        '\'' => return Err(unexpected().with_hint("zeckon has no polynomials or power series")),
+
         '“' | '”' => return Err(unexpected().with_hint("a string stands between straight quotes")),
         _ => return Err(unexpected()),
     })

@@ -3,6 +3,10 @@
 use indexmap::IndexSet;
 
 use super::{Form, Head, ItemId, Syntax};
+use crate::expr::builtins::Change;
+
+/// The global variable that `default(seriesprecision, …)` sets. No text can spell its name.
+pub(in crate::expr) const SERIES_PRECISION: &str = "the precision of series";
 
 #[derive(Default)]
 pub(in crate::expr) struct Usage<'a> {
@@ -150,7 +154,7 @@ impl<'a> Usage<'a> {
         if self.is_free(name) {
             self.called.insert(name);
         }
-        if matches!(name, "apply" | "select" | "complement") {
+        if matches!(name, "apply" | "select" | "complement" | "fold" | "setbinop") {
             self.passed.extend(arguments.first().and_then(|&first| syntax.name(first)));
         }
         match (name, Form::named(name).and_then(|form| form.binds), arguments) {
@@ -158,11 +162,20 @@ impl<'a> Usage<'a> {
                 variables.iter().for_each(|&variable| self.declare(syntax, variable, false));
                 self.add(syntax, *body);
             }
-            ("listput", _, &[list, ..]) => {
+            (_, _, &[list, ..]) if Change::named(name).is_some() => {
                 self.add_all(syntax, arguments);
                 self.assign(syntax, list);
             }
-            ("default", ..) => {}
+            ("default", _, &[setting, value]) if syntax.name(setting) == Some("seriesprecision") => {
+                self.assigned.push(SERIES_PRECISION);
+                self.add_all(syntax, &[value]);
+            }
+            ("default" | "addhelp", ..) => {}
+            ("matrix", _, [rows, columns, i, j, body]) => {
+                self.add_all(syntax, &[*rows, *columns]);
+                [i, j].into_iter().for_each(|&variable| self.declare(syntax, variable, false));
+                self.add_all(syntax, &[*body]);
+            }
             (_, Some([variable, body]), _) if variable < arguments.len() => {
                 for position in (0..arguments.len()).filter(|&other| other != variable && other != body) {
                     self.add_all(syntax, &arguments[position..=position]);

@@ -53,5 +53,6 @@ impl Value {
     pub(in crate::expr) fn has_function(&self) -> bool {
         self.as_function().is_some()
             || self.as_slice().is_some_and(|values| values.iter().any(Self::has_function))
+            || matches!(&self.0, Repr::Map(map) if map.entries().flatten().any(Self::has_function))
     }
 }

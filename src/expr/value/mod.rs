@@ -1,24 +1,31 @@
 //! The values of programs. Each kind has a file, and [`View`] is what a match on the kinds takes.
 
+mod algebraic;
 mod expansion;
 mod function;
 mod key;
+mod map;
 mod number;
 mod order;
+mod terms;
 mod text;
 mod vector;
 
 use std::sync::Arc;
 
+use algebraic::Measured;
+pub(super) use algebraic::{Algebraic, Polynomial, Series, Symbol};
 pub(super) use expansion::Expansion;
 pub(crate) use function::Closure;
 pub(super) use key::Key;
+pub(super) use map::Map;
 use number::Number;
 pub(super) use vector::{Elements, Shape, position};
 
 use crate::{Error, Result, context};
 
-/// The value of a [`Program`](super::Program): an exact number, a vector or a string.
+/// The value of a [`Program`](super::Program): an exact number, a vector, a matrix, a string, a residue, a
+/// polynomial, a power series or a map.
 ///
 /// `Display` spells it as PARI/GP does. A number that is not rational is cut after 30 places, and followed by `...`.
 #[derive(Clone, Debug)]
@@ -37,6 +44,12 @@ pub(super) enum Repr {
     Text(Arc<String>),
     Expansion(Arc<Expansion>),
     Function(Arc<Closure>),
+    Algebraic(Arc<Measured>),
+    Map(Arc<Map>),
+    /// It is `oo` if this is true, and else `-oo`.
+    Infinity(bool),
+    /// A part of a result that is not computed. Any use of it is an error with this message.
+    Lacking(&'static &'static str),
 }
 
 /// A value by its kind.
@@ -47,6 +60,9 @@ pub(super) enum View<'a> {
     Text(&'a str),
     Expansion(&'a Expansion),
     Function,
+    Algebraic(&'a Algebraic),
+    Map(&'a Map),
+    Infinity(bool),
 }
 
 impl Value {
@@ -68,6 +84,14 @@ impl Value {
         Elements::of(Shape::Vector, values).map(Self::from)
     }
 
+    pub(super) fn infinity(is_positive: bool) -> Self {
+        Self(Repr::Infinity(is_positive))
+    }
+
+    pub(super) fn lacking(message: &'static &'static str) -> Self {
+        Self(Repr::Lacking(message))
+    }
+
     #[inline]
     pub(super) fn view(&self) -> Result<View<'_>> {
         Ok(match &self.0 {
@@ -76,6 +100,10 @@ impl Value {
             Repr::Text(text) => View::Text(text),
             Repr::Expansion(expansion) => View::Expansion(expansion),
             Repr::Function(_) => View::Function,
+            Repr::Algebraic(measured) => View::Algebraic(&measured.algebraic),
+            Repr::Map(map) => View::Map(map),
+            Repr::Infinity(is_positive) => View::Infinity(*is_positive),
+            Repr::Lacking(message) => return Err(Error::domain(**message)),
             Repr::Unset => return Err(unset()),
             Repr::Omitted => return Err(Error::syntax("an argument is left out")),
         })
@@ -94,9 +122,16 @@ impl Value {
         matches!(self.0, Repr::Omitted)
     }
 
-    /// The elements, if this is a vector or a list.
+    /// The elements, if this is a vector or a list, or the columns of a matrix.
     pub fn as_slice(&self) -> Option<&[Self]> {
         if let Repr::Vector(elements) = &self.0 { Some(&elements.values) } else { None }
+    }
+
+    /// The rows, if this is a matrix.
+    pub fn rows(&self) -> Option<Vec<Vec<Self>>> {
+        let columns = self.as_slice().filter(|_| self.shape() == Shape::Matrix)?;
+        let row = |row| columns.iter().filter_map(|column| column.as_slice()?.get(row).cloned()).collect();
+        Some((0..columns.first().and_then(Self::as_slice).map_or(0, <[_]>::len)).map(row).collect())
     }
 
     /// The characters, if this is a string.
@@ -108,7 +143,7 @@ impl Value {
         if let Repr::Vector(elements) = &self.0 { elements.shape } else { Shape::Vector }
     }
 
-    pub(super) fn elements(&self) -> Result<&[Self]> {
+    pub(crate) fn elements(&self) -> Result<&[Self]> {
         self.as_slice().ok_or_else(|| self.expected("a vector"))
     }
 
@@ -140,7 +175,12 @@ impl Value {
                 return Error::domain(format!("expected {wanted}, but found a vector")).with_hint(NO_FLOOR);
             }
             Ok(View::Vector(elements)) if elements.shape == Shape::List => "a list".to_owned(),
+            Ok(View::Vector(elements)) if elements.shape == Shape::Matrix => "a matrix".to_owned(),
+            Ok(View::Vector(elements)) if elements.shape == Shape::Column => "a column".to_owned(),
             Ok(View::Vector(_)) => "a vector".to_owned(),
+            Ok(View::Algebraic(algebraic)) => algebraic.title(),
+            Ok(View::Map(_)) => "a map".to_owned(),
+            Ok(View::Infinity(_)) => "an infinity".to_owned(),
             Ok(View::Text(_)) => "a string".to_owned(),
             Ok(View::Function) => "a function".to_owned(),
             Ok(View::Expansion(_)) => return Expansion::has_no_end(),
@@ -155,7 +195,9 @@ impl Value {
         const BOXED: u64 = 96;
         Self::BYTES
             + match &self.0 {
-                Repr::Word(_) | Repr::Unset | Repr::Omitted => 0,
+                Repr::Word(_) | Repr::Unset | Repr::Omitted | Repr::Infinity(_) | Repr::Lacking(_) => 0,
+                Repr::Algebraic(measured) => BOXED + measured.bytes,
+                Repr::Map(map) => BOXED + map.bytes,
                 Repr::Number(number) => BOXED + number.bytes(),
                 Repr::Vector(elements) => BOXED + elements.bytes,
                 Repr::Text(text) => BOXED + text.len() as u64,
@@ -167,7 +209,9 @@ impl Value {
     /// This value's part of [`Self::bytes`], among all values that point to the same memory.
     pub(super) fn share_of_bytes(&self) -> u64 {
         let owners = match &self.0 {
-            Repr::Word(_) | Repr::Unset | Repr::Omitted => 1,
+            Repr::Word(_) | Repr::Unset | Repr::Omitted | Repr::Infinity(_) | Repr::Lacking(_) => 1,
+            Repr::Algebraic(measured) => Arc::strong_count(measured),
+            Repr::Map(map) => Arc::strong_count(map),
             Repr::Number(number) => Arc::strong_count(number),
             Repr::Vector(elements) => Arc::strong_count(elements),
             Repr::Text(text) => Arc::strong_count(text),
@@ -181,7 +225,11 @@ impl Value {
         match &self.0 {
             Repr::Vector(elements) => elements.depth + 1,
             Repr::Function(closure) => closure.captures.depth + 1,
-            Repr::Word(_)
+            Repr::Algebraic(measured) => measured.depth + 1,
+            Repr::Map(map) => map.depth + 1,
+            Repr::Infinity(_)
+            | Repr::Lacking(_)
+            | Repr::Word(_)
             | Repr::Unset
             | Repr::Omitted
             | Repr::Number(_)
@@ -196,9 +244,15 @@ impl Value {
             Repr::Word(_) if context::max_digits().holds_words() => Ok(()),
             Repr::Word(word) => context::max_digits().check(&(*word).into()),
             Repr::Number(number) => number.real.check(),
-            Repr::Vector(_) | Repr::Text(_) | Repr::Expansion(_) | Repr::Function(_) | Repr::Omitted => {
-                Ok(())
-            }
+            Repr::Algebraic(_)
+            | Repr::Map(_)
+            | Repr::Infinity(_)
+            | Repr::Lacking(_)
+            | Repr::Vector(_)
+            | Repr::Text(_)
+            | Repr::Expansion(_)
+            | Repr::Function(_)
+            | Repr::Omitted => Ok(()),
             Repr::Unset => Err(unset()),
         }
     }
@@ -209,8 +263,9 @@ const NO_FLOOR: &str =
     "in a program with a vector, a loop or an assignment, [x] is a vector; write floor(x) for a floor";
 
 pub(super) fn unset() -> Error {
-    Error::domain("a variable is used before it has a value")
-        .with_hint("zeckon has no polynomials; assign to it first")
+    Error::domain("a variable is used before it has a value").with_hint(
+        "assign to it first; the variable of a polynomial is x, y, or a name after a quote, as in 't",
+    )
 }
 
 impl From<Elements> for Value {

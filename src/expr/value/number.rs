@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Repr, Value};
 use crate::expr::tree::Literal;
 use crate::real::Real;
-use crate::{Int, Result, context};
+use crate::{Error, Int, Rational, Result, context};
 
 #[derive(Clone, Debug)]
 pub(in crate::expr) struct Number {
@@ -14,6 +14,8 @@ pub(in crate::expr) struct Number {
     /// Whether it comes from a decimal literal or from a function such as `sqrt`. A few operations of PARI/GP's differ
     /// between such a number and an equal fraction: `1.5 % 5` is 1.5, and `(3/2) % 5` is 4.
     is_float: bool,
+    /// The D of the `quadgen(D)` that it is made from, or 0. `real` and `imag` give its coordinates in that basis.
+    pub(super) discriminant: i32,
 }
 
 impl Number {
@@ -33,7 +35,12 @@ impl Number {
 impl Value {
     pub(crate) fn number(real: Real, is_float: bool) -> Self {
         let word = real.as_int().and_then(Int::to_i64).filter(|_| !is_float);
-        Self(word.map_or_else(|| Repr::Number(Arc::new(Number { real, is_float })), Repr::Word))
+        Self(
+            word.map_or_else(
+                || Repr::Number(Arc::new(Number { real, is_float, discriminant: 0 })),
+                Repr::Word,
+            ),
+        )
     }
 
     /// The value of `literal`, within the current limit on digits.
@@ -47,12 +54,28 @@ impl Value {
         real.check().map(|()| Self::number(real, !literal.is_plain))
     }
 
-    pub(crate) fn is_number(&self) -> bool {
+    /// Whether this is a real number.
+    pub fn is_number(&self) -> bool {
         matches!(self.0, Repr::Word(_) | Repr::Number(_))
     }
 
     pub(crate) fn is_float(&self) -> bool {
         matches!(&self.0, Repr::Number(number) if number.is_float)
+    }
+
+    pub(in crate::expr) fn discriminant(&self) -> i32 {
+        if let Repr::Number(number) = &self.0 { number.discriminant } else { 0 }
+    }
+
+    /// The same value, which is made from `quadgen` of this `discriminant` if it is an irrational that is no float.
+    pub(in crate::expr) fn with_discriminant(mut self, discriminant: i32) -> Self {
+        if let Repr::Number(number) = &mut self.0
+            && !number.is_float
+            && !number.real.is_ratio()
+        {
+            Arc::make_mut(number).discriminant = discriminant;
+        }
+        self
     }
 
     /// The same value, for a use in which a float is as good as a fraction. An integer is then a word if it fits one.
@@ -94,7 +117,11 @@ impl Value {
         match &self.0 {
             Repr::Word(word) => Ok(Cow::Owned(Int::from(*word).into())),
             Repr::Number(number) => Ok(Cow::Borrowed(&number.real)),
-            Repr::Unset
+            Repr::Algebraic(_) => self.as_constant().ok_or_else(|| self.expected("a number"))?.real(),
+            Repr::Map(_)
+            | Repr::Infinity(_)
+            | Repr::Lacking(_)
+            | Repr::Unset
             | Repr::Omitted
             | Repr::Vector(_)
             | Repr::Text(_)
@@ -117,6 +144,19 @@ impl Value {
         self.is_number().then(|| self.real().ok()?.as_int().cloned()).flatten()
     }
 
+    /// The fraction, if the value is held as one and is no float.
+    pub(in crate::expr) fn as_exact_ratio(&self) -> Option<(Int, Int)> {
+        (self.is_number() && !self.is_float()).then(|| self.real().ok()?.as_ratio()).flatten()
+    }
+
+    /// The value as an exponent or an index that may be negative.
+    pub(in crate::expr) fn short(&self, name: &str) -> Result<i64> {
+        let short = self.word().map_or_else(|| self.int().map(|n| n.to_i64()), |word| Ok(Some(word)))?;
+        short
+            .filter(|word| word.unsigned_abs() < 1 << 60)
+            .ok_or_else(|| Error::limit(format!("{name} is too large")))
+    }
+
     /// The value as a position or a count. One that no vector could have becomes `usize::MAX`.
     pub(in crate::expr) fn size(&self, name: &str) -> Result<usize> {
         let size = self.int()?;
@@ -134,6 +174,12 @@ impl From<i64> for Value {
 impl From<bool> for Value {
     fn from(truth: bool) -> Self {
         i64::from(truth).into()
+    }
+}
+
+impl From<Rational> for Value {
+    fn from(fraction: Rational) -> Self {
+        Real::from(fraction).into()
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::{Expansion, NO_FLOOR, Shape, Value, View};
+use super::{Algebraic, Expansion, NO_FLOOR, Shape, Value, View};
+use crate::expr::algebra;
 use crate::{Error, Result};
 
 impl Value {
@@ -18,13 +19,24 @@ impl Value {
         self.is_zero().map(|is_zero| !is_zero)
     }
 
-    fn is_zero(&self) -> Result<bool> {
+    pub(in crate::expr) fn is_zero(&self) -> Result<bool> {
         match self.view()? {
-            View::Number => Ok(self.real()?.sign()?.is_eq()),
-            View::Vector(elements) if elements.shape == Shape::Vector => {
+            View::Number => Ok(self.word() == Some(0) || self.real()?.sign()?.is_eq()),
+            View::Algebraic(Algebraic::Residue([value, _])) => value.is_zero(),
+            View::Algebraic(Algebraic::Unknown(_) | Algebraic::Term(..)) => Err(self.expected("a number")),
+            View::Algebraic(Algebraic::Quotient([numerator, _])) => {
+                numerator.coefficients.iter().try_fold(true, |all, part| Ok(all && part.is_zero()?))
+            }
+            View::Algebraic(own) => own.parts().try_fold(true, |all, part| Ok(all && part.is_zero()?)),
+            View::Vector(elements) if elements.shape.has_arithmetic() => {
                 elements.values().iter().try_fold(true, |all, value| Ok(all && value.is_zero()?))
             }
-            View::Vector(_) | View::Text(_) | View::Expansion(_) | View::Function => Ok(false),
+            View::Vector(_)
+            | View::Text(_)
+            | View::Expansion(_)
+            | View::Function
+            | View::Map(_)
+            | View::Infinity(_) => Ok(false),
         }
     }
 
@@ -57,11 +69,26 @@ impl Value {
                 x.values().iter().zip(y.values()).try_fold(is_alike, |all, (x, y)| Ok(all && x.is_equal(y)?))
             }
             // A vector equals the integer 0 if all its elements do.
-            (View::Vector(_), View::Number) => Ok(other.word() == Some(0) && self.is_zero()?),
-            (View::Number, View::Vector(_)) => other.is_equal(self),
+            (View::Vector(_), View::Number) if other.word() == Some(0) => self.is_zero(),
+            (View::Vector(x), View::Number | View::Algebraic(_)) => Ok(x.shape == Shape::Matrix
+                && algebra::sub(self, other).map_or(Ok(false), |difference| difference.is_zero())?),
+            (View::Number | View::Algebraic(_), View::Vector(_)) => other.is_equal(self),
+            (View::Algebraic(Algebraic::Residue(x)), View::Algebraic(Algebraic::Residue(y)))
+                if self.variable() == other.variable() =>
+            {
+                Ok(x[0].is_equal(&y[0])? && x[1].is_equal(&y[1])?)
+            }
+            (View::Number | View::Algebraic(_), View::Number | View::Algebraic(_)) => {
+                algebra::sub(self, other)?.is_zero()
+            }
+            (View::Infinity(x), View::Infinity(y)) => Ok(x == y),
+            (View::Map(_), View::Map(_)) => {
+                Err(Error::domain("two maps cannot be compared").with_hint("compare Mat of each"))
+            }
             (View::Expansion(_), _) | (_, View::Expansion(_)) => Err(Expansion::has_no_end()),
             (View::Function, View::Function) => Err(Error::domain("two functions cannot be compared")),
-            (View::Text(_) | View::Function, _) | (_, View::Text(_) | View::Function) => Ok(false),
+            (View::Text(_) | View::Function | View::Map(_) | View::Infinity(_), _)
+            | (_, View::Text(_) | View::Function | View::Map(_) | View::Infinity(_)) => Ok(false),
         }
     }
 
@@ -70,9 +97,12 @@ impl Value {
         if let Some((x, y)) = self.word().zip(other.word()) {
             return Ok(x.cmp(&y));
         }
-        match self.as_text().zip(other.as_text()) {
-            Some((x, y)) => Ok(x.cmp(y)),
-            None => self.real()?.compare(&*other.real()?),
+        match (self.view()?, other.view()?) {
+            (View::Text(x), View::Text(y)) => Ok(x.cmp(y)),
+            (View::Infinity(x), View::Infinity(y)) => Ok(x.cmp(&y)),
+            (View::Infinity(x), View::Number) => Ok(x.cmp(&!x)),
+            (View::Number, View::Infinity(y)) => Ok((!y).cmp(&y)),
+            _ => self.real()?.compare(&*other.real()?),
         }
     }
 
@@ -97,13 +127,28 @@ impl Value {
         let rank = self.rank()?;
         match (rank.cmp(&other.rank()?), rank) {
             (order @ (Ordering::Less | Ordering::Greater), _) => Ok(order),
-            (Ordering::Equal, Rank::Integer | Rank::Text) => self.compare(other),
+            (Ordering::Equal, Rank::Residue | Rank::Complex | Rank::Polynomial) => {
+                let parts = |value: &Self| -> Vec<Self> {
+                    let parts = value.as_algebraic().into_iter().flat_map(Algebraic::parts).cloned();
+                    value.as_residue().map_or_else(
+                        || parts.collect(),
+                        |[value, modulus]| vec![modulus.clone(), value.clone()],
+                    )
+                };
+                let (x, y) = (parts(self), parts(other));
+                Ok(x.len().cmp(&y.len()).then(self.variable().cmp(&other.variable())).then(first_difference(
+                    &x,
+                    &y,
+                    Self::set_order,
+                )?))
+            }
+            (Ordering::Equal, Rank::Integer | Rank::Text | Rank::Infinity) => self.compare(other),
             (Ordering::Equal, Rank::Float) => {
                 let (x, y) = (self.real()?, other.real()?);
                 if x.sign()?.is_lt() && y.sign()?.is_lt() { y.compare(&x) } else { x.compare(&y) }
             }
             (Ordering::Equal, Rank::Fraction) => Ok(self.real()?.as_ratio().cmp(&other.real()?.as_ratio())),
-            (Ordering::Equal, Rank::Vector | Rank::List | Rank::Vecsmall) => {
+            (Ordering::Equal, Rank::Vector(_) | Rank::Vecsmall) => {
                 let (x, y) = (self.elements()?, other.elements()?);
                 if x.len() == y.len() {
                     first_difference(x, y, Self::set_order)
@@ -120,15 +165,20 @@ impl Value {
             View::Number if self.real()?.as_int().is_some() => Rank::Integer,
             View::Number if self.real()?.is_ratio() => Rank::Fraction,
             View::Vector(elements) => match elements.shape {
-                Shape::Vector => Rank::Vector,
-                Shape::List => Rank::List,
+                shape @ (Shape::Vector | Shape::Column | Shape::Matrix | Shape::List) => Rank::Vector(shape),
                 Shape::Vecsmall => Rank::Vecsmall,
             },
             View::Text(_) => Rank::Text,
             View::Number => {
                 return Err(self.expected("a fraction or a float").with_hint("multiply it by 1.0"));
             }
-            View::Expansion(_) | View::Function => return Err(self.expected("a member of a set")),
+            View::Infinity(_) => Rank::Infinity,
+            View::Algebraic(Algebraic::Residue([_, modulus])) if modulus.is_number() => Rank::Residue,
+            View::Algebraic(Algebraic::Complex(..)) => Rank::Complex,
+            View::Algebraic(Algebraic::Polynomial(_)) => Rank::Polynomial,
+            View::Algebraic(_) | View::Map(_) | View::Expansion(_) | View::Function => {
+                return Err(self.expected("a member of a set"));
+            }
         })
     }
 }
@@ -138,11 +188,14 @@ impl Value {
 enum Rank {
     Integer,
     Float,
+    Residue,
     Fraction,
-    Vector,
-    List,
+    Complex,
+    Polynomial,
+    Vector(Shape),
     Text,
     Vecsmall,
+    Infinity,
 }
 
 fn first_difference(

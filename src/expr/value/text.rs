@@ -24,9 +24,18 @@ impl Value {
         }
         match self.view()? {
             View::Number => spell_number(&*self.real()?, text)?,
+            View::Vector(elements) if elements.shape == Shape::Matrix => self.spell_matrix(text)?,
+            View::Algebraic(algebraic) => self.spell_algebraic(algebraic, text)?,
+            View::Infinity(is_positive) => text.push_str(if is_positive { "+oo" } else { "-oo" }),
+            View::Map(_) => {
+                text.push_str("Map(");
+                crate::expr::Builtin::Mat.apply(std::slice::from_ref(self))?.spell(true, text)?;
+                text.push(')');
+            }
             View::Vector(elements) => {
                 let (opening, closing) = match elements.shape {
-                    Shape::Vector => ("[", "]"),
+                    Shape::Vector | Shape::Matrix => ("[", "]"),
+                    Shape::Column => ("[", "]~"),
                     Shape::List => ("List([", "])"),
                     Shape::Vecsmall => ("Vecsmall([", "])"),
                 };
@@ -51,6 +60,30 @@ impl Value {
             View::Text(string) => text.push_str(string),
             View::Expansion(_) | View::Function => return Err(self.expected("a value that can be printed")),
         }
+        Ok(())
+    }
+
+    fn spell_matrix(&self, text: &mut String) -> Result<()> {
+        let (rows, columns) = (self.rows().unwrap_or_default(), self.elements()?.len());
+        let (opening, closing) = match (rows.len(), columns) {
+            (_, 0) => ("[;", "]"),
+            (0, _) => (&format!("matrix(0,{columns}")[..], ")"),
+            (1, 1) => ("Mat(", ")"),
+            (1, _) => ("Mat([", "])"),
+            _ => ("[", "]"),
+        };
+        text.push_str(opening);
+        for (position, value) in rows.iter().flatten().enumerate() {
+            text.push_str(if position == 0 {
+                ""
+            } else if position % columns == 0 {
+                "; "
+            } else {
+                ", "
+            });
+            value.spell(true, text)?;
+        }
+        text.push_str(closing);
         Ok(())
     }
 

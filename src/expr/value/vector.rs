@@ -1,4 +1,4 @@
-//! Vectors and lists.
+//! Vectors, lists and matrices.
 
 use super::{Repr, Value, unset};
 use crate::{Error, Result, context};
@@ -6,7 +6,7 @@ use crate::{Error, Result, context};
 /// How deep values may lie inside each other. Printing, comparing and dropping them recurse.
 const MAX_DEPTH: u32 = 200;
 
-/// The elements of a vector or a list.
+/// The elements of a vector or a list, or the columns of a matrix.
 #[derive(Clone, Debug, Default)]
 pub(in crate::expr) struct Elements {
     pub(super) values: Vec<Value>,
@@ -24,9 +24,19 @@ pub(in crate::expr) struct Elements {
 pub(crate) enum Shape {
     #[default]
     Vector,
+    Column,
+    /// Its elements are columns of one length.
+    Matrix,
     List,
     /// The positions that `vecsort` and `select` give.
     Vecsmall,
+}
+
+impl Shape {
+    /// Whether arithmetic applies to its elements.
+    pub fn has_arithmetic(self) -> bool {
+        matches!(self, Self::Vector | Self::Column | Self::Matrix)
+    }
 }
 
 impl Elements {
@@ -78,15 +88,35 @@ impl Elements {
             *old = *new;
             return Ok(());
         }
-        let mut element = std::mem::replace(&mut self.values[position], Value::ZERO);
-        self.bytes -= element.bytes();
-        let outcome = match path.len() {
+        let is_column = |column: &Value| {
+            column.shape() == Shape::Column
+                && column.as_slice().map(<[_]>::len) == self.values[0].as_slice().map(<[_]>::len)
+        };
+        if self.shape == Shape::Matrix && path.len() == 1 && !is_column(&value) {
+            return Err(value.expected("a column as long as those of the matrix"));
+        }
+        self.change(position, |element| match path.len() {
             1 => {
-                element = value;
+                *element = value;
                 Ok(())
             }
             _ => element.elements_mut().and_then(|inner| inner.set(&path[1..], value)),
-        };
+        })
+    }
+
+    pub fn insert(&mut self, position: usize, value: Value) -> Result<()> {
+        self.account_for(&value).map(|()| self.values.insert(position, value))
+    }
+
+    pub fn remove(&mut self, position: usize) {
+        self.bytes -= self.values.remove(position).bytes();
+    }
+
+    /// Calls `change` on the element at `position`, which is counted from 0.
+    pub fn change(&mut self, position: usize, change: impl FnOnce(&mut Value) -> Result<()>) -> Result<()> {
+        let mut element = std::mem::replace(&mut self.values[position], Value::ZERO);
+        self.bytes -= element.bytes();
+        let outcome = change(&mut element);
         let outcome = outcome.and(self.account_for(&element));
         self.values[position] = element;
         outcome
@@ -121,7 +151,7 @@ pub(in crate::expr) fn position(index: &Value, length: usize) -> Result<usize> {
     })
 }
 
-fn check_depth(depth: u32) -> Result<()> {
+pub(super) fn check_depth(depth: u32) -> Result<()> {
     match depth < MAX_DEPTH {
         true => Ok(()),
         false => Err(Error::limit(format!("vectors and functions can be nested at most {MAX_DEPTH} deep"))),

@@ -25,6 +25,7 @@ impl Operation {
                 let [p, q] = [r.numerator(), r.denominator()].map(FloatBall::of_int);
                 (FloatBall::PI * p / q).cos() * 2.into()
             }
+            Self::Zero(zero) => zero.ball(34).map_or(FloatBall::UNKNOWN, |ball| ball.to_float()),
             Self::Neg => -x(0),
             Self::Add => x(0) + x(1),
             Self::Sub => x(0) - x(1),
@@ -51,6 +52,7 @@ impl Operation {
                     multiple.div(&Ball::exact(r.denominator().clone()), digits)?.sin_cos(digits)?;
                 cos.add(&cos, digits)
             }
+            Self::Zero(zero) => zero.ball(digits)?,
             Self::Neg => Ball::clone(&x[0]).neg(),
             Self::Add => x[0].add(&x[1], digits),
             Self::Sub => x[0].sub(&x[1], digits),

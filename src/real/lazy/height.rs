@@ -36,7 +36,7 @@ impl Height {
         // the least common multiple of those taken. All the cosines lie in the field of cos(π/n) for one n.
         let mut squares = FxHashSet::<&Int>::default();
         let mut roots = FxHashMap::<usize, Int>::default();
-        let mut n = Int::from(1);
+        let (mut n, mut of_roots) = (Int::from(1), 1.0);
         for Step { operation, operands, .. } in node.steps() {
             let x = |index: usize| sizes[operands[index]];
             let (upper, lower) = match operation {
@@ -48,6 +48,12 @@ impl Height {
                 Operation::TwiceCos(r) => {
                     n = n.lcm(r.denominator());
                     (0.302, 0.0)
+                }
+                // The leading coefficient times a root is an algebraic integer, and Cauchy's bound holds for its conjugates.
+                Operation::Zero(zero) => {
+                    let sizes: Vec<f64> = zero.polynomial.as_ref()?.iter().map(Int::log10).collect();
+                    of_roots *= sizes.len() as f64 - 1.0;
+                    (sizes.iter().copied().fold(0.0, f64::max) + 0.302, *sizes.last()?)
                 }
                 Operation::Neg | Operation::Named(_) => (x(0).upper, x(0).lower),
                 Operation::Add | Operation::Sub => {
@@ -68,7 +74,7 @@ impl Height {
             sizes.push(Sizes { upper, lower });
         }
         let degree = roots.values().map(Int::approx).product::<f64>() * (squares.len() as f64).exp2();
-        Some(Self { degree: degree * cosine_degree(&n), sizes: sizes.pop()? })
+        Some(Self { degree: degree * of_roots * cosine_degree(&n), sizes: sizes.pop()? })
     }
 
     /// A value that is below 10^−digits in size is zero. It may be infinite or NaN.

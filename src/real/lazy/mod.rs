@@ -7,6 +7,7 @@ mod display;
 mod evaluate;
 mod height;
 mod refine;
+mod zero;
 
 use std::f64::consts::{LN_10, LOG10_E};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -14,6 +15,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 pub(super) use height::Height;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+pub(super) use zero::{Function, Zero};
 
 use super::{Surd, log10_of_sum};
 use crate::ball::{Ball, Constant, FloatBall, MAX_EXPONENT};
@@ -30,6 +32,7 @@ pub(super) enum Operation {
     Constant(Constant),
     /// 2·cos(πr), which is an algebraic integer.
     TwiceCos(Box<Rational>),
+    Zero(Box<Zero>),
     Neg,
     Add,
     Sub,
@@ -136,6 +139,7 @@ impl Node {
         let x = |index: usize| &self.operands[index];
         Ok(match self.operation {
             Operation::Exact(_) | Operation::Constant(_) | Operation::TwiceCos(_) | Operation::Cos => 1.0,
+            Operation::Zero(_) => self.log10()?,
             Operation::Neg | Operation::Named(_) => x(0).magnitude,
             Operation::Add | Operation::Sub => log10_of_sum(x(0).magnitude, x(1).magnitude),
             Operation::Mul => x(0).magnitude + x(1).magnitude,

@@ -111,7 +111,11 @@ impl Node {
         for Step { node, operation, operands } in &steps {
             match operation {
                 Operation::Exact(surd) => long += (surd.digits() - 20.0).max(0.0),
-                Operation::Exp | Operation::Ln | Operation::Atan | Operation::TwiceCos(_) => functions += 1.0,
+                Operation::Exp
+                | Operation::Ln
+                | Operation::Atan
+                | Operation::TwiceCos(_)
+                | Operation::Zero(_) => functions += 1.0,
                 Operation::Sin | Operation::Cos => {
                     functions += 1.0;
                     large = steps[operands[0]].node.magnitude.max(large);

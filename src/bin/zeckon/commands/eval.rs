@@ -39,7 +39,7 @@ pub fn run(args: Args, session: &mut Session) -> Result {
         let Some(value) = execute(input, session, !session.json() && !session.is_batch())? else {
             return Ok(());
         };
-        if places.is_none() && (value.as_slice().is_some() || value.as_text().is_some()) {
+        if places.is_none() && !value.is_number() {
             has_no_second_route(session);
             return session.answer(value.try_to_string()?, &[("value", &json(&value)?)]);
         }
@@ -61,8 +61,11 @@ pub fn run(args: Args, session: &mut Session) -> Result {
     })
 }
 
-/// A vector is an array, and a number is a string, as everywhere.
+/// A vector is an array, a matrix is an array of its rows, and any other value is a string.
 pub(super) fn json(value: &Value) -> Result<serde_json::Value> {
+    if let Some(rows) = value.rows() {
+        return rows.iter().map(|row| row.iter().map(json).collect::<Result<serde_json::Value>>()).collect();
+    }
     Ok(match (value.as_slice(), value.as_text()) {
         (Some(elements), _) => elements.iter().map(json).collect::<Result<_>>()?,
         (None, Some(text)) => text.into(),

@@ -4,8 +4,7 @@ use std::io::Write;
 
 use zeckon::Int;
 use zeckon::oeis::{Format, LONG_TERM_DIGITS, Table};
-use zeckon::sequence::ReadingOrder;
-use zeckon::sequence::Sequence;
+use zeckon::sequence::{Expansion, ReadingOrder, Sequence};
 
 use crate::failure::{Failure, Result};
 use crate::input::Arg;
@@ -20,6 +19,7 @@ const USUAL_COUNT: u64 = 20;
   zeckon table 'floor(n*sqrt(7))' --from 10^30 --to 10^30+9
   zeckon table 'a(n) = if(n < 1, 0, n - a(a(n-1)))' --from 0
   zeckon table 'is(k) = frac(k*sqrt(3)) < 1/4' --format data
+  zeckon table 'log(phi)' --expansion decimal --count 1000
   zeckon table A000045 --to 10000 --max-term-digits 1000")]
 pub struct Args {
     /// An A-number from `zeckon oeis list`, an integer formula in n, or a program that defines a(n), is(k) or T(n, k)
@@ -56,6 +56,9 @@ pub struct Shape {
     /// Start the search for the members of a set is(k) at K [default: 1]
     #[arg(long, value_name = "K", allow_hyphen_values = true)]
     least: Option<Arg>,
+    /// Tabulate a real constant: decimal, base=B, or cf for its continued fraction
+    #[arg(long, value_name = "KIND", conflicts_with_all = ["read", "least"])]
+    expansion: Option<Expansion>,
     /// The index of a program's first term, and the first n and k of an array [default: 1; for an array, the first index]
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     pub offset: Option<i64>,
@@ -71,10 +74,13 @@ enum Order {
 
 impl Shape {
     /// `sequence` with these flags. `first` is the first index that is asked for, if one is.
-    pub fn apply(&self, mut sequence: Sequence, first: Option<&Int>, session: &Session) -> Result<Sequence> {
-        if self.offset.is_some_and(|offset| sequence.entry().is_some_and(|entry| entry.offset() != offset)) {
-            return Err(Failure::usage("a catalogue entry has its own offset"));
-        }
+    pub fn apply(
+        &self,
+        mut sequence: Sequence,
+        first: Option<&Int>,
+        text: &str,
+        session: &Session,
+    ) -> Result<Sequence> {
         if let Some(least) = &self.least {
             sequence = sequence.least(session.int(least).map_err(|failure| failure.at("--least"))?);
         }
@@ -91,7 +97,17 @@ impl Shape {
                 offset = Some(first.to_i64().ok_or_else(too_far)?);
             }
         }
-        Ok(offset.into_iter().fold(sequence, Sequence::with_offset))
+        // An index before the usual first one can only be meant as the first.
+        let early = first.and_then(Int::to_i64).filter(|&first| first < sequence.offset());
+        sequence = offset.or(early).into_iter().fold(sequence, Sequence::with_offset);
+        sequence = self.expansion.into_iter().fold(sequence, Sequence::expand);
+        sequence = sequence.with_own_offset().map_err(|error| Failure::in_text(error, text))?;
+        match self.offset.filter(|&offset| offset != sequence.offset()) {
+            Some(_) => {
+                Err(Failure::usage(format_args!("this sequence has its own offset, {}", sequence.offset())))
+            }
+            None => Ok(sequence),
+        }
     }
 }
 
@@ -129,7 +145,7 @@ pub fn run(args: Args, session: &mut Session) -> Result {
         .as_ref()
         .map(|from| session.int(from).map_err(|failure| failure.at("--from")))
         .transpose()?;
-    let sequence = args.shape.apply(sequence, from.as_ref(), session)?;
+    let sequence = args.shape.apply(sequence, from.as_ref(), &text, session)?;
     let first = from.unwrap_or_else(|| sequence.offset().into());
     let count = args.count(&first, session)?;
     let format = args.format(session)?;
@@ -153,6 +169,11 @@ pub fn run(args: Args, session: &mut Session) -> Result {
                 "{}; --max-term-digits {LONG_TERM_DIGITS} ends the table before it",
                 too_long(n)
             ));
+        }
+        if let Some(cause) =
+            piece.ending().filter(|_| args.count.is_some() || args.to.is_some() || piece.terms_done() == 0)
+        {
+            session.warn(format_args!("the table has only {} of {count} terms: {cause}", piece.terms_done()));
         }
         progress::set(piece.terms_done(), count);
         let parts = [std::mem::take(&mut header), piece.text()];

@@ -55,7 +55,7 @@ pub fn run(args: &Args, session: &mut Session) -> Result {
             .map_err(|failure| failure.hint("pass the formula with --as"))?,
     };
     let first = super::first_index(args.from.as_ref(), session)?;
-    let mut sequence = args.shape.apply(sequence, None, session)?;
+    let mut sequence = args.shape.apply(sequence, None, &text, session)?;
     if session.verifying() {
         if !sequence.is_stepped() {
             session.warn("this sequence has no second route, so --verify changes nothing");

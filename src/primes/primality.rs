@@ -7,46 +7,12 @@ use crate::{Error, Int, Result, context};
 /// (Sorenson and Webster, *Strong pseudoprimes to twelve prime bases*).
 const BASES: [u64; 13] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41];
 const FIRST_LIAR: u128 = 3_317_044_064_679_887_385_961_981;
-/// The first three bases are enough below this number, and the first seven below the next (Jaeschke).
-const FIRST_LIAR_TO_THREE: u64 = 25_326_001;
-const FIRST_LIAR_TO_SEVEN: u64 = 341_550_071_728_321;
-
 const TRIAL_DIVISORS: i64 = 1 << 14;
 /// How many steps Pollard's method may take in all, for one proof.
 const RHO_STEPS: u32 = 1 << 20;
 
-pub(super) fn is_prime_word(n: i64) -> Option<i64> {
-    let n = u64::try_from(n).unwrap_or(0);
-    if let Some(&divisor) = BASES.iter().find(|&&base| n.is_multiple_of(base)) {
-        return Some((n == divisor).into());
-    }
-    let times = |x: u64, y: u64| {
-        x.checked_mul(y).map_or_else(|| (u128::from(x) * u128::from(y) % u128::from(n)) as u64, |xy| xy % n)
-    };
-    let passes = |&base: &u64| {
-        let twos = (n - 1).trailing_zeros();
-        let odd = (n - 1) >> twos;
-        let x = (0..odd.ilog2())
-            .rev()
-            .fold(base, |x, bit| times(times(x, x), if odd >> bit & 1 == 1 { base } else { 1 }));
-        x == 1
-            || std::iter::successors(Some(x), |&x| Some(times(x, x))).take(twos as usize).any(|x| x == n - 1)
-    };
-    let bases = if n < FIRST_LIAR_TO_THREE {
-        3
-    } else if n < FIRST_LIAR_TO_SEVEN {
-        7
-    } else {
-        BASES.len()
-    };
-    Some((n > 1 && BASES[..bases].iter().all(passes)).into())
-}
-
-fn power_mod(base: &Int, exponent: &Int, modulus: &Modulus) -> Result<Int> {
-    (0..exponent.bits()).rev().try_fold(Int::from(1), |x, bit| {
-        context::check()?;
-        Ok(modulus.reduce(&if exponent.bit(bit) { x.square() * base } else { x.square() }))
-    })
+pub(crate) fn is_prime_word(n: i64) -> bool {
+    u64::try_from(n).is_ok_and(|n| machine_prime::is_prime(n))
 }
 
 /// Whether `wanted` is among the first `count` of x, `step`(x), `step`(`step`(x)), …
@@ -65,12 +31,12 @@ fn reaches(mut x: Int, wanted: &Int, count: u64, step: impl Fn(&Int) -> Int) -> 
 fn passes_strong_test(n: &Int, base: u64) -> Result<bool> {
     let (below, twos) = (n - 1, (n - 1).trailing_zeros().unwrap_or(0));
     let modulus = Modulus::new(n);
-    let x = power_mod(&base.into(), &(&below >> twos), &modulus)?;
+    let x = modulus.power(&base.into(), &(&below >> twos))?;
     Ok(x == 1 || reaches(x, &below, twos, |x| modulus.reduce(&x.square()))?)
 }
 
 /// The Jacobi symbol (a/n), for an odd positive `n`.
-fn jacobi(a: &Int, n: &Int) -> i32 {
+pub(crate) fn jacobi(a: &Int, n: &Int) -> i32 {
     let (mut a, mut n, mut sign) = (a.floor_mod(n), n.clone(), 1);
     while let Some(twos) = a.trailing_zeros() {
         a >>= twos;
@@ -102,7 +68,10 @@ fn passes_lucas_test(n: &Int) -> Result<bool> {
 }
 
 /// The Baillie–PSW test, which every prime passes and no known composite does.
-pub(super) fn is_probable_prime(n: &Int) -> Result<bool> {
+pub(crate) fn is_probable_prime(n: &Int) -> Result<bool> {
+    if let Some(word) = n.to_u64() {
+        return Ok(machine_prime::is_prime(word));
+    }
     if let Some(base) = BASES.iter().find(|&&base| n.floor_mod_u64(base) == 0) {
         return Ok(*n == Int::from(*base));
     }
@@ -110,7 +79,7 @@ pub(super) fn is_probable_prime(n: &Int) -> Result<bool> {
     Ok(n > 1 && passes_strong_test(&n, 2)? && n.exact_root(2).is_none() && passes_lucas_test(&n)?)
 }
 
-pub(super) fn is_prime(n: &Int) -> Result<bool> {
+pub(crate) fn is_prime(n: &Int) -> Result<bool> {
     if !is_probable_prime(n)? {
         return Ok(false);
     }
@@ -154,16 +123,16 @@ fn is_proved(n: &Int, steps: &mut u32) -> Result<bool> {
 fn has_witness(n: &Int, prime: &Int) -> Result<bool> {
     let (cofactor, modulus) = ((n - 1).floor_div(prime), Modulus::new(n));
     for base in 2..200 {
-        let power = power_mod(&base.into(), &cofactor, &modulus)?;
+        let power = modulus.power(&base.into(), &cofactor)?;
         if (&power - 1).gcd(n) == 1 {
-            return Ok(power_mod(&power, prime, &modulus)? == 1);
+            return Ok(modulus.power(&power, prime)? == 1);
         }
     }
     Ok(false)
 }
 
 /// A proper divisor of the composite `n` by Pollard's rho method, unless the `steps` run out.
-fn divisor_of(n: &Int, steps: &mut u32) -> Result<Option<Int>> {
+pub(super) fn divisor_of(n: &Int, steps: &mut u32) -> Result<Option<Int>> {
     const BATCH: u32 = 64;
     let (mut shift, mut slow, mut fast) = (1, Int::from(2), Int::from(2));
     // Longer numbers get fewer steps, so that giving up takes about as long at every size.

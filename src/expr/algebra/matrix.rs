@@ -1,0 +1,230 @@
+//! Matrices, over any values. A matrix is held as its columns.
+
+use super::series::dot;
+use super::{add, div, mul, neg, one_of, power_by_squaring, sub};
+use crate::expr::value::{Elements, Shape};
+use crate::expr::{Builtin, Value};
+use crate::{Error, Result, context};
+
+pub(in crate::expr) fn shaped(
+    shape: Shape,
+    values: impl IntoIterator<Item = Result<Value>>,
+) -> Result<Value> {
+    Elements::of(shape, values).map(Value::from)
+}
+
+/// The matrix with `entry`(i, j) in row i and column j, which are counted from 0.
+pub(in crate::expr) fn build(
+    [rows, columns]: [usize; 2],
+    entry: impl Fn(usize, usize) -> Result<Value>,
+) -> Result<Value> {
+    context::check_memory(
+        (rows as u64).saturating_mul(columns as u64).saturating_mul(Value::BYTES),
+        "a matrix",
+    )?;
+    shaped(Shape::Matrix, (0..columns).map(|j| shaped(Shape::Column, (0..rows).map(|i| entry(i, j)))))
+}
+
+pub(in crate::expr) fn columns(x: &Value) -> Result<Vec<&[Value]>> {
+    x.as_slice()
+        .filter(|_| x.shape() == Shape::Matrix)
+        .ok_or_else(|| x.expected("a matrix"))?
+        .iter()
+        .map(Value::elements)
+        .collect()
+}
+
+/// The numbers of rows and of columns. A vector has one row, and a column one column.
+pub(in crate::expr) fn size(x: &Value) -> Result<[usize; 2]> {
+    let all = x.elements()?;
+    Ok(match x.shape() {
+        Shape::Matrix => [all.first().and_then(Value::as_slice).map_or(0, <[_]>::len), all.len()],
+        Shape::Column => [all.len(), 1],
+        Shape::Vector | Shape::List | Shape::Vecsmall => [1, all.len()],
+    })
+}
+
+fn square(x: &Value) -> Result<Vec<&[Value]>> {
+    let (columns, [rows, count]) = (columns(x)?, size(x)?);
+    if rows == count {
+        Ok(columns)
+    } else {
+        Err(Error::domain(format!("a matrix of {rows} rows and {count} columns is not square")))
+    }
+}
+
+pub(in crate::expr) fn transpose(x: &Value) -> Result<Value> {
+    match x.shape() {
+        Shape::Matrix => {
+            let (columns, [rows, count]) = (columns(x)?, size(x)?);
+            build([count, rows], |i, j| Ok(columns[i][j].clone()))
+        }
+        Shape::Vector => shaped(Shape::Column, x.elements()?.iter().cloned().map(Ok)),
+        Shape::Column => Value::vector(x.elements()?.iter().cloned()),
+        Shape::List | Shape::Vecsmall => Err(x.expected("a vector or a matrix")),
+    }
+}
+
+/// The product of two of vectors, columns and matrices.
+pub(in crate::expr) fn product(x: &Value, y: &Value) -> Result<Value> {
+    let ([rows, inner], [other, count]) = (size(x)?, size(y)?);
+    let (left, right) = (x.elements()?, y.elements()?);
+    let is_valid = x.shape().has_arithmetic()
+        && y.shape().has_arithmetic()
+        && (x.shape() != y.shape() || x.shape() == Shape::Matrix);
+    if !is_valid || (inner != other && count > 0) {
+        return Err(Error::domain(format!(
+            "a value of size {rows} by {inner} cannot be multiplied by one of size {other} by {count}"
+        )));
+    }
+    let left = x.rows().unwrap_or_else(|| {
+        left.chunks(if x.shape() == Shape::Column { 1 } else { inner.max(1) }).map(<[_]>::to_vec).collect()
+    });
+    let right = if y.shape() == Shape::Matrix {
+        columns(y)?
+    } else {
+        right.chunks(if y.shape() == Shape::Vector { 1 } else { other.max(1) }).collect()
+    };
+    let entry = |i: usize, j: usize| {
+        dot(left.get(i).into_iter().flatten().zip(right.get(j).copied().unwrap_or_default()))
+    };
+    match (x.shape(), y.shape()) {
+        (Shape::Vector, Shape::Column) => entry(0, 0),
+        (Shape::Vector, _) => Value::try_vector((0..count).map(|j| entry(0, j))),
+        (_, Shape::Column) => shaped(Shape::Column, (0..rows).map(|i| entry(i, 0))),
+        _ => build([rows, count], entry),
+    }
+}
+
+/// A matrix plus a multiple of the identity.
+pub(in crate::expr) fn plus_scalar(x: &Value, scalar: &Value) -> Result<Value> {
+    let columns = square(x)?;
+    build(
+        [columns.len(); 2],
+        |i, j| if i == j { add(&columns[j][i], scalar) } else { Ok(columns[j][i].clone()) },
+    )
+}
+
+pub(in crate::expr) fn power(x: &Value, exponent: &Value) -> Result<Value> {
+    let (count, exponent) = (square(x)?.len(), exponent.to_int()?);
+    let identity = |one: Value| build([count; 2], |i, j| mul(&one, &(i == j).into()));
+    match exponent.signum() {
+        0 => identity(one_of(x)?),
+        1 => power_by_squaring(x, &exponent, product),
+        _ => power_by_squaring(&solve(x, &identity(1.into())?)?, &-exponent, product),
+    }
+}
+
+/// Brings `rows` to echelon form in their first `count` columns, and returns the columns of the pivots and whether the
+/// number of swaps is odd. By Bareiss's method each entry is a minor, so every division is exact.
+fn eliminate(rows: &mut [Vec<Value>], count: usize) -> Result<(Vec<usize>, bool)> {
+    let (mut pivots, mut is_odd, mut before) = (Vec::new(), false, Value::from(1));
+    for column in 0..count {
+        let top = pivots.len();
+        let mut found = None;
+        for row in top..rows.len() {
+            if !rows[row][column].is_zero()? {
+                found = Some(row);
+                break;
+            }
+        }
+        let Some(found) = found else { continue };
+        rows.swap(top, found);
+        is_odd ^= top != found;
+        let (done, rest) = rows.split_at_mut(top + 1);
+        let pivot = &done[top];
+        for row in rest {
+            context::check()?;
+            for place in column + 1..row.len() {
+                row[place] = div(
+                    &sub(&mul(&row[place], &pivot[column])?, &mul(&row[column], &pivot[place])?)?,
+                    &before,
+                )?;
+            }
+        }
+        before = pivot[column].clone();
+        pivots.push(column);
+    }
+    Ok((pivots, is_odd))
+}
+
+pub(in crate::expr) fn determinant(x: &Value) -> Result<Value> {
+    let (count, mut rows) = (square(x)?.len(), x.rows().unwrap_or_default());
+    // A residue may have no inverse, so the integers are eliminated.
+    if let Some([_, modulus]) = one_of(x)?.as_residue().filter(|[_, modulus]| modulus.is_number()) {
+        return super::residue::new(&determinant(&Builtin::Lift.apply(std::slice::from_ref(x))?)?, modulus);
+    }
+    match eliminate(&mut rows, count)? {
+        _ if count == 0 => Ok(1.into()),
+        (pivots, _) if pivots.len() < count => Ok(Value::ZERO),
+        (_, true) => neg(&rows[count - 1][count - 1]),
+        (_, false) => Ok(rows[count - 1][count - 1].clone()),
+    }
+}
+
+pub(in crate::expr) fn rank(x: &Value) -> Result<Value> {
+    let (count, mut rows) = (columns(x)?.len(), x.rows().unwrap_or_default());
+    Ok((eliminate(&mut rows, count)?.0.len() as i64).into())
+}
+
+/// The X with `x`·X = `wanted`, which is a column or a matrix.
+pub(in crate::expr) fn solve(x: &Value, wanted: &Value) -> Result<Value> {
+    let (count, [height, width]) = (square(x)?.len(), size(wanted)?);
+    if height != count {
+        return Err(wanted.expected(&format!("a column or a matrix of {count} rows")));
+    }
+    let sides = wanted
+        .rows()
+        .map_or_else(|| wanted.elements().map(|all| all.chunks(1).map(<[_]>::to_vec).collect()), Ok)?;
+    let mut rows: Vec<Vec<Value>> =
+        x.rows().into_iter().flatten().zip(sides).map(|(row, side)| [row, side].concat()).collect();
+    // A lower triangle, as tables of the OEIS are, needs no elimination once it is turned round.
+    let is_lower =
+        rows.iter().enumerate().all(|(i, row)| row[i + 1..count].iter().all(|entry| entry.word() == Some(0)));
+    if is_lower {
+        rows.reverse();
+        rows.iter_mut().for_each(|row| row[..count].reverse());
+    }
+    let is_regular = match is_lower {
+        true => (0..count).try_fold(true, |all, i| Ok::<_, Error>(all && !rows[i][i].is_zero()?))?,
+        false => eliminate(&mut rows, count)?.0.len() == count,
+    };
+    if !is_regular {
+        return Err(Error::domain("the matrix has no inverse"));
+    }
+    let column = |j: usize| {
+        let mut found = Vec::new();
+        for (i, row) in rows.iter().enumerate().rev() {
+            let known = dot(row[i + 1..count].iter().rev().zip(&found))?;
+            found.push(div(&sub(&row[count + j], &known)?, &row[i])?);
+        }
+        if !is_lower {
+            found.reverse();
+        }
+        shaped(Shape::Column, found.into_iter().map(Ok))
+    };
+    if wanted.shape() == Shape::Matrix { shaped(Shape::Matrix, (0..width).map(column)) } else { column(0) }
+}
+
+/// By Ryser's formula, with the sets of columns in the order of a Gray code.
+pub(in crate::expr) fn permanent(x: &Value) -> Result<Value> {
+    let columns = square(x)?;
+    if columns.len() > 40 {
+        return Err(Error::limit("the permanent is computed for at most 40 rows"));
+    }
+    let (mut sums, mut total) = (vec![Value::ZERO; columns.len()], Value::from(columns.is_empty()));
+    for step in 1..1u64 << columns.len() {
+        context::check()?;
+        let (set, changed) = (step ^ step >> 1, step.trailing_zeros() as usize);
+        for (sum, entry) in sums.iter_mut().zip(columns[changed]) {
+            *sum = if set >> changed & 1 == 1 { add(sum, entry) } else { sub(sum, entry) }?;
+        }
+        let term = sums.iter().try_fold(Value::from(1), |all, sum| mul(&all, sum))?;
+        total = if (columns.len() as u32 + set.count_ones()).is_multiple_of(2) {
+            add(&total, &term)
+        } else {
+            sub(&total, &term)
+        }?;
+    }
+    Ok(total)
+}

@@ -1,0 +1,123 @@
+//! Residues modulo an integer or a polynomial.
+
+use super::{div, gcd, mul, on_coefficients, power_by_squaring};
+use crate::expr::builtins::on_elements;
+use crate::expr::value::{Algebraic, Polynomial};
+use crate::expr::{Builtin, Value};
+use crate::int::Modulus;
+use crate::{Error, Int, Result};
+
+/// `Mod(x, modulus)`.
+pub(in crate::expr) fn new(x: &Value, modulus: &Value) -> Result<Value> {
+    if let (Some(x), Some(word @ 1..)) = (x.word(), modulus.word()) {
+        return Algebraic::Residue([x.rem_euclid(word).into(), modulus.clone()]).value();
+    } else if x.as_slice().is_some() {
+        return on_elements(x, |x| new(x, modulus));
+    } else if modulus.is_zero()? {
+        return Err(Error::division_by_zero());
+    }
+    let variable = modulus.variable();
+    match (x.as_algebraic(), modulus.as_polynomial()) {
+        (Some(Algebraic::Residue([value, own])), _) if own.variable() == variable => {
+            new(value, &gcd(own, modulus)?)
+        }
+        (Some(Algebraic::Residue([value, own])), None) => {
+            Algebraic::Residue([new(value, modulus)?, own.clone()]).value()
+        }
+        (Some(_), None) => on_coefficients(x, &|part| new(part, modulus)),
+        (Some(_), Some(_)) if x.variable().is_some() && x.variable() < variable => {
+            on_coefficients(x, &|part| new(part, modulus))
+        }
+        (Some(Algebraic::Quotient([above, below])), Some(_)) if x.variable() == variable => {
+            div(&new(&above.clone().value()?, modulus)?, &new(&below.clone().value()?, modulus)?)
+        }
+        (_, Some(polynomial)) => {
+            let [_, rest] = Polynomial::of(x, &polynomial.variable)?.divide(polynomial)?;
+            Algebraic::Residue([
+                if x.variable() == variable { rest.value()? } else { x.clone() },
+                modulus.clone(),
+            ])
+            .value()
+        }
+        (None, None) => {
+            let exact = |value: &Value| {
+                value.as_exact_ratio().ok_or_else(|| value.expected("a rational that is no float"))
+            };
+            let ((above, below), size) = (exact(x)?, exact(modulus).and_then(|_| modulus.to_int())?.abs());
+            let value = if below == 1 { above } else { above * inverse(&below, &size)? };
+            Algebraic::Residue([value.floor_mod(&size).into(), size.into()]).value()
+        }
+    }
+}
+
+/// An inverse of `n` modulo a positive `modulus`.
+pub(in crate::expr) fn inverse(n: &Int, modulus: &Int) -> Result<Int> {
+    let (common, inverse, _) = n.floor_mod(modulus).bezout(modulus);
+    let none = || Error::domain(format!("{} has no inverse modulo {}", n.brief(), modulus.brief()));
+    (common == 1).then_some(inverse).ok_or_else(none)
+}
+
+fn reciprocal([value, modulus]: &[Value; 2]) -> Result<Value> {
+    match modulus.as_polynomial() {
+        Some(polynomial) => {
+            new(&Polynomial::of(value, &polynomial.variable)?.inverse_modulo(polynomial)?.value()?, modulus)
+        }
+        None => new(&inverse(&*value.int()?, &*modulus.int()?)?.into(), modulus),
+    }
+}
+
+/// Arithmetic in which the main variable is that of a residue's modulus, or there is none.
+pub(super) fn binary(operator: Builtin, x: &Value, y: &Value) -> Result<Value> {
+    let variable = super::main_variable(x, y);
+    let [first, second] =
+        [x, y].map(|operand| operand.as_residue().filter(|[_, modulus]| modulus.variable() == variable));
+    let modulus = match (first, second) {
+        (Some([_, first]), Some([_, second])) if !first.equals(second)? => gcd(first, second)?,
+        (Some([_, modulus]), _) | (_, Some([_, modulus])) => modulus.clone(),
+        (None, None) => unreachable!("one operand is a residue"),
+    };
+    let [x, y] = [(first, x), (second, y)].map(|(parts, operand)| parts.map_or(operand, |[value, _]| value));
+    if let (Some(x), Some(y), Some(size), Builtin::Mul) = (x.word(), y.word(), modulus.word(), operator) {
+        return Algebraic::Residue([
+            ((i128::from(x) * i128::from(y)).rem_euclid(size.into()) as i64).into(),
+            modulus,
+        ])
+        .value();
+    }
+    match (operator, new(y, &modulus)?.as_residue()) {
+        (Builtin::Div, Some(divisor)) => mul(&new(x, &modulus)?, &reciprocal(divisor)?),
+        (_, Some([y, _])) => new(
+            &operator
+                .apply_quickly(&[new(x, &modulus)?.as_residue().map_or(x, |[x, _]| x).clone(), y.clone()])?,
+            &modulus,
+        ),
+        (_, None) => Err(y.expected("a number")),
+    }
+}
+
+pub(super) fn power(parts @ [value, modulus]: &[Value; 2], exponent: &Int) -> Result<Value> {
+    if exponent.is_zero() {
+        return new(&super::one_of(value)?, modulus);
+    } else if exponent.is_negative() {
+        return super::power(&reciprocal(parts)?, &(-exponent).into());
+    }
+    let power = match (value.word().zip(modulus.word()), modulus.is_number()) {
+        (Some((value, size)), _) => {
+            let times = |x: u64, y: u64| {
+                x.checked_mul(y).map_or_else(
+                    || (u128::from(x) * u128::from(y) % size as u128) as u64,
+                    |xy| xy % size as u64,
+                )
+            };
+            let step = |power, bit| {
+                if exponent.bit(bit) { times(times(power, power), value as u64) } else { times(power, power) }
+            };
+            ((0..exponent.bits() - 1).rev().fold(value as u64, step) as i64).into()
+        }
+        (None, true) => Modulus::new(&*modulus.int()?).power(&*value.int()?, exponent)?.into(),
+        (None, false) => {
+            return power_by_squaring(&Algebraic::Residue(parts.clone()).value()?, exponent, mul);
+        }
+    };
+    Algebraic::Residue([power, modulus.clone()]).value()
+}

@@ -1,0 +1,123 @@
+//! Terms that a program prints or holds in a vector, and after them those of one of its functions that gives the same.
+
+use super::listed::Listed;
+use super::members::Members;
+use super::run::{Run, Source};
+use super::source::{Compiled, Functions};
+use crate::{ErrorKind, Int, Result};
+
+/// Fewer terms do not show that a function gives the same sequence.
+const FEWEST_TERMS: usize = 3;
+/// A set is compared with terms that span at most this many candidates.
+const WIDEST_RANGE: i64 = 1 << 28;
+
+/// A source, and how far its indices are ahead of those of the sequence.
+pub(super) type Shifted = (Box<dyn Source>, i64);
+
+pub(super) struct Continued {
+    own: Box<dyn Source>,
+    functions: Functions,
+    /// Once the first terms have ended: the index after them, and what goes on from there.
+    rest: Option<(Int, Option<Shifted>)>,
+    end: Option<Int>,
+}
+
+/// Whether `source` has these `terms` from the index `first`. One that fails does not.
+pub(super) fn gives(source: &mut dyn Source, first: i64, terms: &[Int]) -> Result<bool> {
+    let mut done = 0;
+    while done < terms.len() {
+        let mut run = Run::default();
+        match source.fill(&(Int::from(done) + first), (terms.len() - done).min(done / 2 + 1), &mut run) {
+            Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+            Ok(()) if run.len() > 0 && run.terms().zip(&terms[done..]).all(|(x, y)| x == *y) => {
+                done += run.len()
+            }
+            _ => return Ok(false),
+        }
+    }
+    Ok(true)
+}
+
+/// The first index from which `function` has these `terms`, if that is the `offset`, 0, 1 or 2.
+pub(super) fn start_of(function: &Compiled, offset: i64, terms: &[Int]) -> Result<Option<i64>> {
+    for start in [offset, 0, 1, 2] {
+        if gives(&mut *function.clone().values(None, false)?, start, terms)? {
+            return Ok(Some(start));
+        }
+    }
+    Ok(None)
+}
+
+impl Continued {
+    pub fn new(own: Box<dyn Source>, functions: Functions) -> Self {
+        Self { own, functions, rest: None, end: None }
+    }
+
+    fn follower(&self, offset: i64, terms: &[Int]) -> Result<Option<Shifted>> {
+        let (Functions { formula, route, script }, [first, .., last]) = (&self.functions, terms) else {
+            return Ok(None);
+        };
+        if let Some(function) = formula.subjects.terms {
+            let function = Compiled::new(formula, function, *route)?;
+            if let Some(start) = start_of(&function, offset, terms)? {
+                return Ok(Some((function.values(None, false)?, start - offset)));
+            }
+        }
+        let members = formula.subjects.members.filter(|_| last > first && last - first < WIDEST_RANGE);
+        if let Some(function) = members {
+            let mut members = Members::new(Compiled::new(formula, function, *route)?, first.clone(), offset)?;
+            members.most_tested = u64::try_from(&(last - first))?;
+            if gives(&mut members, offset, terms)? {
+                members.most_tested = u64::MAX;
+                return Ok(Some((Box::new(members), 0)));
+            }
+        }
+        let Some(function) = formula.subjects.list else { return Ok(None) };
+        let mut listed = Listed::new(script.clone(), function, offset);
+        self.end.iter().for_each(|end| listed.expect_end(end));
+        Ok(gives(&mut listed, offset, terms)?.then(|| (Box::new(listed) as Box<dyn Source>, 0)))
+    }
+}
+
+impl Source for Continued {
+    fn fill(&mut self, first: &Int, count: usize, run: &mut Run) -> Result<()> {
+        match &mut self.rest {
+            Some((start, Some((source, shift)))) if *first >= *start => {
+                return source.fill(&(first + *shift), count, run);
+            }
+            Some(_) => return self.own.fill(first, count, run),
+            None => self.own.fill(first, count, run)?,
+        }
+        if run.len() == 0 {
+            let (offset, mut terms) = (self.own.first_index()?.unwrap_or(1), Vec::new());
+            loop {
+                self.own.fill(&(Int::from(terms.len()) + offset), 1 << 12, run)?;
+                if run.len() == 0 {
+                    break;
+                }
+                terms.extend(run.terms());
+                run.truncate(0);
+            }
+            let follower = if terms.len() >= FEWEST_TERMS { self.follower(offset, &terms)? } else { None };
+            self.rest = Some((Int::from(terms.len()) + offset, follower));
+            return self.fill(first, count, run);
+        }
+        Ok(())
+    }
+
+    fn expect_end(&mut self, end: &Int) {
+        self.end = Some(end.clone());
+    }
+
+    fn first_index(&mut self) -> Result<Option<i64>> {
+        self.own.first_index()
+    }
+
+    fn ending(&self) -> &'static str {
+        self.rest
+            .as_ref()
+            .and_then(|(_, follower)| follower.as_ref())
+            .map_or(&self.own, |(source, _)| source)
+            .ending()
+    }
+}
