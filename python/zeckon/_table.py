@@ -109,12 +109,14 @@ def table(
     read: Literal["rows", "antidiagonals"] | None = None,
     least: SupportsIndex | None = None,
     offset: SupportsIndex | None = None,
+    expansion: str | None = None,
 ) -> Table:
     """The terms of an A-number, a formula in n or a program, computed as they are read.
 
     `start` is the first index: by default an entry's offset, or else 1. Without `count`, the table has no end. `read`
     flattens an array ``T(n, k)``, and `least` is where the search for the members of a set ``is(k)`` starts. `offset`
     is the index of the first term of an array or a set. By default an array begins at `start`, and a set at 1.
+    `expansion` is ``"decimal"``, ``"base=B"`` or ``"cf"``, for a real constant.
 
     >>> list(zeckon.table("floor(n*sqrt(2))", start=1, count=3))
     [1, 2, 4]
@@ -123,7 +125,7 @@ def table(
     """
     if count is not None and integer(count) < 0:
         raise InputError("count cannot be negative")
-    handle = _native.sequence(sequence, read, least, start if read and offset is None else offset)
+    handle = _native.sequence(sequence, read, least, offset, start, expansion)
     return Table(
         handle, handle.offset() if start is None else integer(start), None if count is None else integer(count)
     )

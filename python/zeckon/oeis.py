@@ -119,7 +119,7 @@ def check(
     the index of the first term of a list. With `strict`, a fault of format fails. With `header`, the first line is
     skipped.
     """
-    handle = _native.sequence(sequence, read, least, offset)
+    handle = _native.sequence(sequence, read, least, offset, None, None)
     found = handle.check(Path(path).read_bytes(), encoding, header, (start, offset, strict))
     (ok, terms, wrong, first, shift), gaps, repeats, faults = found
     return Report(ok, terms, wrong, None if first is None else WrongTerm(*first), shift, gaps, repeats, faults)

@@ -128,7 +128,18 @@ impl Expr {
     /// If an operation is undefined, a value on the way has more digits than the limit, or the precision limit
     /// cannot settle a floor or a sign.
     pub fn real(&self) -> Result<Real> {
-        self.0.value()?.into_real().map_err(|error| self.0.at_value(error))
+        let value = self.0.value()?;
+        // The continued fractions [a] and [a; b] are spelled as a vector and a matrix are.
+        let terms = value
+            .rows()
+            .filter(|rows| rows.len() == 2)
+            .map(|rows| rows.concat())
+            .or_else(|| value.as_slice().filter(|all| all.len() == 1).map(<[_]>::to_vec));
+        match terms.and_then(|terms| terms.iter().map(Value::as_int).collect::<Option<Vec<_>>>()).as_deref() {
+            Some([a]) => Ok(a.clone().into()),
+            Some([a, b]) if *b > 0 => Real::ratio(a * b + 1, b.clone()),
+            _ => value.into_real().map_err(|error| self.0.at_value(error)),
+        }
     }
 
     /// The value, which must be an integer.

@@ -119,7 +119,9 @@ mathilbert(n) = matrix(n, n, i, j, 1/(i + j - 1))
 matpascal(n) = matrix(n + 1, n + 1, i, j, binomial(i - 1, j - 1))
 
 \\ (M, x = 'x): the characteristic polynomial of a matrix
-charpoly(M, x = 'x) = if(type(M) != "t_MAT", error("charpoly takes only a matrix"), matdet(x - M)*x^0)
+charpoly(M, x = 'x) = {
+  if(type(M) != "t_MAT" || deriv(M, x), error("charpoly takes only a matrix that lacks its variable"), matdet(x - M)*x^0)
+}
 
 \\ (v, n): the last two convergents of a continued fraction, or those up to the n-th, as the columns of a matrix
 contfracpnqn(v, n = -1) = {
@@ -178,8 +180,8 @@ permtonum(v) = sum(i = 1, #v, (#v - i)!*sum(j = i + 1, #v, v[j] < v[i]))
 
 \\ (u, v): the Dirichlet convolution
 dirmul(u, v) = {
-  if(!u[1] || !v[1], error("dirmul takes only series whose first terms are not 0"));
-  vector(min(#u, #v), n, sumdiv(n, d, u[d]*v[n/d]))
+  my(i = least(k = 1, k > #u || u[k]), j = least(k = 1, k > #v || v[k]));
+  vector(min(#u*j, #v*i), n, sumdiv(n, d, if(d <= #u && n/d <= #v, u[d]*v[n/d])))
 }
 
 \\ (n, x = 'x): the cyclotomic polynomial, or its value at x
@@ -239,7 +241,7 @@ poldisc(f) = my(n = poldegree(f)); if(n < 1, 0, (-1)^(n*(n - 1)/2)*polresultant(
 \\ (f, g): the series of the products of their coefficients
 serconvol(f, g) = {
   my(x = variable(f), low = max(valuation(f, x), valuation(g, x)), end = min(serprec(f, x), serprec(g, x)));
-  x^low*Ser(vector(max(end - low, 0), k, polcoef(f, low + k - 1)*polcoef(g, low + k - 1)), x)
+  x^low*Ser(vector(max(end - low, 0), k, polcoef(f, low + k - 1)*polcoef(g, low + k - 1)), x) + O(x^end)
 }
 
 \\ (f, x): the exponent in the O of a series in x, or oo
@@ -264,6 +266,39 @@ eta(q) = {
 ramanujantau(n) = {
   if(n < 1, 0, n^4*sigma(n) - 24*sum(k = 1, n - 1, k^2*(35*k^2 - 52*k*n + 18*n^2)*sigma(k)*sigma(n - k)))
 }
+
+\\ (x, n): element n of a vector, column n of a matrix, or coefficient n of a polynomial from the constant up
+component(x, n) = if(type(x) == "t_MAT", x[, n], type(x) == "t_POL", Vecrev(x)[n], x[n])
+
+\\ (x, y): [u, v, d] with x*u + y*v = d, the gcd of two integers
+gcdext(x, y) = {
+  if(type(x) != "t_INT" || type(y) != "t_INT", error("gcdext takes only integers"));
+  my(a = [1, 0, abs(x)], b = [0, 1, abs(y)]);
+  while(b[3], [a, b] = [b, a - a[3]\b[3]*b]);
+  [a[1]*sign(x), a[2]*sign(y), a[3]]
+}
+
+\\ (x, y): gcdext(x, y)
+bezout(x, y) = gcdext(x, y)
+
+\\ (n, r = 1): the sum of 1/k^r for k from 1 to n
+harmonic(n, r = 1) = if(n < 0, error("the index of harmonic is negative"), sum(k = 1, n, k^-r))
+
+\\ (n): the discriminant of the field that the square root of n generates
+coredisc(n) = my(d = core(n)); if(d % 4 > 1, 4*d, d)
+
+\\ (f, n, x): the n-th derivative
+derivn(f, n, x = if(variable(f), variable(f), 'x)) = {
+  if(n < 0, error("the order of a derivative is negative"));
+  for(k = 1, n, f = deriv(f, x));
+  f
+}
+
+\\ (f): the companion matrix of a polynomial
+matcompanion(f) = my(n = poldegree(f)); matrix(n, n, i, j, if(j == n, -polcoef(f, i - 1)/pollead(f), i == j + 1))
+
+\\ (f, n): the column of the sums of the k-th powers of the roots, for k from 0 to n
+polsym(f, n) = my(g = polrecip(f)); concat([poldegree(f)]~, vectorv(n, k, polcoef(-deriv(g)/g, k - 1)))
 
 issquare_pointer(x) = if(issquare(x), [1, sqrtint(numerator(x))/sqrtint(denominator(x))], [0])
 

@@ -102,6 +102,9 @@ impl Subjects {
         } else if !is_named && list.is_none() {
             terms = tree.choose(1, &[], is_numbered).or_else(|| tree.only_function());
         }
+        if let Some(start) = terms.zip(tree.main).and_then(|(global, main)| tree.tabulation(main, global)) {
+            (tree.main, subjects.last, subjects.start) = (None, None, Some(start));
+        }
         // An expression that comes before the definition is no last one.
         let start = |function: FunctionId| tree[tree[function].body].span.start;
         if tree
@@ -281,19 +284,11 @@ impl Tree {
             }
             _ => None,
         };
-        let alone = |mut node: NodeId| {
-            while let Kind::Sequence(ref statements) = self[node].kind
-                && let [only] = statements[..]
-            {
-                node = only;
-            }
-            &self[node].kind
-        };
         let printed = |node: NodeId| {
-            let Kind::Print { items, .. } = alone(node) else { return Vec::new() };
+            let Kind::Print { items, .. } = self.alone(node) else { return Vec::new() };
             items.iter().copied().filter(|&item| !self.is_label(item)).collect()
         };
-        let (global, is_set) = match (alone(body), &printed(body)[..]) {
+        let (global, is_set) = match (self.alone(body), &printed(body)[..]) {
             (&Kind::If { condition, then, otherwise }, _)
                 if self.is_empty(otherwise) && matches!(printed(then)[..], [only] if is_counter(only)) =>
             {
@@ -305,6 +300,36 @@ impl Tree {
         };
         Some(Listing { global, is_set, start: self.word(from)? })
             .filter(|_| self.definitions.contains_key(&global))
+    }
+
+    /// The first argument of the pure function `global`, if `statement` is as `vector(100, n, a(n + 2))`.
+    fn tabulation(&self, statement: FunctionId, global: usize) -> Option<i64> {
+        let Kind::Count { fold: Fold::Vector, variable, body, .. } = self[self[statement].body].kind else {
+            return None;
+        };
+        let is_counter = |node: NodeId| matches!(self[node].kind, Kind::Variable(read) if read == Variable::Local(variable));
+        let Kind::Invoke(callee, ref arguments) = *self.alone(body) else { return None };
+        let shift = match self[*arguments.first()?].kind {
+            Kind::Apply(Builtin::Add, ref sides) if is_counter(sides[0]) => self.word(sides[1])?,
+            Kind::Apply(Builtin::Sub, ref sides) if is_counter(sides[0]) => {
+                self.word(sides[1])?.checked_neg()?
+            }
+            _ => is_counter(arguments[0]).then_some(0)?,
+        };
+        let is_pure = self.effects(statement).is_pure_function(self.definitions[&global]);
+        shift
+            .checked_add(1)
+            .filter(|_| self.global(callee) == Some(global) && arguments.len() == 1 && is_pure)
+    }
+
+    /// What `node` does, apart from being the only statement of a sequence.
+    fn alone(&self, mut node: NodeId) -> &Kind {
+        while let Kind::Sequence(ref statements) = self[node].kind
+            && let [only] = statements[..]
+        {
+            node = only;
+        }
+        &self[node].kind
     }
 
     /// The value of a short integer that is written in digits.

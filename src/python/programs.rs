@@ -18,12 +18,19 @@ fn object(value: &Value, depth: usize) -> Result<Object> {
     if depth > MAX_DEPTH {
         return Err(Error::limit(format!("an answer is limited to {MAX_DEPTH} vectors inside one another")));
     }
+    if let Some(rows) = value.rows() {
+        let row = |row: &Vec<Value>| {
+            row.iter().map(|item| object(item, depth + 2)).collect::<Result<_>>().map(Object::List)
+        };
+        return rows.iter().map(row).collect::<Result<_>>().map(Object::List);
+    }
     match (value.as_slice(), value.as_text()) {
         (Some(items), _) => {
             items.iter().map(|item| object(item, depth + 1)).collect::<Result<_>>().map(Object::List)
         }
         (None, Some(text)) => Ok(text.into()),
-        (None, None) => simplest(&value.to_real()?),
+        (None, None) if value.is_number() => simplest(&value.to_real()?),
+        (None, None) => Ok(value.try_to_string()?.into()),
     }
 }
 

@@ -49,7 +49,10 @@ pub(super) fn sequence(
     read: Option<&str>,
     least: Option<Integer>,
     offset: Option<Integer>,
+    first: Option<Integer>,
+    expansion: Option<&str>,
 ) -> PyResult<Object> {
+    let expansion = expansion.map(str::parse).transpose()?;
     let order = |name| match name {
         "rows" => Ok(ReadingOrder::Rows),
         "antidiagonals" => Ok(ReadingOrder::Antidiagonals),
@@ -61,10 +64,8 @@ pub(super) fn sequence(
     repeatable(py, || {
         let mut sequence = order.into_iter().fold(text.parse()?, Sequence::read);
         sequence = least.as_deref().cloned().into_iter().fold(sequence, Sequence::least);
-        sequence = offset.into_iter().fold(sequence, Sequence::with_offset);
-        if offset.is_some_and(|offset| offset != sequence.offset()) {
-            return Err(Error::domain("a catalogue entry has its own offset"));
-        }
+        sequence =
+            expansion.into_iter().fold(sequence, Sequence::expand).starting(first.as_deref(), offset)?;
         Ok(Object::handle(SequenceHandle { sequence, paused: Mutex::default() }))
     })
 }

@@ -7,7 +7,7 @@ use super::source::{Compiled, Functions};
 use crate::{ErrorKind, Int, Result};
 
 /// Fewer terms do not show that a function gives the same sequence.
-const FEWEST_TERMS: usize = 3;
+pub(super) const FEWEST_TERMS: usize = 3;
 /// A set is compared with terms that span at most this many candidates.
 const WIDEST_RANGE: i64 = 1 << 28;
 
@@ -38,9 +38,9 @@ pub(super) fn gives(source: &mut dyn Source, first: i64, terms: &[Int]) -> Resul
     Ok(true)
 }
 
-/// The first index from which `function` has these `terms`, if that is the `offset`, 0, 1 or 2.
+/// The first index from which `function` has these `terms`, if that is the `offset` or from 0 to 5.
 pub(super) fn start_of(function: &Compiled, offset: i64, terms: &[Int]) -> Result<Option<i64>> {
-    for start in [offset, 0, 1, 2] {
+    for start in [offset].into_iter().chain((0..=5).filter(|&start| start != offset)) {
         if gives(&mut *function.clone().values(None, false)?, start, terms)? {
             return Ok(Some(start));
         }

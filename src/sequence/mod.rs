@@ -114,14 +114,27 @@ impl Sequence {
         Self { expansion: Some(expansion), ..self }
     }
 
-    /// The same sequence, with the [offset](Self::offset) that only a run of its program shows: the first index that it
-    /// prints, the first exponent of a series, or the place of a first digit.
+    /// Settles the [offset](Self::offset) for a table from the index `first`, where an `offset` may be asked for.
+    ///
+    /// An array starts at `first`, and so does any other program if that comes before its usual start. A program that prints
+    /// indices, a series and an expansion have their own offsets, which only a run shows.
     ///
     /// # Errors
-    /// If the program fails before that.
-    pub fn with_own_offset(self) -> Result<Self> {
-        let own = if self.may_set_offset() { self.source().first_index()? } else { None };
-        Ok(own.into_iter().fold(self, Self::with_offset))
+    /// If the sequence has another offset of its own, or its program fails before its first term.
+    pub fn starting(self, first: Option<&Int>, offset: Option<i64>) -> Result<Self> {
+        let first = first.filter(|&first| offset.is_none() && (self.order.is_some() || *first < self.offset));
+        let too_far =
+            || Error::domain("an array cannot start at so large an n").with_setting(Setting::Offset);
+        let first = first
+            .and_then(|first| first.to_i64().map(Ok).or_else(|| self.order.map(|_| Err(too_far()))))
+            .transpose()?;
+        let asked = offset.or(first).into_iter().fold(self, Self::with_offset);
+        let own = if asked.may_set_offset() { asked.source().first_index()? } else { None };
+        let settled = own.into_iter().fold(asked, Self::with_offset);
+        match offset.filter(|&offset| offset != settled.offset) {
+            Some(_) => Err(Error::domain(format!("this sequence has its own offset, {}", settled.offset))),
+            None => Ok(settled),
+        }
     }
 
     fn may_set_offset(&self) -> bool {

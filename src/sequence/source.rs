@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::continued::{Continued, start_of};
+use super::continued::{Continued, FEWEST_TERMS, start_of};
 use super::job::Script;
 use super::listed::Listed;
 use super::members::Members;
@@ -161,7 +161,10 @@ fn without_function(sequence: &Sequence, formula: &Formula) -> Result<Option<Box
         if let Some(expansion) = sequence.expansion {
             return Ok(Some(Box::new(Parts::expansion(value.into_real()?, expansion)?)));
         } else if let Some(parts) = Parts::of(value.clone(), offset)? {
-            return Ok(continued(Box::new(parts)));
+            let Some((function, start)) = function_behind(&value, formula, offset, route)? else {
+                return Ok(continued(Box::new(parts)));
+            };
+            return Ok(Some(Box::new(Starting(function.values(sequence.max_term_digits, false)?, start))));
         } else if formula.is_constant() {
             let hint = "a real constant needs an expansion, and a polynomial Vec or Vecrev";
             let value = value
@@ -186,6 +189,36 @@ fn without_function(sequence: &Sequence, formula: &Formula) -> Result<Option<Box
         }
     }
     Ok(Some(Box::new(listed())))
+}
+
+/// The function `a`, and the index from which it gives the elements of a `vector`, if it does.
+fn function_behind(
+    vector: &Value,
+    formula: &Formula,
+    offset: i64,
+    route: Route,
+) -> Result<Option<(Compiled, i64)>> {
+    let terms = vector.as_slice().and_then(|all| all.iter().map(Value::as_int).collect::<Option<Vec<_>>>());
+    let Some((function, terms)) =
+        formula.subjects.terms.zip(terms.filter(|terms| terms.len() >= FEWEST_TERMS))
+    else {
+        return Ok(None);
+    };
+    let function = Compiled::new(formula, function, route)?;
+    Ok(start_of(&function, offset, &terms)?.map(|start| (function, start)))
+}
+
+/// The values of a function, and the index at which a table of them starts.
+struct Starting(Box<dyn Source>, i64);
+
+impl Source for Starting {
+    fn fill(&mut self, first: &Int, count: usize, run: &mut Run) -> Result<()> {
+        self.0.fill(first, count, run)
+    }
+
+    fn first_index(&mut self) -> Result<Option<i64>> {
+        Ok(Some(self.1))
+    }
 }
 
 /// What a program has for going on after the terms that it prints.

@@ -28,6 +28,9 @@ pub(in crate::expr) fn gcd(x: &Value, y: &Value) -> Result<Value> {
         return Builtin::Gcd.apply_quickly(&[x.clone(), y.clone()]);
     };
     let (first, second) = (Polynomial::of(x, variable)?, Polynomial::of(y, variable)?);
+    if first.coefficients.is_empty() || second.coefficients.is_empty() {
+        return super::add(x, y);
+    }
     let rational = |polynomial: &Polynomial| {
         Integers::of(&polynomial.coefficients)
             .ok_or_else(|| x.expected("a polynomial in one variable over the rationals"))

@@ -107,7 +107,7 @@ pub(in crate::expr) fn plus_scalar(x: &Value, scalar: &Value) -> Result<Value> {
 
 pub(in crate::expr) fn power(x: &Value, exponent: &Value) -> Result<Value> {
     let (count, exponent) = (square(x)?.len(), exponent.to_int()?);
-    let identity = |one: Value| build([count; 2], |i, j| mul(&one, &(i == j).into()));
+    let identity = |one: Value| build([count; 2], |i, j| Ok(if i == j { one.clone() } else { Value::ZERO }));
     match exponent.signum() {
         0 => identity(one_of(x)?),
         1 => power_by_squaring(x, &exponent, product),

@@ -249,6 +249,7 @@ pub(super) fn unary(builtin: Builtin, x: &Value, own: &Algebraic) -> Result<Valu
             sub(x, &unary(Builtin::Floor, x, own)?)
         }
         (Builtin::Truncate, Algebraic::Series(series)) => series.truncated(),
+        (Builtin::IsSquare, Algebraic::Residue(_)) => Builtin::IsPower.apply(&[x.clone(), 2.into()]),
         (Builtin::Round, Algebraic::Residue(_)) => Ok(x.clone()),
         (Builtin::Round, _)
         | (Builtin::Floor | Builtin::Ceil | Builtin::Truncate, Algebraic::Complex(GAUSSIAN, _)) => {

@@ -24,6 +24,9 @@ pub(in crate::expr) fn new(x: &Value, modulus: &Value) -> Result<Value> {
         (Some(Algebraic::Residue([value, own])), None) => {
             Algebraic::Residue([new(value, modulus)?, own.clone()]).value()
         }
+        (Some(Algebraic::Polynomial(own)), None) if own.coefficients.is_empty() => {
+            own.with(vec![new(&Value::ZERO, modulus)?])?.value()
+        }
         (Some(_), None) => on_coefficients(x, &|part| new(part, modulus)),
         (Some(_), Some(_)) if x.variable().is_some() && x.variable() < variable => {
             on_coefficients(x, &|part| new(part, modulus))

@@ -154,7 +154,7 @@ pub(in crate::expr) fn derivative(x: &Value, variable: &Symbol) -> Result<Value>
         }
         (_, In::Polynomial(polynomial)) => polynomial.derivative()?.value(),
         (_, In::Series(series)) => series.derivative()?.value(),
-        _ => Polynomial::of(x, variable).map(|_| Value::ZERO),
+        _ => Polynomial::of(x, variable).and_then(|_| mul(x, &Value::ZERO)),
     }
 }
 

@@ -179,6 +179,15 @@ pub(super) fn next_partition(arguments: &[Value]) -> Result<Value> {
     if least < 0 || (least == 0 && shortest > 1 && shortest < longest) {
         return Err(Error::domain("the parts must be at least 1, or at least 0 with one length"));
     }
+    if (least > greatest && arguments[2].as_slice().is_some())
+        || (shortest > longest && optional(arguments, 3).is_some())
+    {
+        return Err(Error::domain("the lower end of a range of parts or lengths is above the upper"));
+    } else if n == 0 && shortest > 0 {
+        return Err(Error::domain(
+            "PARI/GP gives 0 an empty partition even where the least length is positive",
+        ));
+    }
     // The least `count` parts from `from` on that add up to `sum`: the last ones take as much as they can.
     let tail = |count: i64, from: i64, sum: i64| {
         let (mut extra, room) = (sum.checked_sub(count.checked_mul(from)?)?, greatest - from);

@@ -200,7 +200,32 @@ pub(super) fn core(arguments: &[Value]) -> Result<Value> {
 }
 
 /// With a second argument k, whether a rational is a k-th power. Without, the greatest such k ≥ 2, or 0.
+/// Whether `a` is a `k`-th power modulo `n`. Modulo p^e it is p^v·u, where k divides v and the unit u is such a power.
+fn is_power_residue(a: &Int, n: &Value, k: &Int) -> Result<bool> {
+    for (p, e) in factors(n)? {
+        let (mut unit, mut e, mut v) = (a.clone(), e, Int::ZERO);
+        while e > 0 && unit.floor_mod(&p).is_zero() {
+            (unit, e, v) = (unit.floor_div(&p), e - 1, v + 1);
+        }
+        let modulus =
+            p.pow(if p == 2 && !k.is_odd() { e.min(k.trailing_zeros().unwrap_or(0) + 2) } else { e })?;
+        let order = (&modulus - modulus.floor_div(&p)).max(1.into());
+        let exponent = if p == 2 && !k.is_odd() { 1.into() } else { order.floor_div(&order.gcd(k)) };
+        if e > 0
+            && !(v.floor_mod(k).is_zero()
+                && crate::int::Modulus::new(&modulus).power(&unit.floor_mod(&modulus), &exponent)? == 1)
+        {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
 pub(super) fn is_power(arguments: &[Value]) -> Result<Value> {
+    if let Some(([a, n], k)) = arguments[0].as_residue().zip(optional(arguments, 1)) {
+        k.int()?.require_at_least(1, "the exponent")?;
+        return is_power_residue(&*a.int()?, n, &*k.int()?).map(Value::from);
+    }
     let (above, below) =
         arguments[0].as_exact_ratio().ok_or_else(|| arguments[0].expected("a rational that is no float"))?;
     let parts = [above.abs(), below].into_iter().filter(|part| *part > 1);

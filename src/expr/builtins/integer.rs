@@ -87,7 +87,13 @@ pub(super) fn gcd(arguments: &[Value]) -> Result<Value> {
 }
 
 pub(super) fn lcm(arguments: &[Value]) -> Result<Value> {
-    combine(arguments, 1, Int::lcm, Int::gcd)
+    match arguments {
+        [x, y] if x.variable().or(y.variable()).is_some() => match algebra::mul(x, y)? {
+            zero if zero.is_exact_zero()? => Ok(Value::ZERO),
+            product => super::Builtin::Abs.apply(&[algebra::div(&product, &algebra::gcd(x, y)?)?]),
+        },
+        _ => combine(arguments, 1, Int::lcm, Int::gcd),
+    }
 }
 
 pub(super) fn is_square(x: &Real) -> Result<Real> {

@@ -42,6 +42,7 @@ pub(super) fn to_matrix(arguments: &[Value]) -> Result<Value> {
     match shape {
         Shape::Matrix => Ok(x.clone()),
         Shape::Column if are_all(Shape::Vector) && !all.is_empty() => of_rows(all),
+        Shape::Column if all.is_empty() => of_columns(&[]),
         Shape::Column => of_columns(std::slice::from_ref(x)),
         Shape::Vector | Shape::List | Shape::Vecsmall if are_all(Shape::Column) => of_columns(all),
         Shape::Vector | Shape::List | Shape::Vecsmall => of_rows(std::slice::from_ref(x)),
@@ -70,6 +71,9 @@ pub(super) fn cell(arguments: &[Value]) -> Result<Value> {
     };
     if is_single(column) {
         return pick(&all[position(column, all.len())?], row);
+    }
+    if is_single(row) {
+        position(row, size(x)?[0])?;
     }
     let chosen = pick(x, column)?;
     shaped(

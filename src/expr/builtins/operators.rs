@@ -176,7 +176,7 @@ pub(super) fn power(x: &Value, y: &Value) -> Result<Value> {
 /// A long power is made in decimal, ready to be printed. One of 2 that is computed on with is quicker as a shift.
 pub(super) fn binary_power(x: &Value, y: &Value) -> Result<Value> {
     let is_shift = x.word() == Some(2) && y.word().is_some_and(|y| y >= 0);
-    if is_shift { shift(&1.into(), &*y.int()?) } else { power(x, y) }
+    if is_shift { shift(&1.into(), &*y.int()?) } else { Builtin::Pow.apply(&[x.clone(), y.clone()]) }
 }
 
 /// `x`·2^`bits`, which is cut toward zero if `x` is an integer and no float.

@@ -66,13 +66,30 @@ pub(super) fn denominator(arguments: &[Value]) -> Result<Value> {
         (Some(all), _) => all.iter().try_fold(1.into(), |common, x| {
             Builtin::Lcm.apply(&[common, denominator(std::slice::from_ref(x))?])
         }),
-        (_, Some(Algebraic::Quotient([_, below]))) => below.clone().value(),
+        (_, Some(own @ Algebraic::Quotient([_, below]))) => {
+            require_rational(own).and_then(|()| below.clone().value())
+        }
+
         (_, Some(Algebraic::Polynomial(_) | Algebraic::Series(_) | Algebraic::Residue(_))) => Ok(1.into()),
         _ => Ok(rational(&*x.real()?)?.denominator().clone().into()),
     }
 }
 
+/// Over other coefficients, PARI/GP scales the two parts of a quotient in a way that depends on how it was computed.
+fn require_rational(quotient: &Algebraic) -> Result<()> {
+    let refusal = || {
+        Error::domain(
+            "a numerator and a denominator are defined only for a rational function of one variable over the rationals",
+        )
+    };
+    quotient.parts().all(|part| part.as_exact_ratio().is_some()).then_some(()).ok_or_else(refusal)
+}
+
 pub(super) fn numerator(arguments: &[Value]) -> Result<Value> {
+    arguments[0]
+        .as_algebraic()
+        .filter(|own| matches!(own, Algebraic::Quotient(_)))
+        .map_or(Ok(()), require_rational)?;
     match arguments[0].as_algebraic() {
         Some(Algebraic::Quotient([above, _])) if above.coefficients.len() == 1 => Ok(above.leading()),
         Some(Algebraic::Quotient([above, _])) => above.clone().value(),

@@ -80,6 +80,10 @@ pub(super) fn length(arguments: &[Value]) -> Result<Value> {
     let length = match arguments[0].view()? {
         View::Text(text) => text.len(),
         View::Map(map) => map.len(),
+        // PARI/GP counts the words of an integer.
+        View::Number if arguments[0].word().is_some_and(|n| i32::try_from(n).is_ok()) => {
+            usize::from(arguments[0].word() != Some(0))
+        }
         View::Algebraic(own @ (Algebraic::Polynomial(_) | Algebraic::Series(_))) => own.parts().count(),
         _ => arguments[0].elements()?.len(),
     };
@@ -218,13 +222,6 @@ pub(super) fn to_vector(arguments: &[Value]) -> Result<Value> {
         && let View::Expansion(_) = endless.view()?
     {
         return Ok(endless.clone());
-    }
-    // The zeros before the first term of a series are known, so a negative length has them in their places.
-    if let (Some(series), Some(length @ ..0)) =
-        (arguments[0].as_series(), arguments.get(1).and_then(Value::word))
-    {
-        let before = series.valuation.clamp(0, (-length - series.coefficients.len() as i64).max(0));
-        return resized(series.coefficients_from(series.valuation - before)?, Some(&(-length).into()));
     }
     resized(spread(&arguments[0], arguments.get(1))?, arguments.get(1))
 }

@@ -135,6 +135,7 @@ pub(super) enum Instruction {
         y: Register,
     },
     Index {
+        builtin: Builtin,
         to: Register,
         x: Register,
         y: Register,

@@ -425,7 +425,7 @@ impl Compiler<'_> {
 
         let builtin = if is_binary { Builtin::BinaryPow } else { builtin };
         let instruction = match (builtin, arguments, builtin.quick(arguments.len())) {
-            (Builtin::Index, &[x, y], _) => Instruction::Index { to, x, y },
+            (Builtin::Index | Builtin::Part, &[x, y], _) => Instruction::Index { builtin, to, x, y },
             (Builtin::Add, &[x, y], _) if self.in_words => Instruction::Add { to, x, y },
             (Builtin::Sub, &[x, y], _) if self.in_words => Instruction::Sub { to, x, y },
             (Builtin::Mul, &[x, y], _) if self.in_words => Instruction::Mul { to, x, y },

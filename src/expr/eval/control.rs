@@ -342,7 +342,7 @@ impl Compiler<'_> {
         self.copy(counter, one, node);
         self.jump_if(counter, Orders::GREATER, end, exit, node);
         self.place(top);
-        self.apply(Builtin::Index, &[source, counter], Register::in_frame(variable), node);
+        self.apply(Builtin::Part, &[source, counter], Register::in_frame(variable), node);
         self.looping(next, exit, |this| {
             filter.inspect(|&filter| this.branch(filter, false, next));
             this.fold(fold, body, total, exit, node);

@@ -102,19 +102,12 @@ impl Machine {
                     let quick = self.words(x, y, base).and_then(|(x, y)| quick(x, y));
                     attempt!(self.finish(tree, at, quick, builtin, to, [x, y]));
                 }
-                Instruction::Index { to, x, y } => {
+                Instruction::Index { builtin, to, x, y } => {
                     let position =
                         self.word(y, base).and_then(|index| usize::try_from(index.wrapping_sub(1)).ok());
                     let quick = position
                         .and_then(|position| self.registers[x.at(base)].as_slice()?.get(position)?.word());
-                    attempt!(self.finish(
-                        tree,
-                        at,
-                        quick.filter(|_| !x.is_last_use()),
-                        Builtin::Index,
-                        to,
-                        [x, y]
-                    ));
+                    attempt!(self.finish(tree, at, quick.filter(|_| !x.is_last_use()), builtin, to, [x, y]));
                 }
                 Instruction::Words { formula, to, inputs, done } => {
                     if let Some(word) = self.in_words(code, formula, inputs, base) {

@@ -39,7 +39,7 @@ impl<'r> Body<'r> {
     }
 
     /// Resolves the function `item` in a body of its own, which has copies of the local variables that it uses.
-    fn inner_case(&mut self, item: ItemId) -> Result<Case> {
+    fn inner_case(&mut self, item: ItemId, own: Option<FunctionId>) -> Result<Case> {
         let (syntax, mut captures) = (self.syntax, Vec::new());
         if !self.scope.is_empty() {
             captures.extend(
@@ -50,7 +50,8 @@ impl<'r> Body<'r> {
         }
         let origin = self.inner_origin();
         let clause = syntax.function(item).expect("it is a function");
-        Body { alias: self.alias, ..Body::new(self.resolver, syntax, origin) }.case(clause, &captures)
+        let own = own.map(|own| (own, clause.parameters.len()..clause.parameters.len() + captures.len()));
+        Body { alias: self.alias, own, ..Body::new(self.resolver, syntax, origin) }.case(clause, &captures)
     }
 
     /// Resolves `clause` as the whole of this body.
@@ -125,19 +126,20 @@ impl<'r> Body<'r> {
 
     /// `x -> …`, or the right side of a definition inside other code.
     pub fn closure(&mut self, item: ItemId) -> Result<(FunctionId, Kind)> {
-        let (name, case) = (self.syntax.defined_name(item).unwrap_or_default(), self.inner_case(item)?);
+        let name = self.syntax.defined_name(item).unwrap_or_default();
+        let function = self.resolver.reserve(name, self.inner_origin(), Vec::new());
+        let case = self.inner_case(item, Some(function))?;
         if case.kind != CaseKind::General {
             let error = Error::syntax("a single value can be defined only outside all brackets");
             return Err(error.with_hint("write == to compare"));
         }
-        let function = self.resolver.reserve(name, self.inner_origin(), Vec::new());
         self.resolver.finish(function, &[&case]);
         Ok(self.with_value(function, &case.captures))
     }
 
     /// Adds the definition `item` to the clauses of its function. A general one replaces the last such.
     pub fn add_case(&mut self, item: ItemId) -> Result<()> {
-        let (name, case) = (self.syntax.defined_name(item).unwrap_or_default(), self.inner_case(item)?);
+        let (name, case) = (self.syntax.defined_name(item).unwrap_or_default(), self.inner_case(item, None)?);
         let cases = &mut self.resolver.clauses.entry(name.to_owned()).or_default().cases;
         // A clause that copies variables cannot be built on later, when they are out of scope.
         let stays = |old: &&Case| old.kind != CaseKind::General || case.kind != CaseKind::General;

@@ -79,12 +79,15 @@ impl<'r> Body<'r> {
                     .filter(|&&columns| !syntax.is_omitted(columns))
                     .map_or(Ok(rows), |&columns| self.expression(columns))?;
                 let column = |this: &mut Self| {
-                    let column = this.vector(
-                        rows,
-                        rest.get(1).copied(),
-                        |this| this.sequence(rest.get(3..).unwrap_or_default()),
-                        item,
-                    )?;
+                    let own = rest
+                        .get(2)
+                        .and_then(|&j| syntax.name(j))
+                        .and_then(|name| Some((name, this.local_named(name)?)));
+                    let entry = |this: &mut Self| match own.zip(rest.get(3)) {
+                        Some(((name, variable), &entry)) => this.with_own_copy(name, variable, entry),
+                        None => this.sequence(rest.get(3..).unwrap_or_default()),
+                    };
+                    let column = this.vector(rows, rest.get(1).copied(), entry, item)?;
                     Ok(this.add(column, item))
                 };
                 let all = self
@@ -93,10 +96,18 @@ impl<'r> Body<'r> {
                 steps.push(self.add(Kind::Apply(Builtin::Columns, vec![all]), item));
                 Kind::Sequence(steps)
             }
-            ("self", _) => Kind::Variable(
-                self.variable(self.name)
-                    .ok_or_else(|| Error::syntax("self() can stand only in a function that has a name"))?,
-            ),
+            ("self", _) => match self.own.clone() {
+                Some((function, captures)) if captures.is_empty() => {
+                    Kind::Constant(crate::expr::Value::function(function))
+                }
+                Some((function, captures)) => {
+                    Kind::Closure(function, captures.map(|local| self.local(local, item)).collect())
+                }
+                None => Kind::Variable(
+                    self.variable(self.name)
+                        .ok_or_else(|| Error::syntax("self() can stand only in a function"))?,
+                ),
+            },
             ("solve", &[_, to, body]) => {
                 let (name, from) = header()?;
                 let (mut steps, mut operands) = (Vec::new(), self.expressions(&[from, to])?);
@@ -156,6 +167,9 @@ impl<'r> Body<'r> {
             ("default", &[setting, value]) if syntax.name(setting) == Some("seriesprecision") => {
                 let value = self.expression(value)?;
                 Kind::assign(self.target(SERIES_PRECISION), value)
+            }
+            ("default", &[setting]) if syntax.name(setting) == Some("primelimit") => {
+                Kind::Constant(500_000.into())
             }
             ("default", &[_]) => {
                 return Err(Error::syntax("zeckon has no settings to read, since every number is exact"));
@@ -276,6 +290,12 @@ impl<'r> Body<'r> {
         for &argument in arguments {
             let (target, mut value) = match (&syntax[argument].head, &syntax[argument].children[..]) {
                 (Head::Assign(None), &[target, value]) => (target, self.expression(value)?),
+                (Head::Definition(name), _) if !are_dynamic => {
+                    let value = self.closure(argument).map(|(_, kind)| self.add(kind, argument))?;
+                    let target = Variable::Local(self.declare(name));
+                    steps.push(self.add(Kind::assign(target, value), argument));
+                    continue;
+                }
                 _ => (argument, self.number(0, argument)),
             };
             // The value may itself change the variable that is put aside.

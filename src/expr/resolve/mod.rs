@@ -68,6 +68,8 @@ struct Body<'r> {
     loops: usize,
     /// The name of the function, which is empty if it has none.
     name: &'r str,
+    /// A function that no global variable holds, and its copies of the variables around it.
+    own: Option<(FunctionId, std::ops::Range<usize>)>,
 }
 
 /// Whether `name` has a meaning in every program.
@@ -156,6 +158,7 @@ impl<'r> Body<'r> {
             alias: None,
             loops: 0,
             name: "",
+            own: None,
         }
     }
 

@@ -233,7 +233,7 @@ impl Parser<'_> {
         }
         // Braces only join lines, as in `apply({f(n) = …}, v)`.
         let is_body = matches!(self.lexemes[self.at - 1].token, Token::Symbol("=" | "->"));
-        if self.symbol(0) == "{" && (is_body || self.at_definition(1)) {
+        if self.symbol(0) == "{" && (is_body || self.at_definition(1) || self.symbol(2) == "=") {
             let brace = self.peek(0).span.clone();
             self.at += 1;
             let inner = self.sequence()?;

@@ -108,6 +108,7 @@ struct Lexer<'a> {
     /// The open brackets, each with the place of a number inside it.
     open: Vec<(&'static str, Place)>,
     in_comment: bool,
+    has_arrow: bool,
     is_labelled_formula: bool,
     is_labelled_program: bool,
 }
@@ -115,7 +116,16 @@ struct Lexer<'a> {
 impl<'a> Lexer<'a> {
     fn new(text: &'a str) -> Self {
         let (lexemes, open, in_comment, is_labelled_formula, is_labelled_program) = Default::default();
-        Self { text, at: 0, lexemes, open, in_comment, is_labelled_formula, is_labelled_program }
+        Self {
+            text,
+            at: 0,
+            has_arrow: text.contains("->"),
+            lexemes,
+            open,
+            in_comment,
+            is_labelled_formula,
+            is_labelled_program,
+        }
     }
 
     fn rest(&self) -> &'a str {
@@ -143,10 +153,17 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// Whether the last token may close a function such as `(x -> …)`.
+    fn follows_function(&self) -> bool {
+        matches!(self.lexemes.last(), Some(Lexeme { token: Token::Symbol(")"), .. })) && self.has_arrow
+    }
+
     fn nest(&mut self, symbol: &'static str) -> Result<()> {
         let after_name = matches!(self.lexemes.last(), Some(Lexeme { token: Token::Name(_), .. }));
         match symbol {
-            "(" if after_name && self.place() == Place::Outside => self.open.push((symbol, Place::InCall)),
+            "(" if (after_name || self.follows_function()) && self.place() == Place::Outside => {
+                self.open.push((symbol, Place::InCall))
+            }
             "{" if after_name => self.open.push((symbol, Place::InVector)),
             "[" => self.open.push((symbol, Place::InVector)),
             "(" | "{" | "⌊" | "⌈" => self.open.push((symbol, self.place())),
@@ -250,9 +267,11 @@ impl<'a> Lexer<'a> {
         if first == '"' {
             return self.string();
         }
-        // `n!==6` compares a factorial.
-        let fits =
-            |symbol: &&&str| rest.starts_with(**symbol) && !(**symbol == "!=" && rest.starts_with("!=="));
+        // `n!==6` compares a factorial, and `k++==6` and `k-->6` compare a counter.
+        let ends_step = self.text[..self.at].ends_with(first)
+            && ["+==", "-==", "->"].iter().any(|start| rest.starts_with(start));
+        let is_single = ends_step || rest.starts_with("!==");
+        let fits = |symbol: &&&str| rest.starts_with(**symbol) && !(symbol.len() > 1 && is_single);
         if let Some(symbol) =
             SYMBOLS.iter().filter(|symbol| symbol.as_bytes()[0] == rest.as_bytes()[0]).find(fits)
         {

@@ -92,6 +92,10 @@ impl<'a> Usage<'a> {
                 self.add_all(syntax, &[value]);
                 target
             }
+            (Head::Definition(name), _) => {
+                self.scope.push((name, None));
+                return self.add(syntax, declaration);
+            }
             _ => declaration,
         };
         for name in syntax.assigned_names(target) {

@@ -84,30 +84,15 @@ impl Shape {
         if let Some(least) = &self.least {
             sequence = sequence.least(session.int(least).map_err(|failure| failure.at("--least"))?);
         }
-        let mut offset = self.offset;
-        if let Some(order) = self.read {
-            sequence = sequence.read(match order {
-                Order::Rows => ReadingOrder::Rows,
-                Order::Antidiagonals => ReadingOrder::Antidiagonals,
-            });
-            if let Some(first) = first.filter(|_| offset.is_none()) {
-                let too_far = || {
-                    Failure::usage("an array cannot start at so large an n").hint("--offset 1 starts it at 1")
-                };
-                offset = Some(first.to_i64().ok_or_else(too_far)?);
-            }
-        }
-        // An index before the usual first one can only be meant as the first.
-        let early = first.and_then(Int::to_i64).filter(|&first| first < sequence.offset());
-        sequence = offset.or(early).into_iter().fold(sequence, Sequence::with_offset);
-        sequence = self.expansion.into_iter().fold(sequence, Sequence::expand);
-        sequence = sequence.with_own_offset().map_err(|error| Failure::in_text(error, text))?;
-        match self.offset.filter(|&offset| offset != sequence.offset()) {
-            Some(_) => {
-                Err(Failure::usage(format_args!("this sequence has its own offset, {}", sequence.offset())))
-            }
-            None => Ok(sequence),
-        }
+        let order = self.read.map(|order| match order {
+            Order::Rows => ReadingOrder::Rows,
+            Order::Antidiagonals => ReadingOrder::Antidiagonals,
+        });
+        sequence = self
+            .expansion
+            .into_iter()
+            .fold(order.into_iter().fold(sequence, Sequence::read), Sequence::expand);
+        sequence.starting(first, self.offset).map_err(|error| Failure::in_text(error, text))
     }
 }
 
