@@ -111,6 +111,13 @@ fn statements_and_spellings_have_their_languages_values() {
         ("python: int(max(0, n*0.5) * 10**20)", 1, "50000000000000000000"),
         ("int(n*1.5)//2", 5, "3"),
         ("(int)(10*frac(n*phi)) // the first decimal", 1, "6"),
+        ("public static long f(final int n) { return (long)(n*0x9E3779B9); }", 1, "-1640531527"),
+        ("class Solution { public: int f(const int& n) noexcept { return n/2; } };", 7, "3"),
+        ("function f(n) { return Math.floor(n*phi); }\nconst phi = 1.5;", 10, "15"),
+        ("def f(n):\n    return int(n*pi)\npi: float = 3.0", 10, "30"),
+        ("int(n*7.0)//-2", 1, "-4"),
+        ("#define M K + 1\n#define K 3\n(long)n*M", 5, "16"),
+        ("function f(n) { var t = 1; if (n > 2) { var t = 2; } return t; }", 5, "2"),
     ] {
         let failure = analysis(&format!("{text} ~ 0*n + 3^99")).at(&n.into()).unwrap().unwrap();
         assert_eq!(failure.computed.to_string(), expected, "{text}");
@@ -124,6 +131,10 @@ fn code_with_two_readings_or_none_is_refused() {
         ("n > 5 ? n/2 : 0", "one thing in"),
         ("(e * 78913) >> 18", "two things"),
         ("(long)n//2", "two things"),
+        ("#include <tgmath.h>\n(long)sqrt(n*1.f)", "tgmath"),
+        ("c: long t = n; // half \\\nt /= 2;\nreturn t;", "backslash"),
+        ("js: function f(n) { t = n; return t; }", "from one call to the next"),
+        ("t = 1\ndef f(n):\n    t += n\n    return t", "before it has a value"),
         ("(int)abs(n*0.5)", "two things"),
         ("c++: (int)sqrt(n*1.f)", "two things"),
         ("(int)(n^2*0.5)", "no ^ for a double"),

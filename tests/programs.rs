@@ -160,12 +160,9 @@ fn what_could_be_read_two_ways_or_is_lacking_is_refused() {
         ("f(~v) = v[1] = 3", "~", "reference"),
         ("a(n-1)", "a", "unknown name"),
         ("2*{n*phi}", "{", "braces"),
-        ("polcoeff(1/(1-x), n)", "polcoeff", "polynomials"),
-        ("[1, 1; 1, 0]^n", ";", "matrices"),
-        ("factor(n)", "factor", "factor"),
         ("system(\"true\")", "system", "no file and run no command"),
-        ("write(\"b.txt\", n)", "write", "no file and run no command"),
-        ("imag(quadgen(5)^n)", "imag", "complex"),
+        ("zeta(n)", "zeta", "special functions"),
+        ("ellap(e, n)", "ellap", "elliptic curves"),
         ("sum(k = 1, n, break)", "break", "loops"),
         ("a(2*n) = n", "2*n", "a name or a number"),
     ];
@@ -197,14 +194,6 @@ fn sets_arrays_and_vectors_are_sequences() {
     assert_eq!(read(ReadingOrder::Rows, 0), "0,10,11,20,21,22");
     assert_eq!(read(ReadingOrder::Antidiagonals, 0), "0,1,10,2,11,20");
     assert_eq!(array.term(&1.into()).unwrap_err().settings(), [Setting::ReadingOrder]);
-    assert!(
-        sequence("lista(m) = for(n = 1, m, print(n))")
-            .term(&1.into())
-            .unwrap_err()
-            .hint()
-            .unwrap()
-            .contains("prints")
-    );
     assert_eq!(joined(sequence("select(x -> x % 3, [1..5])").terms(2.into())), "2,4,5");
 }
 

@@ -129,6 +129,11 @@ impl Expr {
     /// cannot settle a floor or a sign.
     pub fn real(&self) -> Result<Real> {
         let value = self.0.value()?;
+        if let Some(variable) = value.variable().filter(|_| value.real().is_err()) {
+            return Err(self
+                .0
+                .at_value(Error::syntax(format!("unknown name {}", crate::error::quote(&variable.name)))));
+        }
         // The continued fractions [a] and [a; b] are spelled as a vector and a matrix are.
         let terms = value
             .rows()

@@ -70,8 +70,8 @@ impl Listed {
         self.fruitless += 1;
         if self.fruitless > FRUITLESS_BOUNDS + 4 * self.sure.last().map_or(0, Int::bits) {
             return Err(Error::limit(format!(
-                "the list gains no term up to the bound {}",
-                self.bound.brief()
+                "the list gains no term up to a bound of {} digits",
+                self.bound.decimal_len()
             )));
         }
         context::report(self.sure.len() as u64, None, "terms");

@@ -166,10 +166,8 @@ fn without_function(sequence: &Sequence, formula: &Formula) -> Result<Option<Box
             };
             return Ok(Some(Box::new(Starting(function.values(sequence.max_term_digits, false)?, start))));
         } else if formula.is_constant() {
-            let hint = "a real constant needs an expansion, and a polynomial Vec or Vecrev";
-            let value = value
-                .whole()
-                .map_err(|error| if error.hint().is_some() { error } else { error.with_hint(hint) })?;
+            let hint = "take an expansion of a real constant, or Vec or Vecrev of a polynomial";
+            let value = value.whole().map_err(|error| error.with_hint(hint))?;
             return Ok(Some(Box::new(Constant(value))));
         }
     }

@@ -122,8 +122,8 @@ fn eliminate(rows: &mut [Vec<Value>], count: usize) -> Result<(Vec<usize>, bool)
     for column in 0..count {
         let top = pivots.len();
         let mut found = None;
-        for row in top..rows.len() {
-            if !rows[row][column].is_zero()? {
+        for (row, entries) in rows.iter().enumerate().skip(top) {
+            if !entries[column].is_zero()? {
                 found = Some(row);
                 break;
             }

@@ -266,7 +266,11 @@ pub(super) fn quotient(x: &[Value], y: &[Value]) -> Result<Vec<Value>> {
             .iter()
             .take_while(|(place, _)| *place <= k)
             .map(|&(place, term)| (term, &all[k - place])))?;
-        all.push(counted(div(&sub(wanted, &known)?, &y[0])?, &mut bytes)?);
+        let term = div(&sub(wanted, &known)?, &y[0])?;
+        // So long a series is made to be printed. Sums of decimal numbers stay decimal, so few of them change radix.
+        let is_printed = x.len() >= 2000 && term.word().is_none() && !term.is_float();
+        let decimal = is_printed.then(|| term.as_int()).flatten().map(|term| term.for_printing().into());
+        all.push(counted(decimal.unwrap_or(term), &mut bytes)?);
     }
     Ok(all)
 }

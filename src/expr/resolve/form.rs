@@ -45,6 +45,9 @@ impl<'r> Body<'r> {
                 let (fold, operator) =
                     if name == "sum" { (Fold::Sum, Builtin::Add) } else { (Fold::Product, Builtin::Mul) };
                 let (name, from) = header()?;
+                if syntax.name(to) == Some("oo") {
+                    return Err(Error::syntax("a sum or a product cannot run to oo"));
+                }
                 let mut ends = self.expressions(&[from, to])?;
                 let Some(&start) = start.first() else { return self.count(fold, name, &ends, body) };
                 // The ends are evaluated before the start.

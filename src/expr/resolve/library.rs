@@ -61,7 +61,8 @@ mod tests {
                 .concat();
         let definitions = super::PRELUDE.lines().filter(|line| line.starts_with(char::is_alphabetic));
         for (name, _) in definitions.filter_map(|line| line.split_once('(')) {
-            assert_eq!(super::help(name).is_some(), manual.contains(&format!("`{name}(")), "{name}");
+            let is_there = manual.contains(&format!("`{name}(")) || manual.contains(&format!("`{name}`"));
+            assert_eq!(super::help(name).is_some(), is_there, "{name}");
         }
     }
 }

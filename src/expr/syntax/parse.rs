@@ -44,6 +44,14 @@ impl<'a> Parser<'a> {
         if lexemes.len() == 1 {
             return Err(Error::syntax("the expression is empty"));
         }
+        if let [Lexeme { token: Token::Number(_), .. }, Lexeme { token: Token::Name("x" | "y"), span, .. }, _] =
+            lexemes
+            && goal == Goal::Value
+        {
+            return Err(Error::syntax("this number has a letter after it")
+                .with_hint("write * for a polynomial")
+                .at(span.clone()));
+        }
         let has = |wanted: fn(&Token) -> bool| lexemes.iter().any(|lexeme| wanted(&lexeme.token));
         let has_lines = has(|token| {
             matches!(

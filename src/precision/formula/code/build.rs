@@ -29,6 +29,16 @@ pub(super) struct Builder {
 }
 
 impl Builder {
+    /// Refuses code that has grown too long, with its calls written out and each check made explicit.
+    pub fn check_size(&self) -> crate::Result<()> {
+        const MAX_OPERATIONS: usize = 12_000;
+        crate::context::check()?;
+        let too_long = || {
+            crate::Error::limit(format!("code can have at most {MAX_OPERATIONS} operations, with its checks"))
+        };
+        (self.source.nodes.len() <= MAX_OPERATIONS).then_some(()).ok_or_else(too_long)
+    }
+
     pub fn value(&self, id: Id, of_type: Type) -> Value {
         Value { id, of_type, minus: None, span: self.span.clone() }
     }

@@ -183,6 +183,7 @@ impl Builder {
             _ => None,
         });
         let Some((place, flag)) = varying else { return work(self, operands) };
+        self.check_size()?;
         let mut case = |of_type, minus| {
             let mut operands = operands.to_vec();
             (operands[place].of_type, operands[place].minus) = (of_type, minus);
@@ -191,6 +192,7 @@ impl Builder {
         let (as_int, as_float) = (case(Type::Unbounded, None)?, case(Type::DOUBLE, operands[place].minus));
         match as_float {
             Ok(as_float) => self.merge(flag, &as_float, &as_int),
+            Err(error) if error.kind() != crate::ErrorKind::Syntax => Err(error),
             // What takes only integers raises an error for a float.
             Err(_) => {
                 let checked = self.require(flag, [Int::ZERO, Int::ZERO], Fault::Exception);

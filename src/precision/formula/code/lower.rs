@@ -12,10 +12,7 @@ use super::{Options, Signature, Variable, constants, literal};
 use crate::error::quote;
 use crate::expr::{Builtin, Expr};
 use crate::float::Format;
-use crate::{Error, Result, context};
-
-/// The most operations that code may become, with its calls written out and each check made explicit.
-const MAX_OPERATIONS: usize = 12_000;
+use crate::{Error, Result};
 
 /// The names that stand for a constant if the code gives them no value.
 fn well_known(name: &str) -> Option<&'static str> {
@@ -271,12 +268,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn expression(&mut self, Expression { kind, span }: &'a Expression<'a>) -> Result<Value> {
-        context::check()?;
-        if self.builder.source.nodes.len() > MAX_OPERATIONS {
-            return Err(Error::limit(format!(
-                "code can have at most {MAX_OPERATIONS} operations, with its checks"
-            )));
-        }
+        self.builder.check_size()?;
         let outer = std::mem::replace(&mut self.builder.span, span.clone());
         let value = self.value(kind).map_err(|error| error.at(span.clone()))?;
         if !matches!(**kind, Kind::Variable(_)) {

@@ -135,8 +135,14 @@ fn likeliest(text: &str) -> Option<Language> {
     let is_declaration = |pair: &[Token]| types::is_word(pair[0].text, C) && pair[1].is_name();
     let has_type = token::split(text, C)
         .is_ok_and(|tokens| has_c_spelling(&tokens) || tokens.list.windows(2).any(is_declaration));
-    if has(C, "Math StrictMath Integer Long Double Float >>> public final") {
-        Some(if has_type || has(C, "Integer Long Double Float StrictMath") { Java } else { JavaScript })
+    if has(C, ":") && has(C, "public") && has(C, "class") && !has(C, "Math") {
+        Some(C)
+    } else if has(C, "Math StrictMath Integer Long Double Float >>> public final") {
+        Some(if has_type || has(C, "public final Integer Long Double Float StrictMath") {
+            Java
+        } else {
+            JavaScript
+        })
     } else if has(Python, "math def lambda import np numpy") {
         Some(Python)
     } else if has(C, "function let var === !== BigInt Number") {
@@ -167,7 +173,8 @@ pub(super) fn read(text: &str, options: &Options) -> Result<Source> {
     let likeliest = likeliest(text).unwrap_or(C);
     let in_c = token::split(text, C).ok();
     let (mut readings, mut fault) = (Vec::new(), None);
-    let is_c = options.variable_type.is_some() || in_c.as_ref().is_some_and(has_c_spelling);
+    let is_c =
+        (options.variable_type.is_some() && likeliest != Python) || in_c.as_ref().is_some_and(has_c_spelling);
     for language in if is_c { [C, Java, Python, JavaScript] } else { [Python, JavaScript, C, Java] } {
         match read_in(text, language, options) {
             Ok(source) if is_c && language == C && !in_c.as_ref().is_some_and(|tokens| tokens.may_divide) => {

@@ -20,9 +20,10 @@ const PYTHON_COMPARISONS: &str = "== != < <= > >=";
 /// The classes and modules whose members are read.
 const NAMESPACES: &str = "Math StrictMath Integer Long Double Float Number BigInt math";
 /// The words that start what a study cannot follow, and what that is.
-const UNREAD: [(&str, &str); 3] = [
+const UNREAD: [(&str, &str); 4] = [
     ("for while do goto", "a loop"),
-    ("switch try new sizeof struct template assert", "this construct"),
+    ("switch try raise throw assert", "a switch, an assertion or an exception"),
+    ("new sizeof struct template", "objects, sizes or templates"),
     ("np numpy", "NumPy"),
 ];
 const KEYWORDS: &str = "if else elif return def lambda function and or not const let var";
@@ -41,14 +42,15 @@ pub(super) struct Parser<'a> {
     /// The place in `scopes` of the function that is being read, or 0.
     pub function_scope: usize,
     pub type_names: HashMap<&'a str, Type>,
-    /// The variables that have been read so far.
+    /// The variables that have been read outside all functions, and those that the current function has read.
     pub read: Vec<Slot>,
+    pub read_in_function: Vec<Slot>,
     /// The static variables of functions.
     pub statics: Vec<Slot>,
 }
 
 pub(super) fn unit<'a>(tokens: &'a Tokens<'a>, language: Language) -> Result<Unit<'a>> {
-    let (unit, type_names, read, statics) = Default::default();
+    let (unit, type_names, read, read_in_function, statics) = Default::default();
     let mut parser = Parser {
         tokens: &tokens.list,
         at: 0,
@@ -58,6 +60,7 @@ pub(super) fn unit<'a>(tokens: &'a Tokens<'a>, language: Language) -> Result<Uni
         function_scope: 0,
         type_names,
         read,
+        read_in_function,
         statics,
     };
     parser.unit.statements = parser.top_level()?;
@@ -144,7 +147,7 @@ impl<'a> Parser<'a> {
     /// The variable that `token` reads. A name that is new is free.
     pub fn variable(&mut self, token: &Token<'a>) -> Slot {
         let slot = self.lookup(token.text).map_or_else(|| self.declare(token, None, 0), |(slot, _)| slot);
-        self.read.push(slot);
+        if self.function_scope == 0 { &mut self.read } else { &mut self.read_in_function }.push(slot);
         slot
     }
 
@@ -337,6 +340,13 @@ impl<'a> Parser<'a> {
                 )));
             }
             return Ok(Kind::Call(name, self.arguments(Vec::new())?));
+        }
+        if self.language == Java
+            && self.unit.imports_all
+            && self.lookup(&name).is_none()
+            && is_among(&name, "PI E")
+        {
+            return Ok(Kind::Constant(format!("Math.{name}")));
         }
         let is_constant = name != token.text
             || (self.lookup(&name).is_none() && constants::find(&name, self.language).is_some());

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Language::{JavaScript, Python};
+use super::Language::{self, C, Cpp, Java, JavaScript, Python};
 use super::parse::{Parser, is_among};
 use super::syntax::{Expression, Function, Kind, Slot, Statement};
 use super::token::Token;
@@ -10,10 +10,17 @@ use super::types::Type;
 use crate::error::quote;
 use crate::{Error, Result};
 
-/// The words before a declaration that change no value.
-const MODIFIERS: &str =
-    "static inline const constexpr final public private protected register volatile strictfp export";
 const UPDATES: &str = "+= -= *= /= //= %= **= &= |= ^= <<= >>= >>>=";
+
+/// The words before a declaration that change no value.
+fn modifiers(language: Language) -> &'static str {
+    match language {
+        C | Cpp => "static inline const constexpr register volatile",
+        Java => "static final public private protected volatile strictfp",
+        JavaScript => "static export",
+        Python => "",
+    }
+}
 
 impl<'a> Parser<'a> {
     pub fn top_level(&mut self) -> Result<Vec<Statement<'a>>> {
@@ -69,10 +76,10 @@ impl<'a> Parser<'a> {
     fn statement(&mut self, statements: &mut Vec<Statement<'a>>) -> Result<()> {
         let (first, outer, is_python) = (self.peek(0), self.indentation(), self.language == Python);
         let mut is_static = false;
-        while !is_python
-            && is_among(self.text(0), MODIFIERS)
-            && !(self.language == JavaScript && self.text(0) == "const")
-        {
+        if self.language == Cpp && is_among(self.text(0), "public private protected") && self.text(1) == ":" {
+            self.at += 2;
+        }
+        while !self.text(0).is_empty() && is_among(self.text(0), modifiers(self.language)) {
             is_static |= self.text(0) == "static";
             self.at += 1;
         }
@@ -80,7 +87,7 @@ impl<'a> Parser<'a> {
             ";" => {}
             "{" if !is_python => return self.block(outer).map(|block| statements.extend(block)),
             "if" => return self.condition(outer).map(|condition| statements.push(condition)),
-            "class" if !is_python => {
+            "class" if !is_python && self.language != C => {
                 self.at += 1;
                 self.name().and_then(|_| self.expect("{"))?;
                 statements.extend(self.statements()?);
@@ -154,6 +161,10 @@ impl<'a> Parser<'a> {
             self.at += 2;
             self.unit.imports_all = true;
             return self.expect("std");
+        } else if self.text(2) == "::" {
+            return Err(Error::syntax("a study cannot follow a using of one name")
+                .with_hint("write std:: before each call")
+                .at(self.peek(0).span.clone()));
         } else {
             let name = self.peek(1).text;
             self.at = (self.at + 2).min(self.tokens.len() - 1);
@@ -188,6 +199,11 @@ impl<'a> Parser<'a> {
     /// Reads the variables of a declaration or a function. Says if it was a function.
     fn declaration(&mut self, is_static: bool, statements: &mut Vec<Statement<'a>>) -> Result<bool> {
         let declared = if self.at_type(0) { Some(self.type_name()?) } else { None };
+        let scope = if self.language == JavaScript && self.text(0) == "var" {
+            self.function_scope
+        } else {
+            self.scopes.len() - 1
+        };
         self.at += usize::from(declared.is_none());
         loop {
             let name = self.name()?;
@@ -199,11 +215,18 @@ impl<'a> Parser<'a> {
                 return self.function(name, None, "").map(|()| false);
             }
             let value = has_value.then(|| self.expression()).transpose()?;
-            let slot = self.declare(name, declared, self.scopes.len() - 1);
+            // A function may use a global variable that is declared after it, and `var` may declare one twice.
+            let earlier = self.scopes[scope]
+                .get(name.text)
+                .copied()
+                .filter(|slot| !self.read.contains(slot) || !self.unit.variables[*slot].is_free);
+            let slot = earlier.unwrap_or_else(|| self.declare(name, declared, scope));
+            self.unit.variables[slot].declared = declared;
             if is_static && self.function_scope > 0 {
                 self.statics.push(slot);
             }
-            self.unit.variables[slot].is_free = value.is_none() && self.scopes.len() == 1;
+            self.unit.variables[slot].is_free =
+                value.is_none() && scope == 0 && (earlier.is_none() || self.unit.variables[slot].is_free);
             statements.extend(value.map(|value| Statement::Assign(slot, value)));
             if !self.take(",") {
                 return Ok(false);
@@ -237,10 +260,20 @@ impl<'a> Parser<'a> {
         let is_bracketed = self.take("(");
         self.scopes.push(HashMap::new());
         self.function_scope = 1;
+        self.read_in_function.clear();
         let mut parameters = Vec::new();
         while !is_among(self.text(0), ") : =>") && !self.take("void") {
-            self.take("final");
+            self.at += usize::from(self.language == Java && self.text(0) == "final");
             let declared = self.language.is_static().then(|| self.type_name()).transpose()?;
+            self.at += usize::from(
+                self.language == Cpp
+                    && self.text(0) == "&"
+                    && self.tokens[..self.at]
+                        .iter()
+                        .rev()
+                        .take_while(|token| !is_among(token.text, "( ,"))
+                        .any(|token| token.text == "const"),
+            );
             let slot = self.name().map(|name| self.declare(name, declared, 1))?;
             self.unit.variables[slot].is_free = false;
             parameters.push(slot);
@@ -254,6 +287,7 @@ impl<'a> Parser<'a> {
         if is_bracketed {
             self.expect(")")?;
         }
+        while self.language == Cpp && (self.take("noexcept") || self.take("const")) {}
         if self.language == Python && self.take("->") {
             self.name()?;
         }
@@ -288,8 +322,10 @@ impl<'a> Parser<'a> {
             self.at += 2;
             let value = self.expression()?;
             return self.update(first, &second.text[..second.text.len() - 1], value, start).map(Some);
-        } else if first.is_name() && second.text == "=" {
-            self.at += 2;
+        } else if first.is_name()
+            && (second.text == "=" || (self.language == Python && second.text == ":" && self.text(3) == "="))
+        {
+            self.at += if second.text == "=" { 2 } else { 4 };
             if self.at_lambda() {
                 return self.function(first, None, "").map(|()| None);
             }
@@ -326,7 +362,17 @@ impl<'a> Parser<'a> {
             Some((slot, scope)) if scope >= self.function_scope && !self.statics.contains(&slot) => {
                 (slot, false)
             }
-            Some(_) if self.language != Python => {
+            Some((slot, _)) if self.language == Python && self.read_in_function.contains(&slot) => {
+                let cause = format!(
+                    "{} is a local variable here, and is read before it has a value",
+                    quote(name.text)
+                );
+                return Err(Error::syntax(cause).at(name.span.clone()));
+            }
+            found
+                if self.language != Python
+                    && (found.is_some() || (self.language == JavaScript && self.function_scope > 0)) =>
+            {
                 let cause = format!("{} keeps its value from one call to the next", quote(name.text));
                 return Err(Error::syntax(cause).with_hint("assign a local variable").at(name.span.clone()));
             }

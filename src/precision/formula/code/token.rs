@@ -9,6 +9,7 @@ use crate::{Error, Result};
 
 /// The most tokens in a piece of code, once its macros are expanded.
 const MAX_TOKENS: usize = 4000;
+const MAX_MACROS: usize = 20;
 
 /// A symbol comes before those that it starts with.
 const SYMBOLS: &str = ">>>= >>> === !== <<= >>= **= //= ** // << >> <= >= == != && || ++ -- += -= *= /= %= &= |= ^= => -> :: \
@@ -54,7 +55,7 @@ fn starts_name(c: char) -> bool {
 }
 
 pub(super) fn split(text: &str, language: Language) -> Result<Tokens<'_>> {
-    let mut lexer = Lexer { text, language, at: 0, may_divide: false };
+    let mut lexer = Lexer { text, language, at: 0, may_divide: false, has_cpp_header: false };
     let (mut list, mut macros, mut depth) = (Vec::<Token>::new(), HashMap::<&str, Vec<Token>>::new(), 0u32);
     // The macro that the current line defines.
     let mut defined: Option<&str> = None;
@@ -67,25 +68,50 @@ pub(super) fn split(text: &str, language: Language) -> Result<Tokens<'_>> {
         }
         token.indentation = token.indentation.filter(|_| depth == 0);
         depth = (depth + u32::from(token.text == "(")).saturating_sub(u32::from(token.text == ")"));
-        let expanded: Vec<Token> = match macros.get(token.text).filter(|_| defined != Some(token.text)) {
-            Some(body) => {
-                body.iter().map(|part| Token { span: token.span.clone(), ..part.clone() }).collect()
-            }
-            None => vec![token.clone()],
-        };
-        let target = defined.and_then(|name| macros.get_mut(name)).unwrap_or(&mut list);
-        target.extend(expanded);
-        if target.len() > MAX_TOKENS {
-            return Err(Error::limit(format!("a piece of code can have at most {MAX_TOKENS} tokens")));
-        } else if token.text.is_empty() {
+        match defined.and_then(|name| macros.get_mut(name)) {
+            Some(body) => body.push(token.clone()),
+            None => expand(&token, &macros, &mut Vec::new(), &mut list)?,
+        }
+        if token.text.is_empty() {
             break;
         }
     }
     let is_cpp = |pair: &[Token]| {
-        matches!(pair[0].text, "::" | "static_cast" | "constexpr" | "auto" | "using")
+        matches!(pair[0].text, "::" | "static_cast" | "constexpr" | "auto" | "using" | "noexcept")
+            || (pair[0].text == "public" && pair[1].text == ":")
             || (types::is_word(pair[0].text, Language::C) && pair[1].text == "(")
     };
-    Ok(Tokens { is_cpp: list.windows(2).any(is_cpp), list, may_divide: lexer.may_divide })
+    Ok(Tokens {
+        is_cpp: lexer.has_cpp_header || list.windows(2).any(is_cpp),
+        list,
+        may_divide: lexer.may_divide,
+    })
+}
+
+/// Appends `token`, or what it stands for. As in C, a macro that is `open` already is a plain name.
+fn expand<'a>(
+    token: &Token<'a>,
+    macros: &HashMap<&str, Vec<Token<'a>>>,
+    open: &mut Vec<&'a str>,
+    list: &mut Vec<Token<'a>>,
+) -> Result<()> {
+    crate::context::check()?;
+    let body = macros.get(token.text).filter(|_| !open.contains(&token.text));
+    if list.len() >= MAX_TOKENS || open.len() >= MAX_MACROS {
+        return Err(Error::limit(format!(
+            "a piece of code can have at most {MAX_TOKENS} tokens, and macros {MAX_MACROS} deep"
+        )));
+    }
+    let Some(body) = body else {
+        list.push(token.clone());
+        return Ok(());
+    };
+    open.push(token.text);
+    body.iter().try_for_each(|part| {
+        expand(&Token { span: token.span.clone(), ..part.clone() }, macros, open, list)
+    })?;
+    open.pop();
+    Ok(())
 }
 
 struct Lexer<'a> {
@@ -93,6 +119,7 @@ struct Lexer<'a> {
     language: Language,
     at: usize,
     may_divide: bool,
+    has_cpp_header: bool,
 }
 
 impl<'a> Lexer<'a> {
@@ -108,7 +135,16 @@ impl<'a> Lexer<'a> {
     fn directive(&mut self, hash: &Token) -> Result<Option<&'a str>> {
         let (word, span) = self.next(None).map(|word| (word.text, hash.span.start..word.span.end))?;
         match word {
-            "include" | "pragma" => self.at += self.line().len(),
+            "include" if self.line().contains("tgmath") => {
+                return Err(Error::syntax("tgmath.h changes what each function means")
+                    .with_hint("name the types, as in sqrtf")
+                    .at(span));
+            }
+            "include" | "pragma" => {
+                self.has_cpp_header |=
+                    word == "include" && (!self.line().contains(".h") || self.line().contains("++"));
+                self.at += self.line().len();
+            }
             "define" => {
                 let name = self.next(None)?;
                 if !name.is_name() || self.rest().starts_with('(') {
@@ -135,12 +171,20 @@ impl<'a> Lexer<'a> {
             if let Some(comment) = self.line().strip_prefix(if is_python { "#" } else { "//" }) {
                 let follows_value =
                     last.is_some_and(|last| last.text == ")" || last.is_name() || last.is_number());
-                let word =
-                    comment.trim_start().split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
-                let is_divisor = starts_number(word)
-                    || comment.trim_start().starts_with('(')
-                    || word == "phi"
-                    || word == "n";
+                let is_word = |word: &str| {
+                    word.starts_with(char::is_alphabetic) && !["if", "else", "and", "or"].contains(&word)
+                };
+                let words: Vec<&str> = comment.split_whitespace().collect();
+                let is_prose = words.windows(2).any(|pair| {
+                    pair[0].ends_with(char::is_alphanumeric) && pair.iter().all(|word| is_word(word))
+                });
+                let is_divisor = !is_prose && !words.is_empty();
+                if self.language.is_c() && comment.trim_end().ends_with('\\') {
+                    return Err(Error::syntax(
+                        "this comment goes on in the next line, since it ends in a backslash",
+                    )
+                    .at(self.at..self.at + 2));
+                }
                 self.may_divide |= !is_python && indentation.is_none() && follows_value && is_divisor;
                 self.at += self.line().len();
             } else if let Some(next) =

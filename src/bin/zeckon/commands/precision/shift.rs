@@ -1,7 +1,7 @@
 //! `zeckon precision shift`.
 
 use zeckon::Int;
-use zeckon::precision::{Shift, Subject};
+use zeckon::precision::{Language, Shift, Subject};
 
 use super::arguments::{end, int_of};
 use super::readings::{self, Reply};
@@ -15,6 +15,9 @@ pub struct Args {
     /// The multiplier: any real expression, such as 1/10 for a division by 10. A formula such as floor(n*pi + 1/3) gets an offset too
     #[arg(allow_hyphen_values = true)]
     alpha: Arg,
+    /// Read ALPHA as code in c, c++, java, javascript or python [default: what its spelling shows]
+    #[arg(long, value_name = "NAME")]
+    language: Option<Language>,
     /// The least n; it may be negative
     #[arg(long, value_name = "N", default_value = "1", allow_hyphen_values = true)]
     from: Arg,
@@ -27,7 +30,10 @@ pub fn run(args: &Args, session: &mut Session) -> Result {
     let from = int_of("--from", &args.from, session)?;
     let to = end(&args.to, &from, session)?;
     session.each(&args.alpha, |session, alpha| {
-        let subject = alpha.expression(Subject::parse)?;
+        let subject = match args.language {
+            None => alpha.expression(Subject::parse)?,
+            language => alpha.read(|text| Subject::parse_code(text, language, None))?,
+        };
         readings::answer(session, &subject, Subject::with_constant, |session, subject, reply| {
             answer(subject, &from, &to, session, reply)
         })
