@@ -49,6 +49,11 @@ fn a_function_continues_the_terms_only_if_it_gives_them() {
         ("is(n) = issquare(n)\nfor(n=1, 3, print(n*n))", "1: 1,4,9,16,25,36,49,64"),
         ("a(n) = n^2\nfor(n=1, 3, print(a(n) + 1))", "1: 2,5,10; the program"),
         ("is(n) = n < 0\nfor(n=1, 3, print(n*n))", "1: 1,4,9; the program"),
+        (
+            "is(n) = isprime(n)\nlista(nn) = for(n=1, nn, if(is(n) && is(2*n+1), print(n)))\nlista(10)",
+            "1: 2,3,5,11,23,29,41,53",
+        ),
+        ("a(n) = sumdigits(n)\nfor(n=1, 99, if(n < 4 && a(n) == n, print(n)))", "1: 1,2,3; the program"),
         ("a(n) = n^2\nvector(3, n, a(n + 2))", "3: 9,16,25,36,49,64,81,100"),
         ("a(n) = n^2\napply(a, [0..3])", "0: 0,1,4,9,16,25,36,49"),
         ("first(n) = vector(n, k, 2*k)\nfirst(3)", "1: 2,4,6,8,10,12,14,16"),
@@ -68,6 +73,15 @@ fn the_bound_of_a_list_rises_until_two_bounds_agree() {
         // The last terms for each bound have gaps.
         ("lista(nn) = setbinop((x, y) -> x^2 + y^2, [1..nn])", "1: 2,5,8,10,13,17,18,20"),
         ("a(n) = n^2\nlista(nn) = for(n=1, nn, if(a(n)%2, print(n)))", "1: 1,3,5,7,9,11,13,15"),
+        (
+            "a(n) = sumdigits(n)\nlista(nn) = for(n=1, nn, if(n > 4 && n % a(n) == 0, print(n)))",
+            "1: 5,6,7,8,9,10,12,18",
+        ),
+        (r#"lista(nn) = for(n=2, nn, print(n, " ", n^2))"#, "2: 4,9,16,25,36,49,64,81"),
+        (
+            "lista(nn) = my(v = vector(nn)); for(i=1, nn, if(!v[numdiv(i)], v[numdiv(i)] = i)); v",
+            "1: 1,2,4,6,16,12,64,24",
+        ),
         ("list(lim) = [k | k <- [1, 2, 30], k <= lim]", "gains no term"),
     ]);
 }

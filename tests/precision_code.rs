@@ -131,7 +131,7 @@ fn code_with_two_readings_or_none_is_refused() {
         ("n > 5 ? n/2 : 0", "one thing in"),
         ("(e * 78913) >> 18", "two things"),
         ("(long)n//2", "two things"),
-        ("#include <tgmath.h>\n(long)sqrt(n*1.f)", "tgmath"),
+        ("c: #include <tgmath.h>\n(long)sqrt(n*1.f)", "tgmath"),
         ("c: long t = n; // half \\\nt /= 2;\nreturn t;", "backslash"),
         ("js: function f(n) { t = n; return t; }", "from one call to the next"),
         ("t = 1\ndef f(n):\n    t += n\n    return t", "before it has a value"),

@@ -165,7 +165,7 @@ setbinop(f, S, T = 0) = {
 setisset(v) = type(v) == "t_VEC" && Set(v) === v
 
 \\ (n, parts, lengths): the partitions of n, in the order of forpart
-partitions(n, parts = [1, n], lengths = [0, n]) = {
+partitions(n, parts = [1, max(n, 1)], lengths = [0, n]) = {
   my(all = List()); forpart(p = n, listput(all, p), parts, lengths); Vec(all)
 }
 
@@ -248,9 +248,6 @@ serconvol(f, g) = {
 serprec(f, x) = {
   if(variable(f) != x && variable(f), error("serprec takes only the main variable"), type(f) == "t_SER", valuation(f, x) + #f, oo)
 }
-
-\\ (f, x, n = 16): the first n terms of f as a series in its main variable x
-taylor(f, x, n = 16) = Ser(f, x, n)
 
 \\ (q): the product of 1 - q^k over k >= 1, for a series q
 eta(q) = {

@@ -22,6 +22,9 @@ pub(crate) struct Subjects {
     pub list: Option<FunctionId>,
     /// Whether the last statement is a call of that function.
     pub is_list_called: bool,
+    /// Whether the code that prints or lists terms uses `terms` and `members` in a way that selects some, so that they
+    /// are only its helpers.
+    pub are_helpers: [bool; 2],
     /// Whether the program has a `print` anywhere.
     pub prints: bool,
     /// The first argument in the loop that prints the terms or the members.
@@ -86,9 +89,20 @@ impl Subjects {
             Some((global, is_called)) if is_called || !prints => tree.listing_in(global),
             _ => prints.then(|| tree.only_listing()).flatten(),
         };
-        if let Some(Listing { global, is_set, start }) = listing
-            .filter(|listing| prints || terms.is_none_or(|own| listing.is_set || own != listing.global))
+        let users: Vec<FunctionId> = tree
+            .setup
+            .iter()
+            .copied()
+            .chain(tree.main)
+            .chain(list.map(|(global, _)| tree.definitions[&global]))
+            .collect();
+        subjects.are_helpers = [terms, members].map(|global| {
+            global.is_some_and(|global| users.iter().any(|&user| tree.selects_with(user, global)))
+        });
+        if !prints && listing.as_ref().is_some_and(|listing| !listing.is_set && Some(listing.global) == terms)
         {
+            subjects.list = None;
+        } else if let Some(Listing { global, is_set, start }) = listing {
             (terms, members, subjects.start) =
                 ((!is_set).then_some(global), is_set.then_some(global), Some(start));
             (subjects.list, subjects.last) = (None, None);
@@ -100,7 +114,7 @@ impl Subjects {
                 (terms.map(|global| tree.caller(global, 1)), members.map(|global| tree.caller(global, 1)));
             return Self { is_printed: true, last: None, ..subjects };
         } else if !is_named && list.is_none() {
-            terms = tree.choose(1, &[], is_numbered).or_else(|| tree.only_function());
+            terms = tree.numbered().or_else(|| tree.only_function());
         }
         if let Some(start) = terms.zip(tree.main).and_then(|(global, main)| tree.tabulation(main, global)) {
             (tree.main, subjects.last, subjects.start) = (None, None, Some(start));
@@ -161,6 +175,44 @@ impl Tree {
         let fitting: Vec<usize> =
             self.candidates(arity).filter(|&global| fits(&self.globals[global])).collect();
         named.or(if let [only] = fitting[..] { Some(only) } else { None })
+    }
+
+    /// The only function that is named by an A-number and is no helper of another such.
+    fn numbered(&self) -> Option<usize> {
+        let all: Vec<usize> =
+            self.candidates(1).filter(|&global| is_numbered(&self.globals[global])).collect();
+        let calls = |user: usize, global: usize| {
+            user != global
+                && self
+                    .effects(self.definitions[&user])
+                    .called()
+                    .any(|called| called == self.definitions[&global])
+        };
+        let mut outermost =
+            all.iter().copied().filter(|&global| !all.iter().any(|&user| calls(user, global)));
+        outermost.next().filter(|_| outermost.next().is_none())
+    }
+
+    /// Whether `user` calls the function `global`, and has a condition of its own.
+    fn selects_with(&self, user: FunctionId, global: usize) -> bool {
+        let (function, effects) = (self.definitions[&global], self.effects(user));
+        let inner: Vec<FunctionId> = self.effects(function).called().chain([function]).collect();
+        let is_condition = |node: NodeId| {
+            matches!(
+                self[node].kind,
+                Kind::If { .. }
+                    | Kind::Connective(..)
+                    | Kind::While { .. }
+                    | Kind::Until { .. }
+                    | Kind::Each { filter: Some(_), .. }
+            )
+        };
+        let mut own = effects
+            .called()
+            .chain([user])
+            .filter(|other| !inner.contains(other))
+            .flat_map(|other| self.descendants(self[other].body));
+        effects.called().any(|called| called == function) && own.any(is_condition)
     }
 
     fn array(&self) -> Option<usize> {
@@ -298,8 +350,10 @@ impl Tree {
             (_, &[index, term]) if is_counter(index) => (callee(term)?, false),
             _ => return None,
         };
-        Some(Listing { global, is_set, start: self.word(from)? })
-            .filter(|_| self.definitions.contains_key(&global))
+        Some(Listing { global, is_set, start: self.word(from)? }).filter(|_| {
+            self.definitions.contains_key(&global)
+                && !self.globals[global].to_ascii_lowercase().contains("row")
+        })
     }
 
     /// The first argument of the pure function `global`, if `statement` is as `vector(100, n, a(n + 2))`.

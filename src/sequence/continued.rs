@@ -57,13 +57,16 @@ impl Continued {
         let (Functions { formula, route, script }, [first, .., last]) = (&self.functions, terms) else {
             return Ok(None);
         };
-        if let Some(function) = formula.subjects.terms {
+        if let Some(function) = formula.subjects.terms.filter(|_| !formula.subjects.are_helpers[0]) {
             let function = Compiled::new(formula, function, *route)?;
             if let Some(start) = start_of(&function, offset, terms)? {
                 return Ok(Some((function.values(None, false)?, start - offset)));
             }
         }
-        let members = formula.subjects.members.filter(|_| last > first && last - first < WIDEST_RANGE);
+        let members = formula
+            .subjects
+            .members
+            .filter(|_| !formula.subjects.are_helpers[1] && last > first && last - first < WIDEST_RANGE);
         if let Some(function) = members {
             let mut members = Members::new(Compiled::new(formula, function, *route)?, first.clone(), offset)?;
             members.most_tested = u64::try_from(&(last - first))?;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::output::{Output, Term};
 use crate::expr::tree::{FunctionId, Tree};
@@ -62,8 +62,9 @@ impl Script {
         let ((sender, terms), inner, script) = (mpsc::sync_channel(1024), context.clone(), self.clone());
         let run = move || {
             let mut out = Writer { output: Output::default(), sender };
+            let can_show_more = call.is_some();
             let outcome = inner.run(|| script.run(call, &mut out));
-            let last = out.output.finish();
+            let last = out.output.finish(can_show_more);
             out.send(outcome.and(last)).ok();
         };
         std::thread::Builder::new().stack_size(8 << 20).spawn(run)?;
@@ -100,6 +101,16 @@ impl Job {
             }
         }
         Ok(self.next.as_ref())
+    }
+
+    /// Whether the next term, or the end, comes before the `deadline`.
+    pub fn is_ready_by(&mut self, deadline: Instant) -> Result<bool> {
+        let time = deadline.saturating_duration_since(Instant::now());
+        match self.terms.recv_timeout(time) {
+            Ok(term) => self.next = Some(term?),
+            Err(error) => return Ok(error == RecvTimeoutError::Disconnected),
+        }
+        Ok(true)
     }
 
     pub fn next(&mut self) -> Result<Option<Int>> {

@@ -60,11 +60,12 @@ impl Output {
         matches!(self.layout, Layout::Unknown) && self.waiting.is_empty() && self.open.is_none()
     }
 
-    /// Takes the end of the program.
-    pub fn finish(&mut self) -> Result<()> {
+    /// Takes the end of the program. A lone pair may be a row or two terms, and is dropped if another run `can_show_more`.
+    pub fn finish(&mut self, can_show_more: bool) -> Result<()> {
         self.read("\n")?;
-        self.terms.extend(self.waiting.drain(..).map(|(_, term)| (None, term)));
-        Ok(())
+        let unclear =
+            || refusal("the program prints one pair, which could be two terms, or an index and its term");
+        (can_show_more || self.waiting.is_empty()).then_some(()).ok_or_else(unclear)
     }
 
     fn number(&mut self, field: &str) -> Result<()> {

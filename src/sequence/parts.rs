@@ -50,6 +50,9 @@ pub(super) struct Parts {
 impl Parts {
     /// The parts of a vector, a rational function or a power series.
     pub fn of(value: Value, offset: i64) -> Result<Option<Self>> {
+        if let Some(number) = value.expanded_number() {
+            return Self::new(Whole::ContinuedFraction(number.clone()), offset).map(Some);
+        }
         Ok(match value.first_exponent()? {
             Some(offset) => Some(Self::new(Whole::Series(value), offset)?),
             None => value.as_slice().is_some().then_some(Self {

@@ -138,7 +138,7 @@ fn choose(sequence: &Sequence) -> Result<Box<dyn Source>> {
 /// The source, unless the terms are the values of a function or the members of a set.
 fn without_function(sequence: &Sequence, formula: &Formula) -> Result<Option<Box<dyn Source>>> {
     /// How many terms of a list, up to which bound, show whether the function `a` gives it.
-    const SAMPLE: (usize, i64) = (6, 64);
+    const SAMPLE: (usize, i64) = (12, 64);
     let (Formula { tree, subjects, .. }, offset, route) = (formula, sequence.offset, sequence.route);
     let all = Script {
         tree: tree.clone(),
@@ -173,7 +173,7 @@ fn without_function(sequence: &Sequence, formula: &Formula) -> Result<Option<Box
     }
     let Some(list) = subjects.list else { return Ok(None) };
     let listed = || Listed::new(script.clone(), list, offset);
-    if let Some(function) = subjects.terms {
+    if let Some(function) = subjects.terms.filter(|_| !subjects.are_helpers[0]) {
         let terms = listed()
             .sample(SAMPLE.0, SAMPLE.1)
             .map(<[_]>::to_vec)
@@ -197,8 +197,11 @@ fn function_behind(
     route: Route,
 ) -> Result<Option<(Compiled, i64)>> {
     let terms = vector.as_slice().and_then(|all| all.iter().map(Value::as_int).collect::<Option<Vec<_>>>());
-    let Some((function, terms)) =
-        formula.subjects.terms.zip(terms.filter(|terms| terms.len() >= FEWEST_TERMS))
+    let Some((function, terms)) = formula
+        .subjects
+        .terms
+        .filter(|_| !formula.subjects.are_helpers[0])
+        .zip(terms.filter(|terms| terms.len() >= FEWEST_TERMS))
     else {
         return Ok(None);
     };

@@ -32,7 +32,7 @@ pub(in crate::expr) fn power(x: &Value, y: &Value) -> Result<Value> {
     if x.variable() != Some(variable) || y.variable() == Some(variable) {
         let base = match (x.variable(), y.as_series()) {
             (Some(own), Some(exponent)) if own == variable && x.as_series().is_none() => {
-                Series::of(x, own, exponent.coefficients.len().max(1))?.value()?
+                Series::of(x, own, exponent.coefficients.len().max(USUAL_TERMS))?.value()?
             }
             _ => x.clone(),
         };

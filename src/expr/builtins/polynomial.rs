@@ -175,6 +175,7 @@ pub(super) fn leading(arguments: &[Value]) -> Result<Value> {
     match In::of(x, &variable) {
         In::Series(own) => Ok(own.coefficients.first().cloned().unwrap_or(Value::ZERO)),
         In::Quotient(_) => Err(x.expected("a polynomial or a power series")),
+        _ if x.as_series().is_some() => Err(x.expected("a polynomial")),
         _ => substitute::coefficient(x, degree_in(x, &variable)?.unwrap_or(0), &variable),
     }
 }

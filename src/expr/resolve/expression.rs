@@ -126,7 +126,7 @@ impl<'r> Body<'r> {
         if let Some(variable) = self.variable(name) {
             return Ok(Kind::Variable(variable));
         }
-        if matches!(name, "break" | "next" | "return") {
+        if matches!(name, "break" | "next" | "return" | "print") {
             return self.call(name, item);
         }
         match Builtin::named(name).filter(|_| !self.resolver.is_marked(name)) {

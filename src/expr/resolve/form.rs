@@ -158,6 +158,11 @@ impl<'r> Body<'r> {
             }
             ("return", _) => Kind::Return(self.scoped(|this| this.sequence(arguments))?),
             ("my" | "local", _) => self.declarations(arguments, name == "local")?,
+            ("write" | "write1", &[file, ..])
+                if self.resolver.goal == crate::expr::Goal::Sequence && syntax.writes_another_file(file) =>
+            {
+                return Err(Error::syntax("the program writes two files, and a table is one sequence"));
+            }
             ("print" | "print1" | "write" | "write1", _) => {
                 let items = arguments[usize::from(name.starts_with("write"))..].iter().copied();
                 let items: Vec<_> = items.filter(|&item| !syntax.is_omitted(item)).collect();

@@ -5,7 +5,7 @@
 use super::Body;
 use crate::expr::Value;
 use crate::expr::builtins::Builtin;
-use crate::expr::syntax::ItemId;
+use crate::expr::syntax::{ItemId, Usage};
 use crate::expr::tree::{Fold, Kind, NodeId, Variable};
 use crate::{Error, Result};
 
@@ -23,6 +23,12 @@ impl<'r> Body<'r> {
             }
             _ => return Err(malformed()),
         };
+        if matches!(name, "forstep" | "forvec" | "forcomposite")
+            && Usage::of(syntax, [body]).assigned.contains(&variable)
+        {
+            return Err(Error::syntax(format!("the body of this {name} cannot change its variable"))
+                .with_hint("write a while loop"));
+        }
         let (mut steps, mut operands) = (Vec::new(), self.arguments(&given)?);
         if given.get(1).is_some_and(|&end| syntax.is_omitted(end)) && !matches!(name, "forvec" | "forpart") {
             operands[1] = self.constant(Value::infinity(true), item);

@@ -5,20 +5,22 @@
 
 use std::collections::HashSet;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::{Body, Resolver};
-use crate::Result;
 use crate::expr::algebra::{self, series::USUAL_TERMS};
 use crate::expr::builtins::Builtin;
-use crate::expr::syntax::{Head, ItemId, SERIES_PRECISION, Syntax};
-use crate::expr::tree::{Kind, NodeId, Origin, Variable};
+use crate::expr::syntax::{Head, Item, ItemId, SERIES_PRECISION, Syntax};
+use crate::expr::tree::{Kind, NodeId, Variable};
 use crate::expr::value::{Polynomial, Symbol};
 use crate::expr::{Goal, Value};
+use crate::{Error, Result};
 
 #[derive(Default)]
 pub(super) struct Symbols {
-    /// The variables after x and y, in the order of their first use.
+    /// The names in the order of their first use. Each has the definition that this is in, if it is in one.
+    uses: IndexMap<String, Option<ItemId>>,
+    /// The variables after x and y.
     others: IndexSet<String>,
     marked: HashSet<String>,
     has_polynomials: bool,
@@ -42,6 +44,7 @@ impl Resolver {
                 .marked
                 .extend(name.strip_prefix('\'').or_else(|| syntax.name(base?)).map(str::to_owned));
         }
+        self.note_uses(syntax);
         for global in 0..self.tree.globals.len() {
             let name = self.tree.globals[global].clone();
             let is_marked = matches!(&name[..], "x" | "y") || self.symbols.marked.contains(&name);
@@ -59,14 +62,61 @@ impl Resolver {
         Ok(())
     }
 
+    /// A name that is assigned somewhere is used as a variable only where it is quoted.
+    fn note_uses(&mut self, syntax: &Syntax) {
+        if !self.symbols.has_polynomials && self.symbols.marked.is_empty() {
+            return;
+        }
+        let is_assignment = |item: &&Item| matches!(item.head, Head::Assign(_));
+        let assigned: HashSet<_> = syntax
+            .items
+            .iter()
+            .filter(is_assignment)
+            .filter_map(|item| syntax.name(item.children[0]))
+            .collect();
+        for statement in syntax.statements() {
+            let mut items: Vec<&Item> = syntax.descendants(statement).collect();
+            items.sort_by_key(|item| item.span.start);
+            for item in items {
+                let name = match &item.head {
+                    Head::Call(name) => name.strip_prefix('\''),
+                    Head::Name(name) => Some(&name[..]).filter(|name| !assigned.contains(name)),
+                    _ => None,
+                };
+                let is_function = syntax
+                    .descendants(statement)
+                    .take(2)
+                    .any(|item| matches!(item.head, Head::Definition(_) | Head::Lambda));
+                name.into_iter().for_each(|name| {
+                    _ = self.symbols.uses.entry(name.into()).or_insert(is_function.then_some(statement))
+                });
+            }
+        }
+    }
+
     fn has_symbols(&self) -> bool {
         !matches!(self.goal, Goal::Statement | Goal::Study)
     }
 
     pub(super) fn symbol(&mut self, name: &str) -> Result<Value> {
         let own = ["x", "y"].iter().position(|&first| first == name);
+        let Symbols { uses, others, .. } = &mut self.symbols;
+        if own.is_none() && others.insert(name.into()) {
+            let place = *uses.entry(name.into()).or_default();
+            // PARI/GP orders variables as a run first meets them, which the text shows only within one function.
+            let is_unclear = |other: &&String| {
+                uses[*other] != place
+                    && (uses[uses.get_index_of(*other).min(uses.get_index_of(name)).unwrap_or(0)]).is_some()
+            };
+            if let Some(other) = others.iter().find(is_unclear) {
+                let cause =
+                    format!("the order of the variables {other} and {name} depends on which is met first");
+                return Err(Error::syntax(cause)
+                    .with_hint(format!("start the program with a line such as '{other}; '{name};")));
+            }
+        }
         Polynomial::monomial(&Symbol {
-            rank: own.unwrap_or_else(|| 2 + self.symbols.others.insert_full(name.into()).0),
+            rank: own.unwrap_or_else(|| 2 + uses.get_index_of(name).unwrap_or(0)),
             name: name.into(),
         })
     }
@@ -98,10 +148,7 @@ impl Body<'_> {
             || algebra::functions::is_analytic(builtin)
             || builtin == Builtin::SerReverse
             || (builtin == Builtin::Ser && operands.len() < 3);
-        if !makes_series
-            || self.origin == Origin::Library
-            || !self.resolver.assigned.contains(SERIES_PRECISION)
-        {
+        if !makes_series || !self.resolver.assigned.contains(SERIES_PRECISION) {
             return Kind::Apply(builtin, operands);
         }
         let (mut steps, precision) = (Vec::new(), Variable::Global(self.resolver.global(SERIES_PRECISION)));

@@ -201,6 +201,15 @@ impl Syntax {
         }
     }
 
+    /// Whether `file` is a string, and some `write` names another.
+    pub fn writes_another_file(&self, file: ItemId) -> bool {
+        let text = |item: ItemId| if let Head::Text(text) = &self[item].head { Some(text) } else { None };
+        let is_write =
+            |item: &&Item| matches!(&item.head, Head::Call(name) if name == "write" || name == "write1");
+        let mut files = self.items.iter().filter(is_write).filter_map(|item| text(*item.children.first()?));
+        text(file).is_some_and(|own| files.any(|other| other != own))
+    }
+
     /// Whether `item` is there for its effect, and not for a value.
     pub fn is_command(&self, item: ItemId) -> bool {
         matches!(self[item].head, Head::Assign(_) | Head::Definition(_))

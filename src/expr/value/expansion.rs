@@ -13,6 +13,13 @@ pub(in crate::expr) struct Expansion {
     known: Mutex<Value>,
 }
 
+impl Value {
+    /// The irrational whose continued fraction this is, if it is one.
+    pub(crate) fn expanded_number(&self) -> Option<&Real> {
+        if let Repr::Expansion(expansion) = &self.0 { Some(&expansion.number) } else { None }
+    }
+}
+
 impl Expansion {
     pub fn of(number: Real) -> Result<Value> {
         Ok(Value(Repr::Expansion(Arc::new(Self { number, known: Mutex::new(Value::vector([])?) }))))
