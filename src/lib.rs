@@ -49,6 +49,7 @@ pub mod proof;
 mod python;
 mod rational;
 pub mod real;
+pub mod recurrence;
 pub mod sequence;
 mod simd;
 #[cfg(test)]

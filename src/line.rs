@@ -2,7 +2,8 @@
 
 use crate::continued_fraction::ContinuedFraction;
 use crate::int::gcd::Places;
-use crate::{Int, Rational};
+use crate::real::Real;
+use crate::{Error, Int, Rational, Result, context};
 
 /// From this many bits in both the denominator and the count, a sum goes through the half-gcd.
 const LONG_SUM_BITS: u64 = 600;
@@ -75,6 +76,41 @@ impl Line {
             }
         }
         whole + twice.half()
+    }
+
+    /// The sums of the values, of x times them and of their squares at 0 ≤ x < `count`, in O(d·M(d)) time.
+    ///
+    /// Once the whole parts are gone, the values count the rows y that the line has passed, and each sum is one over those rows
+    /// of the line with its axes swapped.
+    fn moments(&self, count: &Int) -> Result<[Int; 3]> {
+        let (mut line, mut count, mut steps) = (self.clone(), count.clone(), Vec::new());
+        while count > 0 {
+            context::check()?;
+            let ((slope, a), (offset, b)) = (line.a.floor_div_rem(&line.m), line.b.floor_div_rem(&line.m));
+            let rest = Self::new(a, b, line.m);
+            let rows = rest.at(&(&count - 1));
+            context::check_memory(steps.len() as u64 * rows.bits() / 8, "a sum of floors")?;
+            steps.push([slope, offset, count, rows.clone()]);
+            (line, count) = (if rows > 0 { rest.swapped() } else { rest }, rows);
+        }
+        Ok(steps.into_iter().rev().fold(
+            Default::default(),
+            |[f, g, h]: [Int; 3], [slope, offset, n, rows]| {
+                let (last, sum) = (&n - 1, ((&n - 1) * &n).half());
+                let squares = (&sum * (&n * 2 - 1)).floor_div(&3.into());
+                let plain = &rows * &last - &f;
+                let weighted = &rows * &sum - (h + &f).half();
+                let squared = rows.square() * &last - g * 2 - f;
+                [
+                    &slope * &sum + &offset * &n + &plain,
+                    &slope * &squares + &offset * &sum + &weighted,
+                    slope.square() * squares
+                        + offset.square() * n
+                        + (&slope * &offset * sum + slope * weighted + offset * plain) * 2
+                        + squared,
+                ]
+            },
+        ))
     }
 
     /// The sum of max(0, self − other) at 0 ≤ x < `count`: the lattice points between the two lines.
@@ -175,6 +211,51 @@ impl Line {
     }
 }
 
+/// The sums of ⌊αx + β⌋, of x times it and of its square at 0 ≤ x < `count`. Only the first is computed if it `is_plain`.
+///
+/// Two rational lines enclose the true one. Where their sums agree so do their floors, and a place where they differ is
+/// decided by itself. The line of an irrational α has at most one lattice point on it.
+pub(crate) fn real_sums(alpha: &Real, beta: &Real, count: &Int, is_plain: bool) -> Result<[Int; 3]> {
+    let (mut total, mut start, mut bits) = (<[Int; 3]>::default(), Int::ZERO, 2 * count.bits() + 40);
+    for _ in 0..6 {
+        let [lower, upper] = match alpha.to_rational()?.map(Rational::into_parts) {
+            Some((p, q)) => {
+                [(); 2].map(|()| beta.floor_times(&q).map(|b| Line::new(p.clone(), b, q.clone())))
+            }
+            None => {
+                let (a, b) = (alpha.enclosure_bits(bits)?, beta.enclosure_bits(bits)?);
+                [0, 1].map(|side| Ok(Line::new(a[side].clone(), b[side].clone(), Int::from(1).shl(bits))))
+            }
+        }
+        .map(|line| line.map(|line| line.along(&start, &1.into())));
+        let (lower, upper, rest) = (lower?, upper?, count - &start);
+        let whole = lower.sum(&rest);
+        let length = if whole == upper.sum(&rest) {
+            rest.clone()
+        } else {
+            upper.first_above(&lower).unwrap_or_default()
+        };
+        let mut add = |[f, g, h]: [Int; 3], start: &Int| {
+            total = [&total[0] + &f, &total[1] + g + start * f, &total[2] + h]
+        };
+        add(
+            match is_plain {
+                true => [if length == rest { whole } else { lower.sum(&length) }, Int::ZERO, Int::ZERO],
+                false => lower.moments(&length)?,
+            },
+            &start,
+        );
+        if length == rest {
+            return Ok(total);
+        }
+        start += length;
+        let value = crate::beatty::shifted_term(alpha, beta, &start)?;
+        add([value.clone(), Int::ZERO, value.square()], &start);
+        (start, bits) = (start + 1, 2 * bits);
+    }
+    Err(Error::undecided("cannot tell the slope of this line from a fraction"))
+}
+
 /// Sums of ⌊kx⌋ for a fraction x, from the Ostrowski digits of the number of terms.
 pub(crate) struct FractionSums {
     x: Rational,
@@ -264,6 +345,9 @@ mod tests {
             let ((f, naive_f), (g, naive_g)) = (random_line(&mut rng), random_line(&mut rng));
             let count = rng.i64(0..60);
             assert_eq!(f.sum(&count.into()), (0..count).map(&naive_f).sum::<i64>());
+            let moment = |term: &dyn Fn(i64) -> i64| Int::from((0..count).map(term).sum::<i64>());
+            let naive = [moment(&naive_f), moment(&|x| x * naive_f(x)), moment(&|x| naive_f(x).pow(2))];
+            assert_eq!(f.moments(&count.into()).unwrap(), naive);
             let excess: i64 = (0..count).map(|x| (naive_f(x) - naive_g(x)).max(0)).sum();
             assert_eq!(f.excess(&g, &count.into()), excess);
             let (p, q) = (rng.i64(-50..50), rng.i64(-50..50));

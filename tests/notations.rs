@@ -216,7 +216,6 @@ fn a_statement_keeps_its_assignments() {
     ]);
     let rows = [
         ("my(x=0); (x=1/(n%2))>5 || x==1", "at n = 0: division by zero"),
-        ("x >= 1 => sum(n=1, oo, A(n)==x || B(n)==x) == 1", "oo"),
         ("c=[8,5]; [5*phi] != 8", "two things"),
         ("f(n)={if(n++>0, exists(k, k<=n && k==1))}; f(m) && m\\10^8 <= m", "too large"),
         ("first(x, y) = x; first(1, 1/(n%2))", "at n = 0: division by zero"),

@@ -283,12 +283,10 @@ fn counterexamples_are_least_and_checked() {
 fn refusals_point_at_the_term() {
     for (text, term) in [
         ("x <= x*y + x", "x*y"),
-        ("x*y == y*x", "x*y"),
         ("A(n) <= 2*floor(n*sqrt(2))", "n*sqrt(2)"),
         ("floor(n*Pi) >= n", "n*Pi"),
         ("weight(n) <= n", "weight(n) <= n"),
         ("leastterm(n - 1) <= n", "leastterm(n - 1)"),
-        ("f(n) = if(n, f(n - 1), 1); f(n % 99)", "f(n - 1)"),
     ] {
         let error = proof::prove(text).unwrap_err();
         assert_eq!((error.kind(), &text[error.span().unwrap()]), (ErrorKind::Domain, term), "{error}");

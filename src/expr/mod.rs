@@ -16,7 +16,7 @@ mod eval;
 mod formula;
 pub(crate) mod graph;
 mod program;
-mod recurrence;
+pub(crate) mod recurrence;
 mod resolve;
 pub(crate) mod subject;
 mod syntax;

@@ -25,6 +25,19 @@ complement_below(f, n, first) = {
     f(first + j) - j > n))
 }
 
+\\ (m): the least n >= 1 for which m divides F(n)
+fibentry(m) = {
+  if(m < 1 || m != floor(m), error("the modulus is a positive integer"));
+  my(all = 1);
+  foreach(factor(floor(m))~, part, my(p = part[1], q = p^part[2], near = p - kronecker(5, p), n = near*q/p);
+    foreach(concat(factor(near)[, 1]~, p), r, while(n % r == 0 && F(n/r) % q == 0, n /= r));
+    all = lcm(all, n));
+  all
+}
+
+\\ (m): the period of the Fibonacci numbers modulo m
+pisano(m) = my(n = fibentry(m)); n*least(k = 1, (F(k*n + 1) - 1) % floor(m) == 0)
+
 \\ (x): log(1 + x)
 log1p(x) = log(1 + x)
 

@@ -22,6 +22,7 @@ use std::str::FromStr;
 pub use automaton::{Automaton, DigitSystem};
 
 use crate::expr::automatic::statement::Claim;
+use crate::expr::recurrence::Work;
 use crate::expr::tree::Tree;
 use crate::expr::{Goal, Notation, parse};
 use crate::{Error, Int, Result};
@@ -68,8 +69,9 @@ impl Statement {
         self.0.with_stack(|| {
             let claim = Claim::new(&self.0)?.with_outer_quantifiers();
             Ok(match claim.refute()? {
-                None => Verdict { counterexample: None, is_checked: false },
-                Some(refutation) => Verdict {
+                (None, work) => Verdict { counterexample: None, is_checked: false, work },
+                (Some(refutation), _) => Verdict {
+                    work: None,
                     counterexample: Some(claim.names().into_iter().zip(refutation.values).collect()),
                     is_checked: refutation.is_checked,
                 },
@@ -119,6 +121,7 @@ pub struct Verdict {
     /// It is empty if the statement is false and has no outer variables.
     counterexample: Option<Vec<(String, Int)>>,
     is_checked: bool,
+    work: Option<Work>,
 }
 
 impl Verdict {
@@ -132,6 +135,21 @@ impl Verdict {
     /// lexicographic order.
     pub fn counterexample(&self) -> Option<&[(String, Int)]> {
         self.counterexample.as_deref().filter(|values| !values.is_empty())
+    }
+
+    /// Why the statement is true, if it rests on linear recurrences.
+    pub fn reason(&self) -> Option<String> {
+        let Work { order, values, period, has_dominant_root } = self.work?;
+        let parts = [
+            (order > 0).then(|| format!("its terms have linear recurrences of order at most {order}")),
+            (period > 0).then(|| format!("its remainders repeat after at most {period} terms")),
+            has_dominant_root.then(|| "the greatest root decides each sign from some index on".to_owned()),
+            (values > 0).then(|| {
+                format!("{values} {} checked", if values == 1 { "value was" } else { "values were" })
+            }),
+        ];
+        Some(parts.into_iter().flatten().collect::<Vec<_>>().join(", and "))
+            .filter(|reason| !reason.is_empty())
     }
 
     /// Whether the statement is false, and an evaluation that uses no automaton has confirmed that.

@@ -162,6 +162,28 @@ impl Real {
         self.surd_or_node().map_or_else(Arc::clone, Node::exact)
     }
 
+    /// A ball around it, from operations that are each rounded to so many `digits`.
+    pub(crate) fn ball(&self, digits: i64) -> Option<crate::ball::Ball> {
+        let ball = self.node().ball(digits)?;
+        // The two parts of a surd may cancel, but not by more than their length.
+        let longer = self
+            .surd()
+            .filter(|_| !ball.has_digits(digits - 5))
+            .map(|surd| digits + 2 * surd.digits() as i64 + 5);
+        Some(
+            Arc::unwrap_or_clone(longer.map_or(Some(ball), |longer| self.node().ball(longer))?)
+                .trim(digits + 5),
+        )
+    }
+
+    /// The number that each of these balls holds. They must shrink to a point as their precision rises.
+    pub(crate) fn approximated(
+        name: &'static str,
+        ball: impl Fn(i64) -> Option<crate::ball::Ball> + Send + Sync + 'static,
+    ) -> Result<Self> {
+        Ok(Self(Repr::Lazy(Node::new(lazy::Operation::Approximated(name, Box::new(ball)), [])?)))
+    }
+
     fn from_surd(surd: Surd) -> Self {
         surd.into_rational().map_or_else(|surd| Self(Repr::Surd(surd)), Self::from)
     }

@@ -190,6 +190,14 @@ impl Sequence {
         Terms::new(self.clone(), first)
     }
 
+    /// Its program, which an entry may lack.
+    pub(crate) fn formula(&self) -> Result<Option<Formula>> {
+        match &self.definition {
+            Definition::Entry(entry) => entry.formula().map(str::parse).transpose(),
+            Definition::Program(formula) => Ok(Some(formula.clone())),
+        }
+    }
+
     /// Whether `n` is before the first index. A formula may be asked for any index.
     pub(crate) fn starts_after(&self, n: &Int) -> bool {
         *n < self.offset

@@ -11,7 +11,7 @@ use super::parts::Parts;
 use super::printed::Printed;
 use super::run::{Run, Source};
 use super::words::InWords;
-use super::{Definition, ReadingOrder, Sequence};
+use super::{ReadingOrder, Sequence};
 use crate::catalogue::{Entry, antidiagonal_cell};
 use crate::expr::tree::{FunctionId, Tree};
 use crate::expr::{Formula, Machine, Route, Value, has_no_terms, machine_for};
@@ -72,10 +72,7 @@ impl Source for Deferred {
 }
 
 fn choose(sequence: &Sequence) -> Result<Box<dyn Source>> {
-    let formula = match &sequence.definition {
-        Definition::Entry(entry) => entry.formula().map(str::parse::<Formula>).transpose()?,
-        Definition::Program(formula) => Some(formula.clone()),
-    };
+    let formula = sequence.formula()?;
     let subjects = formula.as_ref().map(|formula| formula.subjects).unwrap_or_default();
     if sequence.least.is_some() && (subjects.members.is_none() || sequence.order.is_some()) {
         return Err(Error::domain(

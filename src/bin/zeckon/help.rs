@@ -7,7 +7,7 @@ use clap::Command;
 /// Every command belongs to one of these.
 const GROUPS: [(&str, &[&str]); 5] = [
     ("Calculate", &["eval", "run", "repl", "fib", "lucas", "cf", "zeck", "ostrowski"]),
-    ("Sequences", &["table", "oeis", "beatty"]),
+    ("Sequences", &["table", "oeis", "recurrence", "beatty"]),
     ("Proofs and floating point", &["prove", "automaton", "precision"]),
     ("Games and graphs", &["nim", "wythoff", "game", "kernel", "judge"]),
     ("Help", &["completions", "man"]),

@@ -95,7 +95,7 @@ impl Polynomial {
         Ok([common, first, second])
     }
 
-    fn monic(&self) -> Result<Self> {
+    pub fn monic(&self) -> Result<Self> {
         let leading = self.leading();
         if self.degree().is_none() {
             Ok(self.clone())

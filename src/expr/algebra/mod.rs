@@ -8,7 +8,7 @@ pub(super) mod functions;
 mod gcd;
 pub(super) mod matrix;
 pub(super) mod polynomial;
-mod product;
+pub(super) mod product;
 pub(super) mod quotient;
 pub(super) mod residue;
 pub(super) mod series;

@@ -61,7 +61,7 @@ impl Integers {
 }
 
 /// The first `length` coefficients of the product.
-pub(super) fn product(x: &[Value], y: &[Value], length: usize) -> Result<Vec<Value>> {
+pub(in crate::expr) fn product(x: &[Value], y: &[Value], length: usize) -> Result<Vec<Value>> {
     context::check()?;
     let [x, y] = [x, y].map(|all| {
         &all[..all.iter().take(length).rposition(|value| value.word() != Some(0)).map_or(0, |last| last + 1)]
@@ -125,7 +125,7 @@ fn in_words(x: &[Value], y: &[Value], length: usize) -> Option<Vec<i128>> {
 }
 
 /// As [`product`]. `x` should be the sparser.
-pub(super) fn of_integers(x: &[Int], y: &[Int], length: usize) -> Result<Vec<Int>> {
+pub(in crate::expr) fn of_integers(x: &[Int], y: &[Int], length: usize) -> Result<Vec<Int>> {
     let terms = x.iter().enumerate().filter(|(_, term)| !term.is_zero());
     let [first, second] = [x, y].map(|all| all.iter().map(Int::bits).max().unwrap_or(0));
     let bits = first + second + u64::from(x.len().max(1).ilog2()) + 2;

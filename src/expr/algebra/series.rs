@@ -306,7 +306,7 @@ fn by_recurrence(
 }
 
 /// log(f/f₀), as the integral of f′/f.
-pub(super) fn logarithm(f: &[Value]) -> Result<Vec<Value>> {
+pub(in crate::expr) fn logarithm(f: &[Value]) -> Result<Vec<Value>> {
     let slope =
         f.iter().zip(0..).skip(1).map(|(term, k)| mul(term, &k.into())).collect::<Result<Vec<_>>>()?;
     let terms = quotient(&slope, &f[..slope.len()])?;
@@ -314,7 +314,7 @@ pub(super) fn logarithm(f: &[Value]) -> Result<Vec<Value>> {
 }
 
 /// exp(f − f₀).
-pub(super) fn exponential(f: &[Value]) -> Result<Vec<Value>> {
+pub(in crate::expr) fn exponential(f: &[Value]) -> Result<Vec<Value>> {
     if let Some(terms) = few_terms(f) {
         return by_recurrence(&terms, f.len(), &1.into(), |j, _| Ok(j.into()));
     }

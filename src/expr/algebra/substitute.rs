@@ -128,6 +128,9 @@ pub(in crate::expr) fn coefficient(x: &Value, exponent: i64, variable: &Symbol) 
         In::Quotient([above, below]) if below.valuation()? == below.degree() => {
             div(&at(above, exponent + below.coefficients.len() as i64 - 1), &below.leading())
         }
+        In::Quotient(parts) if exponent > 200 + parts[1].coefficients.len() as i64 => {
+            crate::expr::recurrence::coefficient_of_quotient(x, parts, &exponent.into())
+        }
         In::Quotient(_) => {
             match usize::try_from(exponent - Series::valuation_of(x, variable)?.unwrap_or(0)) {
                 Ok(place) => Series::of(x, variable, place + 1)?.coefficient(exponent),

@@ -6,6 +6,7 @@ use super::plain::{Frame, Plain};
 use super::translate::{Fault, Translator};
 use super::{TRIAL_MEMORY, effects_of_quiet, is_final, with_memory};
 use crate::expr::effects::Effects;
+use crate::expr::recurrence::{self, Reader, Work};
 use crate::expr::tree::{FunctionId, Kind, NodeId, Tree};
 use crate::expr::{Builtin, Route, Scope, Value, run_setup};
 use crate::logic::{Builder, Compiler, Formula, Relation, System, Var};
@@ -20,6 +21,9 @@ const CHECK: Effort = Effort(1 << 18, Duration::from_secs(1));
 
 /// For a statement that is refused otherwise, and for a verification that was asked for.
 const SHORT: Effort = Effort(1 << 20, Duration::from_secs(1));
+
+/// For a statement that linear recurrences get next. Most false ones fail at once.
+const GLANCE: Effort = Effort(64, Duration::from_millis(20));
 
 /// For a statement whose automaton is large, which would take longer.
 const LONG: Effort = Effort(1 << 21, Duration::from_secs(10));
@@ -153,12 +157,47 @@ impl<'a> Claim<'a> {
         lowered.compiler.relation(&lowered.builder, lowered.formula, &lowered.variables)
     }
 
-    /// The least counterexample, or `None` if the claim is true.
-    pub fn refute(&self) -> Result<Option<Refutation>> {
-        let mut lowered = match self.lower(None) {
-            Ok(lowered) => lowered,
-            Err(error) => return self.search_despite(&error, SHORT)?.ok_or(error).map(Some),
+    /// The least counterexample, or `None` if the claim is true, and the work if linear recurrences decide that.
+    pub fn refute(&self) -> Result<(Option<Refutation>, Option<Work>)> {
+        let error = match self.lower(None) {
+            Ok(lowered) => return Ok((self.by_automata(lowered)?, None)),
+            Err(error) => error,
         };
+        if let Some(early) = self.search_despite(&error, GLANCE)? {
+            return Ok((Some(early), None));
+        }
+        let error = match self.by_recurrences() {
+            Ok((values, work)) => {
+                return Ok((values.map(|values| self.checked(values)).transpose()?, Some(work)));
+            }
+            Err(other) if self.is_about_recurrences() || is_final(&other) => other,
+            Err(_) => error,
+        };
+        Ok((Some(self.search_despite(&error, SHORT)?.ok_or(error)?), None))
+    }
+
+    fn by_recurrences(&self) -> Result<(Option<Vec<Int>>, Work)> {
+        let (mut reader, (variables, root)) = Reader::new(self.tree, &self.effects, |lowering| {
+            lowering.enter(self.scope());
+            let variables: Vec<_> = self.locals.iter().map(|&local| lowering.bind(local)).collect();
+            Ok((variables, lowering.result(self.body)?))
+        })?;
+        recurrence::counterexample(&mut reader, root, &variables, self.expected)
+    }
+
+    /// Whether the reason why linear recurrences fail says more than that of the automata.
+    fn is_about_recurrences(&self) -> bool {
+        let has = |wanted: &[Builtin]| {
+            self.tree
+                .nodes
+                .iter()
+                .any(|node| matches!(&node.kind, Kind::Apply(builtin, _) if wanted.contains(builtin)))
+        };
+        has(&[Builtin::Fibonacci, Builtin::Lucas, Builtin::PolCoef, Builtin::Binomial])
+            && !self.effects.summary(self.body).quantifies
+    }
+
+    fn by_automata(&self, mut lowered: Lowered) -> Result<Option<Refutation>> {
         let mut decide = || {
             self.check_faults(&mut lowered)?;
             lowered.compiler.least_solution(&mut lowered.builder, !lowered.formula, &lowered.variables)

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::Error;
 use crate::catalogue::Entry;
 use crate::expr::builtins::{Builtin, Change};
-use crate::expr::recurrence::Recurrence;
+
 use crate::expr::tree::{FunctionId, NodeId};
 use crate::expr::words::WordFormula;
 
@@ -240,13 +240,19 @@ pub(super) enum Exact {
     Decide {
         to: Register,
     },
-    /// Adds the rest of a sum to `total` and goes to `done`, if it has over `terms` terms and an automaton gives it.
+    /// Adds the rest of a sum to `total` and goes to `done`, if it has over `terms` terms and a formula or an automaton gives it.
     LongSum {
         counter: Register,
         end: Register,
         total: Register,
         terms: u32,
         done: Label,
+    },
+    /// A sum or a product from `from` to infinity.
+    Infinite {
+        from: Register,
+        to: Register,
+        is_product: bool,
     },
     /// Moves the counter of a search to its answer and goes to `done`, if an automaton gives it.
     LongSearch {
@@ -272,7 +278,8 @@ pub(super) struct Routine {
     /// The registers of a call: the local variables, and then intermediate values.
     pub frame: usize,
     pub is_memoised: bool,
-    pub recurrence: Option<Recurrence>,
+    /// Whether it may have a linear recurrence.
+    pub may_jump: bool,
 }
 
 /// A compiled function, with all that it calls. Routine 0 is the function itself.
@@ -286,6 +293,8 @@ pub(super) struct Code {
     /// The position of each label among the instructions.
     pub labels: Vec<usize>,
     pub formulas: Vec<WordFormula>,
+    /// The remainders and sizes, the inner ones first. Each has the instructions of its operands and its own, and its register.
+    pub sites: Vec<(NodeId, std::ops::Range<usize>, Register)>,
     /// The number of registers before the first frame.
     pub fixed: usize,
     /// The global variables that the code may change.

@@ -9,7 +9,8 @@ use super::constant::{Constant, Constants};
 use crate::expr::Value;
 use crate::expr::builtins::{Builtin, Quick};
 use crate::expr::effects::Effects;
-use crate::expr::recurrence::{Recurrence, never_returns};
+use crate::expr::graph::never_returns;
+use crate::expr::recurrence::Site;
 use crate::expr::tree::{FunctionId, Kind, NodeId, Tree, Variable};
 use crate::expr::words::WordFormula;
 use crate::{Context, Error, Result};
@@ -136,11 +137,9 @@ impl Compiler<'_> {
             _ => self.returning(root),
         }
 
-        let recurrence = (is_memoised && self.in_words)
-            .then(|| Recurrence::of(self.tree, self.effects, function))
-            .flatten();
+        let may_jump = is_memoised && self.in_words && self.tree[function].inputs() == 1;
         self.code.keeps_work |= is_memoised;
-        self.code.routines.push(Routine { function, start, frame: self.frame, is_memoised, recurrence });
+        self.code.routines.push(Routine { function, start, frame: self.frame, is_memoised, may_jump });
     }
 
     pub fn emit(&mut self, instruction: Instruction, node: NodeId) {
@@ -296,12 +295,24 @@ impl Compiler<'_> {
             Kind::Constant(_) | Kind::Variable(_) => self.move_value(node, to),
             Kind::Apply(builtin, ref arguments) => self.with_result(to, node, |this, to| {
                 if !this.in_words_first(node, to) {
+                    let is_site = this.in_words
+                        && Site::is_for(builtin)
+                        && !matches!(tree[arguments[0]].kind, Kind::Variable(_));
+                    // The size of what is below a site is not that of the expression around it.
+                    let (start, expression) = (this.code.instructions.len(), this.expression);
+                    this.expression = expression.filter(|_| !is_site);
                     let arguments = match builtin {
                         Builtin::Index | Builtin::Slice => this.vector_and_indices(arguments),
                         _ if builtin.is_comparison() => this.sides(arguments),
                         _ => this.values(arguments),
                     };
+                    this.expression = expression;
                     this.apply(builtin, &arguments, to, node);
+                    this.code.sites.extend(is_site.then_some((
+                        node,
+                        start..this.code.instructions.len(),
+                        to,
+                    )));
                 }
             }),
             Kind::Call(function, ref arguments) => self.with_result(to, node, |this, to| {
@@ -456,7 +467,9 @@ impl Compiler<'_> {
             match (self.constants.of(node), &self.tree[node].kind) {
                 (Constant::Known(value), _) => leaves.push((node, Some(value))),
                 (Constant::Varies, Kind::Apply(builtin, arguments))
-                    if builtin.is_mathematics() && operators < MOST_OPERATORS =>
+                    if builtin.is_mathematics()
+                        && operators < MOST_OPERATORS
+                        && !self.is_site_of_calls(node) =>
                 {
                     operators += 1;
                     waiting.extend(arguments.iter().rev());
@@ -470,6 +483,21 @@ impl Compiler<'_> {
         let formula = (inputs.len() <= MOST_INPUTS)
             .then(|| WordFormula::of_operators(self.tree, self.effects, root, &leaves));
         Some((formula??, inputs))
+    }
+
+    /// Whether `node` is a remainder or a size with a call or a sum below it, which must not be evaluated ahead of it.
+    fn is_site_of_calls(&self, node: NodeId) -> bool {
+        let is_call = |part: NodeId| {
+            matches!(
+                self.tree[part].kind,
+                Kind::Invoke(..)
+                    | Kind::Call(..)
+                    | Kind::Count { .. }
+                    | Kind::Apply(Builtin::PolCoef | Builtin::Cell, _)
+            )
+        };
+        matches!(self.tree[node].kind, Kind::Apply(builtin, _) if Site::is_for(builtin))
+            && self.tree.descendants(node).any(is_call)
     }
 
     /// Compiles `node` as a formula in words, followed by its exact form. Says whether it is such a formula.

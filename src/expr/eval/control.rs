@@ -200,6 +200,11 @@ impl Compiler<'_> {
         to: Option<Register>,
     ) {
         let [from, end, step] = range.map(|part| part.map(|part| self.copied(part)));
+        if let (Some(from), None, Fold::Sum | Fold::Product) = (from, end, fold) {
+            return self.with_result(to, node, |this, to| {
+                this.exact(Exact::Infinite { from, to, is_product: fold == Fold::Product }, node)
+            });
+        }
         // Only the floor of the end counts while the variable is an integer, and then it is compared as a word.
         let is_whole = |value: Value| value.word().is_some();
         if let Some(end) = end.filter(|_| {

@@ -8,11 +8,11 @@ use super::Scope;
 use super::code::{Code, Exact, Label, List, Orders, Register};
 use super::machine::{Machine, Position};
 use super::survey::survey;
-use crate::expr::Value;
 use crate::expr::automatic::{Automata, LONGEST_LOOP};
 use crate::expr::builtins::{Builtin, Magnitude, cheaply};
 use crate::expr::tree::{Kind, NodeId, Tree};
 use crate::expr::value::{Elements, unset};
+use crate::expr::{Value, recurrence};
 use crate::limits::MaxDigits;
 use crate::{Error, ErrorKind, Int, Result, context};
 
@@ -107,12 +107,19 @@ impl Machine {
                 outcome => return outcome,
             }
         }
-        compute()
+        compute().or_else(|error| {
+            if error.kind() == ErrorKind::Limit {
+                self.avoid_long_number(tree, at).and(Err(error))
+            } else {
+                Err(error)
+            }
+        })
     }
 
     fn survey(&mut self, tree: &Tree, at: Position) -> Result<()> {
         let expression = self.code.sources[at.next - 1].expression;
         if !self.surveyed.contains(&expression) {
+            self.avoid_long_number(tree, at)?;
             let scope = self.scope(tree, at.base);
             if self.max_value_digits.is_some() {
                 self.refuse_long_value(tree, expression, survey(scope, expression, false)?)?;
@@ -168,6 +175,35 @@ impl Machine {
         let answer = question(&mut automata, self.scope(tree, at.base), self.code.sources[at.next - 1].node);
         self.automata = automata;
         answer
+    }
+
+    /// The sum of the current instruction between these `ends`, unless it is better added up term by term.
+    fn long_sum(
+        &mut self,
+        tree: &Tree,
+        at: Position,
+        ends: [&Int; 2],
+        is_float: bool,
+    ) -> Result<Option<Value>> {
+        let node = self.code.sources[at.next - 1].node;
+        let has_formula = !self.without_formula.contains(&node);
+        if let Some(sum) = has_formula
+            .then(|| recurrence::floor_sum(self.scope(tree, at.base), node, ends, is_float))
+            .transpose()?
+            .flatten()
+        {
+            return Ok(Some(sum));
+        }
+        let by_automaton =
+            self.ask(tree, at, |automata, scope, node| automata.sum(scope, node, ends, is_float));
+        if matches!(by_automaton, Ok(Some(_))) || !has_formula {
+            self.without_formula.extend(has_formula.then_some(node));
+            return by_automaton;
+        }
+        self.avoid_long_number(tree, at)?;
+        let sum = recurrence::long_sum(self.scope(tree, at.base), node, ends, is_float)?;
+        self.without_formula.extend(sum.is_none().then_some(node));
+        sum.map_or(by_automaton, |sum| Ok(Some(sum)))
     }
 
     /// Runs `instruction`, and returns where to go if not on to the next.
@@ -261,13 +297,16 @@ impl Machine {
                 };
                 let to = self.read(end, base)?.real()?.floor()?;
                 if &to - &from >= i64::from(terms)
-                    && let Some(rest) = self.ask(tree, at, |automata, scope, node| {
-                        automata.sum(scope, node, [&from, &to], is_float)
-                    })?
+                    && let Some(rest) = self.long_sum(tree, at, [&from, &to], is_float)?
                 {
                     self.registers[total.at(base)] = Builtin::Add.apply(&[self.read(total, base)?, rest])?;
                     return Ok(Some(done));
                 }
+            }
+            Exact::Infinite { from, to, is_product } => {
+                let (from, node) = (self.read(from, base)?.to_int()?, code.sources[at.next - 1].node);
+                let value = recurrence::infinite(self.scope(tree, base), node, &from, is_product)?;
+                self.store(to, base, value)?;
             }
             Exact::LongSearch { counter, done } => {
                 let Some((from, is_float)) = self.integer(counter, base)? else { return Ok(None) };

@@ -1,78 +1,131 @@
-//! Reaches a far term of a linear recurrence without the terms before it.
+//! Where the machine leaves its instructions for a [`recurrence`](crate::expr::recurrence): far terms of a recursive function,
+//! and remainders and sizes of numbers that are about to be long.
 
-use super::machine::Machine;
-use super::memo::Memo;
-use crate::expr::recurrence::{MOST_ORDER, Recurrence};
-use crate::expr::tree::Tree;
-use crate::expr::{Builtin, Value};
-use crate::limits::MaxDigits;
-use crate::{Result, context};
+use std::sync::Arc;
 
-/// A term is far if it is this many steps past those that the conditions single out.
-const FAR: i64 = 2000;
+use rustc_hash::FxHashMap;
 
-/// Drops a value that the term at `n` was the last to need. It is one jump away if it is asked for again.
-pub(super) fn forget_before(recurrence: &Recurrence, n: &Value, memo: &mut Memo) {
-    const KEPT: i64 = 2 * MOST_ORDER as i64;
-    if let Some(n) = n.word().filter(|&n| n > recurrence.start + FAR + KEPT && recurrence.modulus.is_none()) {
-        memo.forget(&(n - KEPT).into());
-    }
+use super::Scope;
+use super::code::Register;
+use super::machine::{Machine, Position};
+use crate::expr::Value;
+use crate::expr::recurrence::{Definition, Site};
+use crate::expr::tree::{NodeId, Tree};
+use crate::{Error, Result};
+
+/// A remainder is looked for in this many of the innermost calls.
+const NEAREST_CALLS: usize = 16;
+
+#[derive(Default)]
+pub(super) struct Jumps {
+    /// For each routine, its recurrence once that has been looked for.
+    pub definitions: Vec<Option<Option<Arc<Definition>>>>,
+    sites: FxHashMap<NodeId, Option<Site>>,
+    /// A value that was found without its operands: how many calls stay, where to go on, and its register.
+    pub landing: Option<(usize, Position, Register, Value)>,
 }
 
 impl Machine {
-    /// The term at `n` by powering, if it is far and the terms just before it are not known.
+    /// Makes each term come from those before it.
+    pub fn without_jumps(mut self) -> Self {
+        self.jumps.definitions.fill(Some(None));
+        self
+    }
+
+    /// Drops a value that the term at `n` was the last to need. It is one jump away if it is asked for again.
+    #[inline]
+    pub(super) fn forget_before(&mut self, routine: usize, n: Option<i64>) {
+        if let (Some(Some(definition)), Some(n)) = (&self.jumps.definitions[routine], n) {
+            let kept = 2 * definition.order() as i64 + 256;
+            if n > definition.start + Definition::FAR + kept && definition.modulus.is_none() {
+                self.memos[routine].forget(&(n - kept).into());
+            }
+        }
+    }
+
+    /// The term at `n` by halving, if it is far and the terms just before it are not known. The call is at `at`.
     #[inline(never)]
     pub(super) fn jump(
         &mut self,
         tree: &Tree,
-        routine: u32,
-        recurrence: &Recurrence,
+        at: Position,
+        routine: usize,
         n: Value,
     ) -> Result<Option<Value>> {
-        let order = recurrence.order() as i64;
-        if n.word().is_some_and(|n| n < recurrence.start + FAR) {
+        let Some(index) = n.as_int().filter(|index| *index >= Definition::FAR) else {
             return Ok(None);
+        };
+        if self.jumps.definitions[routine].is_none() {
+            let globals = &self.registers[..tree.globals.len()];
+            self.jumps.definitions[routine] =
+                Some(Definition::of(tree, globals, self.code.routines[routine].function)?);
         }
-        let Some(index) = n.as_int().filter(|index| !index.is_negative()) else {
-            return Ok(None);
-        };
-        if (1..=order).any(|lag| self.memos[routine as usize].has((&index - lag).into())) {
-            return Ok(None);
-        }
-        let mut stepper = self.fork();
-        (stepper.may_jump, stepper.max_value_digits) = (false, None);
-        let first = |j: i64| {
-            stepper.call_routine(
-                tree,
-                routine,
-                &[Value::number((recurrence.start + j).into(), n.is_float())],
-                &mut std::io::sink(),
-            )
-        };
-        // Some near terms may be undefined although this one is not, and only integers can be reduced.
-        let Ok(firsts) = (0..order).map(first).collect::<Result<Vec<_>>>() else {
-            return context::check().map(|()| None);
-        };
-        if firsts
-            .iter()
-            .any(|first| !first.is_number() || (recurrence.modulus.is_some() && first.int().is_err()))
+        let Some(Some(definition)) = self.jumps.definitions[routine].clone() else { return Ok(None) };
+        let is_known = |lag: i64| self.memos[routine].has((&index - lag).into());
+        if index < definition.start + Definition::FAR
+            || (n.is_float() && definition.at_floats.is_none())
+            || (1..=definition.order() as i64).any(is_known)
         {
             return Ok(None);
+        } else if definition.modulus.is_none() {
+            self.avoid_long_number(tree, at)?;
         }
-        let mut term = Value::ZERO;
-        for (factor, first) in recurrence.power(&(index - recurrence.start))?.into_iter().zip(firsts) {
-            term = context::with_max_digits(MaxDigits::CEILING, || {
-                Builtin::Add.apply(&[term, Builtin::Mul.apply(&[factor.into(), first])?])
-            })?;
+        let mut term = definition.term(&index)?;
+        if n.is_float() && definition.at_floats == Some(true) {
+            term = Value::number(term.into_real()?, true);
         }
-        if let Some(modulus) = &recurrence.modulus {
-            term = Value::number(
-                term.int()?.floor_mod(&*modulus.int()?).into(),
-                term.is_float() || modulus.is_float(),
+        self.memos[routine].insert(&[n], &term);
+        Ok(Some(term))
+    }
+
+    /// If the instruction before `at` is on the way to a remainder or a size that needs no long number, fails with that
+    /// value as the [landing](Jumps::landing).
+    pub(super) fn avoid_long_number(&mut self, tree: &Tree, mut at: Position) -> Result<()> {
+        let code = Arc::clone(&self.code);
+        for depth in (0..self.frames.len()).rev().take(if code.sites.is_empty() { 0 } else { NEAREST_CALLS })
+        {
+            let function = code.routines[self.frames[depth].routine as usize].function;
+            for (node, instructions, to) in
+                code.sites.iter().filter(|(_, instructions, _)| instructions.contains(&(at.next - 1)))
+            {
+                let (globals, locals) = (
+                    &self.registers[..tree.globals.len()],
+                    &self.registers[at.base..][..tree[function].locals.len()],
+                );
+                let scope = Scope { tree, globals, function, locals };
+                let mut site = self
+                    .jumps
+                    .sites
+                    .remove(node)
+                    .map_or_else(|| Site::new(scope, *node, &code.changed_globals), Ok)?;
+                let value = site.as_mut().map(|site| site.value(tree, locals)).transpose()?.flatten();
+                if site.as_ref().is_none_or(|site| !site.is_for_once) {
+                    self.jumps.sites.insert(*node, site);
+                }
+                if let Some(value) = value {
+                    self.jumps.landing =
+                        Some((depth + 1, Position { next: instructions.end, base: at.base }, *to, value));
+                    return Err(Error::cancelled());
+                }
+            }
+            let caller = depth
+                .checked_sub(1)
+                .map_or(0, |outer| code.routines[self.frames[outer].routine as usize].frame);
+            at = Position { next: self.frames[depth].resume as usize, base: at.base - caller };
+        }
+        Ok(())
+    }
+
+    /// Ends the calls above the landing, if there is one, and says where to go on.
+    pub(super) fn land(&mut self, tree: &Tree) -> Option<Position> {
+        let (depth, at, to, value) = self.jumps.landing.take()?;
+        for frame in self.frames.drain(depth..) {
+            let routine = &self.code.routines[frame.routine as usize];
+            self.keys.truncate(
+                self.keys.len() - if routine.is_memoised { tree[routine.function].inputs() } else { 0 },
             );
         }
-        term.check()?;
-        self.memos[routine as usize].insert(&[n], &term);
-        Ok(Some(term))
+        self.registers[to.at(at.base)] = value;
+        Some(at)
     }
 }

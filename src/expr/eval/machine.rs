@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::code::{Code, Register};
 use super::compile::compile;
-use super::jump::forget_before;
+use super::jump::Jumps;
 use super::memo::Memo;
 use super::{Route, Scope};
 use crate::catalogue::{Entry, Walker};
@@ -23,17 +23,19 @@ pub(crate) struct Machine {
     /// The calls that are under way, innermost last.
     pub(super) frames: Vec<Frame>,
     /// The arguments of those calls whose values will be remembered.
-    keys: Vec<Value>,
+    pub(super) keys: Vec<Value>,
     /// The places and the values that `local` has put aside, innermost last.
     pub(super) saved: Vec<(usize, Value)>,
     /// The values that the changed global variables get again before each call, if they do.
     first_values: Option<Vec<(usize, Value)>>,
     /// One for each routine.
     pub(super) memos: Vec<Memo>,
-    pub(super) may_jump: bool,
+    pub(super) jumps: Jumps,
     /// A call whose value is sure to have more digits than this fails before that is computed.
     pub max_value_digits: Option<u64>,
     pub(super) automata: Automata,
+    /// The sums that no formula has been found for.
+    pub(super) without_formula: Vec<NodeId>,
     pub(super) walkers: Vec<(&'static Entry, Walker)>,
     /// The expressions whose sizes have been looked at in this call.
     pub(super) surveyed: Vec<NodeId>,
@@ -93,6 +95,8 @@ impl Machine {
 
     fn new(code: Arc<Code>, registers: Vec<Value>) -> Self {
         let memos = code.routines.iter().map(|_| Memo::default()).collect();
+        let mut jumps = Jumps::default();
+        jumps.definitions = code.routines.iter().map(|routine| (!routine.may_jump).then_some(None)).collect();
         let (frames, keys, saved, automata, walkers, surveyed, text, columns) = Default::default();
         Self {
             code,
@@ -102,9 +106,10 @@ impl Machine {
             saved,
             first_values: None,
             memos,
-            may_jump: true,
+            jumps,
             max_value_digits: None,
             automata,
+            without_formula: Vec::new(),
             walkers,
             surveyed,
             allocated: 0,
@@ -172,7 +177,12 @@ impl Machine {
             return Ok(value);
         }
         let mut position = Position { next: code.routines[routine as usize].start, base: code.fixed };
-        self.run(tree, &code, &mut position, out).map_err(|error| {
+        let mut outcome = self.run(tree, &code, &mut position, out);
+        while let Some(landing) = self.land(tree) {
+            position = landing;
+            outcome = self.run(tree, &code, &mut position, out);
+        }
+        outcome.map_err(|error| {
             // The innermost place that is in the user's text is the one to show.
             let calls = self.frames.iter().skip(1).rev().map(|frame| frame.resume as usize);
             let nodes = [position.next].into_iter().chain(calls).map(|next| code.sources[next - 1].node);
@@ -225,10 +235,11 @@ impl Machine {
         let (routine, arguments) = (frame.routine as usize, base..base + count);
         if code.routines[routine].is_memoised {
             let mut known = self.memos[routine].get(&self.registers[arguments.clone()]);
-            if let Some(recurrence) =
-                code.routines[routine].recurrence.as_ref().filter(|_| known.is_none() && self.may_jump)
-            {
-                known = self.jump(tree, frame.routine, recurrence, self.registers[base].clone())?;
+            if known.is_none() && !matches!(self.jumps.definitions[routine], Some(None)) {
+                let caller =
+                    self.frames.last().map_or(0, |caller| code.routines[caller.routine as usize].frame);
+                let at = Position { next: frame.resume as usize, base: base - caller };
+                known = self.jump(tree, at, routine, self.registers[base].clone())?;
             }
             if known.is_some() {
                 self.clear(arguments);
@@ -283,9 +294,7 @@ impl Machine {
         let start = self.keys.len() - tree[self.code.routines[routine].function].inputs();
         let (memo, key) = (&mut self.memos[routine], &self.keys[start..]);
         let has_grown = memo.insert(key, value);
-        if let Some(recurrence) = self.code.routines[routine].recurrence.as_ref().filter(|_| self.may_jump) {
-            forget_before(recurrence, &key[0], memo);
-        }
+        self.forget_before(routine, self.keys.get(start).and_then(Value::word));
         self.keys.truncate(start);
         if has_grown { self.check_memos(tree, routine) } else { Ok(()) }
     }

@@ -17,7 +17,9 @@ pub(super) fn survey(scope: Scope, root: NodeId, refuse: bool) -> Result<Option<
     let (tree, mut order, mut waiting) = (scope.tree, Vec::new(), vec![root]);
     while let Some(node) = waiting.pop() {
         order.push(node);
-        if let Kind::Apply(_, arguments) = &tree[node].kind {
+        if let Kind::Apply(builtin, arguments) = &tree[node].kind
+            && !is_site(*builtin)
+        {
             waiting.extend(arguments);
         }
     }
@@ -28,6 +30,11 @@ pub(super) fn survey(scope: Scope, root: NodeId, refuse: bool) -> Result<Option<
         stack.push(estimate);
     }
     Ok(stack.pop().and_then(|(_, size)| size))
+}
+
+/// The operands of a remainder or a size may never be computed, and get a survey of their own if they are.
+fn is_site(builtin: Builtin) -> bool {
+    crate::expr::recurrence::Site::is_for(builtin)
 }
 
 /// The estimate for a node, whose arguments are on top of the `stack`.
@@ -43,7 +50,7 @@ fn estimate(scope: Scope, kind: &Kind, stack: &mut Vec<Estimate>, refuse: bool) 
             let size = Magnitude::positive(literal.mantissa.log10() + literal.exponent.approx());
             (fold_literal(literal).map(Ok), Some(size), true)
         }
-        Kind::Apply(builtin, arguments) => {
+        Kind::Apply(builtin, arguments) if !is_site(*builtin) => {
             let (values, sizes): (Vec<_>, Vec<_>) = stack.drain(stack.len() - arguments.len()..).unzip();
             let values = values.into_iter().collect::<Option<Vec<_>>>().filter(|_| builtin.is_mathematics());
             (

@@ -1,5 +1,6 @@
 //! Reads the expressions and calls of a tree as a [`Graph`]. Branches and loops are in [`statements`](super::statements).
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use super::{Graph, Id, Op};
@@ -37,6 +38,8 @@ pub(crate) struct Lowering<'a> {
     pub(super) evaluated: Vec<Id>,
     /// The functions that are being written out, the innermost last.
     functions: Vec<FunctionId>,
+    /// The functions that have been found to call themselves, if each call of one is to stay a call.
+    recursive: Option<IndexSet<FunctionId>>,
     /// How many more nodes may be read. Writing out calls could otherwise take exponential time.
     budget: usize,
 }
@@ -49,7 +52,36 @@ impl<'a> Lowering<'a> {
         let graph = Graph { keeps_constants: mode == Mode::AsWritten, ..Graph::default() };
         let budget = if mode == Mode::Thorough { Self::MOST_NODES } else { 5000 };
         let (leaves, variables, evaluated, functions) = Default::default();
-        Self { graph, tree, effects, mode, refusal, leaves, variables, evaluated, functions, budget }
+        Self {
+            graph,
+            tree,
+            effects,
+            mode,
+            refusal,
+            leaves,
+            variables,
+            evaluated,
+            functions,
+            recursive: None,
+            budget,
+        }
+    }
+
+    /// Leaves each call of a recursive function as an [`Op::Call`], where it would be written out once.
+    pub fn keeping_recursion(self) -> Self {
+        Self { recursive: Some(IndexSet::new()), budget: Self::MOST_NODES, ..self }
+    }
+
+    /// Each function that such a call has, with variables for its inputs, and its body.
+    pub fn recursive_bodies(&mut self) -> Vec<(FunctionId, Vec<Id>, Result<Id>)> {
+        let mut all = Vec::new();
+        while let Some(&function) = self.recursive.as_ref().and_then(|known| known.get_index(all.len())) {
+            let inputs: Vec<Id> = (0..self.tree[function].inputs()).map(|_| self.graph.variable()).collect();
+            self.functions.clear();
+            let body = self.branch(|this| this.written_out(function, &inputs));
+            all.push((function, inputs, body));
+        }
+        all
     }
 
     pub fn too_long() -> Error {
@@ -273,15 +305,28 @@ impl<'a> Lowering<'a> {
             let scope = Scope { tree, globals: self.effects.globals(), function, locals: &locals };
             return self.outcome(scope.evaluate(tree[function].body));
         }
+        let is_recursive =
+            |this: &Self| this.recursive.as_ref().is_some_and(|known| known.contains(&function));
         if self.functions.contains(&function) {
-            return Ok(self.graph.add(Op::Call(function), inputs));
+            self.recursive.iter_mut().for_each(|known| _ = known.insert(function));
+        } else if !is_recursive(self) {
+            let evaluated = self.evaluated.len();
+            let value = self.written_out(function, inputs);
+            if !is_recursive(self) {
+                return value;
+            }
+            self.evaluated.truncate(evaluated);
         }
+        Ok(self.graph.add(Op::Call(function), inputs))
+    }
+
+    fn written_out(&mut self, function: FunctionId, inputs: &[Id]) -> Result<Id> {
         self.evaluated.extend(inputs);
         let is_local = |variable: &Variable, _: &mut Id| variable.local().is_some();
         let outer: Vec<_> = self.variables.extract_if(is_local).collect();
         self.variables.extend((0..).map(Variable::Local).zip(inputs.iter().copied()));
         self.functions.push(function);
-        let value = self.body(&[tree[function].body]);
+        let value = self.body(&[self.tree[function].body]);
         self.functions.pop();
         self.variables.retain(|variable, value| !is_local(variable, value));
         self.variables.extend(outer);
@@ -318,4 +363,22 @@ impl<'a> Lowering<'a> {
             Err(error) => Err(error),
         }
     }
+}
+
+/// Whether every call of a pure `function` leads to another.
+pub(crate) fn never_returns(tree: &Tree, effects: &Effects, function: FunctionId) -> bool {
+    let mut lowering = Lowering::new(tree, effects, Mode::AsWritten, |what| Error::domain(what));
+    let inputs: Vec<Id> = (0..tree[function].inputs()).map(|_| lowering.graph.variable()).collect();
+    let root = (!tree[function].defaults.contains(&true))
+        .then(|| crate::expr::builtins::cheaply(|| lowering.function(function, &inputs)));
+    let (Some(Ok(root)), mut calls) = (root, Vec::<bool>::new()) else { return false };
+    for node in (0..=root.0).map(|id| &lowering.graph[Id(id)]) {
+        let operand = |position: usize| calls[node.operands[position].0];
+        calls.push(match node.op {
+            Op::Select => operand(0) || (operand(1) && operand(2)),
+            Op::Connective(_) | Op::Written(_) => operand(0),
+            op => op == Op::Call(function) || (0..node.operands.len()).any(operand),
+        });
+    }
+    calls[root.0]
 }

@@ -9,6 +9,7 @@
 mod class;
 mod definition;
 mod lower;
+mod parts;
 mod statements;
 
 use std::ops::Index;
@@ -17,7 +18,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use class::Class;
-pub(crate) use lower::{Lowering, Mode};
+pub(crate) use lower::{Lowering, Mode, never_returns};
 
 use super::tree::{Connective, FunctionId, NodeId, Span};
 use super::value::Key;
@@ -66,7 +67,7 @@ pub(crate) enum Op {
     Written(NodeId),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub op: Op,
     pub operands: Operands,
@@ -75,7 +76,7 @@ pub(crate) struct Node {
     class: Class,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Graph {
     nodes: Vec<Node>,
     values: Vec<Value>,
@@ -121,16 +122,8 @@ impl Graph {
         self[id].class.is_float_or_zero()
     }
 
-    /// Whether `root` is computed from `part`.
-    pub fn uses(&self, root: Id, part: Id) -> bool {
-        let mut is_used = vec![false; root.0 + 1];
-        is_used[root.0] = true;
-        for id in (part.0..=root.0).rev() {
-            for operand in &self.nodes[id].operands {
-                is_used[operand.0] |= is_used[id];
-            }
-        }
-        is_used.get(part.0) == Some(&true)
+    pub fn is_number(&self, id: Id) -> bool {
+        self[id].class.is_number()
     }
 
     /// The integer `id`, as a float if it `is_float`.
@@ -148,7 +141,7 @@ impl Graph {
         Id(self.nodes.len() - 1)
     }
 
-    fn add(&mut self, op: Op, operands: &[Id]) -> Id {
+    pub fn add(&mut self, op: Op, operands: &[Id]) -> Id {
         self.remembered(op, operands, |graph| graph.push(op, operands))
     }
 

@@ -169,9 +169,12 @@ impl Lowering<'_> {
                     })
                 });
             }
-            (Fold::Sum, None, Some(to)) => vec![from, to],
+            (Fold::Sum, None, _) => {
+                vec![from, to.unwrap_or_else(|| self.graph.constant(Value::infinity(true)))]
+            }
+
             (Fold::Least, _, None) => vec![from],
-            (Fold::Sum | Fold::Product | Fold::Least | Fold::Discard | Fold::Vector | Fold::Like, ..) => {
+            (Fold::Product | Fold::Least | Fold::Discard | Fold::Vector | Fold::Like, ..) => {
                 return self.refuse(if self.mode == Mode::AsWritten { "a loop" } else { "this loop" });
             }
         };

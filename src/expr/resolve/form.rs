@@ -45,10 +45,8 @@ impl<'r> Body<'r> {
                 let (fold, operator) =
                     if name == "sum" { (Fold::Sum, Builtin::Add) } else { (Fold::Product, Builtin::Mul) };
                 let (name, from) = header()?;
-                if syntax.name(to) == Some("oo") {
-                    return Err(Error::syntax("a sum or a product cannot run to oo"));
-                }
-                let mut ends = self.expressions(&[from, to])?;
+                let is_endless = syntax.name(to) == Some("oo") && self.variable("oo").is_none();
+                let mut ends = self.expressions(&[from, to][..2 - usize::from(is_endless)])?;
                 let Some(&start) = start.first() else { return self.count(fold, name, &ends, body) };
                 // The ends are evaluated before the start.
                 let mut steps = Vec::new();
@@ -57,6 +55,11 @@ impl<'r> Body<'r> {
                 let operands = vec![start, self.add(all, item)];
                 steps.push(self.add(Kind::Apply(operator, operands), item));
                 Kind::Sequence(steps)
+            }
+            ("suminf" | "prodinf", &[_, body]) => {
+                let (variable, from) = header()?;
+                let from = [self.expression(from)?];
+                self.count(if name == "suminf" { Fold::Sum } else { Fold::Product }, variable, &from, body)?
             }
             ("vector" | "vectorv" | "vectorsmall", &[length, ref rest @ ..]) => {
                 let length = self.expression(length)?;

@@ -30,7 +30,7 @@ const LACKING: &[(&str, &str, &str)] = &[
     (
         "zeckon has no numerical methods",
         "every number is exact, so it needs a closed form",
-        "intnum* sumnum* suminf sumalt sumpos prodinf prodeuler* sumeuler* bestappr lindep precision random derivnum",
+        "intnum* sumnum* sumalt sumpos prodeuler* sumeuler* bestappr lindep precision random derivnum",
     ),
 ];
 

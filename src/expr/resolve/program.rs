@@ -147,7 +147,10 @@ impl Resolver {
                             && !Builtin::named(name).is_some_and(Builtin::is_constant)
                     }
                 };
-                if is_free && !(usage.passed.contains(name) && is_built_in_function(name)) {
+                if is_free
+                    && !self.is_symbol(name)
+                    && !(usage.passed.contains(name) && is_built_in_function(name))
+                {
                     free.insert(name);
                     first.get_or_insert(position);
                 }

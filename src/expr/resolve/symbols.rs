@@ -95,7 +95,14 @@ impl Resolver {
     }
 
     fn has_symbols(&self) -> bool {
-        !matches!(self.goal, Goal::Statement | Goal::Study)
+        self.goal != Goal::Study && (self.goal != Goal::Statement || self.symbols.has_polynomials)
+    }
+
+    /// Whether `name` is no free variable of a statement, but that of its generating functions.
+    pub(super) fn is_symbol(&self, name: &str) -> bool {
+        self.goal == Goal::Statement
+            && self.has_symbols()
+            && (name == "x" || self.symbols.marked.contains(name))
     }
 
     pub(super) fn symbol(&mut self, name: &str) -> Result<Value> {

@@ -66,6 +66,8 @@ const FORMS: &[Form] = &[
     form("allocatemem", 0..=1, Command, "allocatemem(BYTES)"),
     form("sum", 3..=4, Value, "sum(k = FROM, TO, TERM)").binds(0, 2).mathematics(),
     form("prod", 3..=4, Value, "prod(k = FROM, TO, FACTOR)").binds(0, 2).mathematics(),
+    form("suminf", 2..=2, Value, "suminf(k = FROM, TERM)").binds(0, 1).mathematics(),
+    form("prodinf", 2..=2, Value, "prodinf(k = FROM, FACTOR)").binds(0, 1).mathematics(),
     form("sumdiv", 3..=3, Value, "sumdiv(n, d, TERM)").binds(1, 2).mathematics(),
     form("sumdivmult", 3..=3, Value, "sumdivmult(n, d, TERM)").binds(1, 2),
     form("solve", 3..=3, Value, "solve(x = FROM, TO, FUNCTION)").binds(0, 2).mathematics(),

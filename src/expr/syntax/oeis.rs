@@ -241,7 +241,9 @@ impl Parser<'_> {
         for (position, &argument) in arguments.iter().enumerate() {
             let is_last = position + 1 == arguments.len();
             match (form.map(|form| form.name), self.syntax.binding(argument)) {
-                (Some("sum" | "prod" | "least"), Some((_, from))) if position == 0 => {
+                (Some("sum" | "prod" | "least" | "suminf" | "prodinf" | "solve"), Some((_, from)))
+                    if position == 0 =>
+                {
                     self.check(from, Role::Number, doubts)
                 }
                 (Some("if"), _) if position % 2 == 0 && !is_last => {

@@ -19,9 +19,11 @@ impl Node {
             Operation::Neg | Operation::Add | Operation::Sub => Binding::Sum,
             Operation::Mul | Operation::Div | Operation::TwiceCos(_) => Binding::Product,
             Operation::Pow(_) => Binding::Power,
-            Operation::Zero(_) | Operation::Constant(_) | Operation::Root(_) | Operation::Named(_) => {
-                Binding::Atom
-            }
+            Operation::Zero(_)
+            | Operation::Approximated(..)
+            | Operation::Constant(_)
+            | Operation::Root(_)
+            | Operation::Named(_) => Binding::Atom,
             Operation::Exp | Operation::Ln | Operation::Sin | Operation::Cos | Operation::Atan => {
                 Binding::Atom
             }
@@ -76,6 +78,7 @@ impl fmt::Display for Node {
                 Operation::Constant(Constant::Ln10) => vec![Text("log(10)")],
                 Operation::TwiceCos(r) => vec![Text("2*cos("), Value(r), Text("*pi)")],
                 Operation::Zero(zero) => vec![Value(zero)],
+                Operation::Approximated(name, _) => vec![Value(name)],
                 Operation::Neg => vec![Text("-"), x(0, Product)],
                 Operation::Add => vec![x(0, Sum), Text("+"), x(1, Product)],
                 Operation::Sub => vec![x(0, Sum), Text("-"), x(1, Product)],

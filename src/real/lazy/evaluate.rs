@@ -26,6 +26,7 @@ impl Operation {
                 (FloatBall::PI * p / q).cos() * 2.into()
             }
             Self::Zero(zero) => zero.ball(34).map_or(FloatBall::UNKNOWN, |ball| ball.to_float()),
+            Self::Approximated(_, ball) => ball(34).map_or(FloatBall::UNKNOWN, |ball| ball.to_float()),
             Self::Neg => -x(0),
             Self::Add => x(0) + x(1),
             Self::Sub => x(0) - x(1),
@@ -53,6 +54,7 @@ impl Operation {
                 cos.add(&cos, digits)
             }
             Self::Zero(zero) => zero.ball(digits)?,
+            Self::Approximated(_, ball) => ball(digits)?,
             Self::Neg => Ball::clone(&x[0]).neg(),
             Self::Add => x[0].add(&x[1], digits),
             Self::Sub => x[0].sub(&x[1], digits),

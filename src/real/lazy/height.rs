@@ -55,6 +55,7 @@ impl Height {
                     of_roots *= sizes.len() as f64 - 1.0;
                     (sizes.iter().copied().fold(0.0, f64::max) + 0.302, *sizes.last()?)
                 }
+                Operation::Approximated(..) => return None,
                 Operation::Neg | Operation::Named(_) => (x(0).upper, x(0).lower),
                 Operation::Add | Operation::Sub => {
                     (log10_of_sum(x(0).upper + x(1).lower, x(0).lower + x(1).upper), x(0).lower + x(1).lower)

@@ -33,6 +33,8 @@ pub(super) enum Operation {
     /// 2·cos(πr), which is an algebraic integer.
     TwiceCos(Box<Rational>),
     Zero(Box<Zero>),
+    /// What a message calls it, and a ball around it for each precision.
+    Approximated(&'static str, Box<dyn Fn(i64) -> Option<Ball> + Send + Sync>),
     Neg,
     Add,
     Sub,
@@ -140,6 +142,14 @@ impl Node {
         Ok(match self.operation {
             Operation::Exact(_) | Operation::Constant(_) | Operation::TwiceCos(_) | Operation::Cos => 1.0,
             Operation::Zero(_) => self.log10()?,
+            Operation::Approximated(name, ref ball) => {
+                let failure = || {
+                    context::check()
+                        .err()
+                        .unwrap_or_else(|| Error::undecided(format!("no digits of {name} were found")))
+                };
+                ball(20).ok_or_else(failure)?.upper().log10().max(-1e6)
+            }
             Operation::Neg | Operation::Named(_) => x(0).magnitude,
             Operation::Add | Operation::Sub => log10_of_sum(x(0).magnitude, x(1).magnitude),
             Operation::Mul => x(0).magnitude + x(1).magnitude,

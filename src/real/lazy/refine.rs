@@ -116,6 +116,8 @@ impl Node {
                 | Operation::Atan
                 | Operation::TwiceCos(_)
                 | Operation::Zero(_) => functions += 1.0,
+                // Its digits cost far more than those of a function.
+                Operation::Approximated(..) => functions += 20.0 * USUAL_FUNCTIONS,
                 Operation::Sin | Operation::Cos => {
                     functions += 1.0;
                     large = steps[operands[0]].node.magnitude.max(large);

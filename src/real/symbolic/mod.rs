@@ -175,7 +175,7 @@ impl Algebra {
                 let cos = self.cos(Polynomial::term(Monomial::of(AtomId::PI), Rational::clone(r)))?;
                 Some(cos.scaled(&2.into()))
             }
-            Operation::Zero(_) => None,
+            Operation::Zero(_) | Operation::Approximated(..) => None,
             Operation::Neg => self.budget.spend(x.len() as u64 / 4).map(|()| -x),
             Operation::Add => Some(x + y),
             Operation::Sub => self.budget.spend(y.len() as u64 / 4).map(|()| x - y),

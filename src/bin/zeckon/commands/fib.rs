@@ -18,16 +18,23 @@ pub struct Args {
     /// Give the index of the largest term that is at most N, and whether that term is N
     #[arg(long, conflicts_with = "modulus")]
     inverse: bool,
+    /// Give only the first K digits and the number of digits, for an index of any size
+    #[arg(long, value_name = "K", conflicts_with_all = ["modulus", "inverse"], allow_hyphen_values = true)]
+    leading: Option<Arg>,
 }
 
 pub fn run(sequence: Sequence, args: Args, session: &mut Session) -> Result {
     let modulus = args.modulus.map(|modulus| session.int(&modulus)).transpose()?;
+    let count = args.leading.map(|count| session.count("--leading", &count)).transpose()?;
     session.each(&args.n, |session, n| {
         let n = n.int()?;
         match &modulus {
             _ if args.inverse => inverse(sequence, &n, session),
             Some(modulus) => residue(sequence, &n, modulus, session),
-            None => term(sequence, &n, session),
+            None => match count {
+                Some(count) => leading(sequence, &n, count, session),
+                None => term(sequence, &n, session),
+            },
         }
     })
 }
@@ -36,6 +43,19 @@ fn term(sequence: Sequence, index: &Int, session: &mut Session) -> Result {
     let value = sequence.term(index)?;
     session.verify(|| sequence.verify_term(i64::try_from(index)?, &value))?;
     session.integer(&value)
+}
+
+fn leading(sequence: Sequence, index: &Int, count: u64, session: &mut Session) -> Result {
+    let (leading, digits) = sequence.leading(index, count)?;
+    if session.verifying() {
+        session.warn("--verify has no second route to leading digits");
+    }
+    let dots = if digits > Int::from(count) { "..." } else { "" };
+    let unit = if digits == 1 { "digit" } else { "digits" };
+    session.answer(
+        format_args!("{leading}{dots} ({digits} {unit})"),
+        &[("leading", &leading), ("digits", &digits)],
+    )
 }
 
 fn residue(sequence: Sequence, index: &Int, modulus: &Int, session: &mut Session) -> Result {

@@ -14,6 +14,7 @@ mod oeis;
 mod ostrowski;
 mod precision;
 mod prove;
+mod recurrence;
 mod repl;
 mod run;
 mod table;
@@ -78,6 +79,8 @@ pub enum Command {
     Table(table::Args),
     /// Check a b-file, identify some terms, or list the catalogue
     Oeis(oeis::Args),
+    /// The least linear recurrence, generating function and closed form
+    Recurrence(recurrence::Args),
     /// Prove a statement, or find its least counterexample
     Prove(prove::Args),
     /// The minimal automaton of a statement
@@ -120,6 +123,7 @@ impl Command {
             Self::Cf(args) => cf::run(args, session),
             Self::Ostrowski(args) => ostrowski::run(args, session),
             Self::Game(args) => game::run(args, session),
+            Self::Recurrence(args) => recurrence::run(&args, session),
             Self::Prove(args) => prove::run(args, session),
             Self::Automaton(args) => automaton::run(args, session),
             Self::Repl => repl::run(session),

@@ -4,7 +4,7 @@ use zeckon::proof::Statement;
 
 use crate::failure::Result;
 use crate::input::Arg;
-use crate::output::json::Entries;
+use crate::output::json::{Entries, Field};
 use crate::session::Session;
 
 #[derive(clap::Args)]
@@ -33,7 +33,18 @@ pub fn run(args: Args, session: &mut Session) -> Result {
         let counterexample = verdict.counterexample();
         let counterexample =
             counterexample.map(|pairs| Entries(move || pairs.iter().map(|(name, value)| (name, value))));
-        session.answer(&verdict, &[("true", &verdict.is_true()), ("counterexample", &counterexample)])
+        let reason = verdict.reason();
+        let fields = [
+            ("true", &verdict.is_true() as &dyn Field),
+            ("counterexample", &counterexample),
+            ("reason", &reason),
+        ];
+        session.answer(&verdict, &fields[..2 + usize::from(reason.is_some())])?;
+        if let Some(reason) = reason.filter(|_| !session.json() && !session.is_batch()) {
+            session.flush()?;
+            crate::failure::note(format_args!("proof: {reason}"));
+        }
+        Ok(())
     })
 }
 
