@@ -19,7 +19,8 @@ def measure(command: list[str], stdin: str = "", runs: int = 3) -> Run:
     def once() -> Run:
         start = time.perf_counter()
         child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-        assert child.stdin and child.stdout
+        assert child.stdin
+        assert child.stdout
         child.stdin.write(stdin.encode())
         child.stdin.close()
         output = child.stdout.read()
@@ -29,6 +30,10 @@ def measure(command: list[str], stdin: str = "", runs: int = 3) -> Run:
         return Run(time.perf_counter() - start, usage.ru_maxrss / 1024, output.decode().strip())
 
     return min(once() for _ in range(runs))
+
+
+def row(job: str, ours: Run, theirs: Run, goal: str) -> str:
+    return f"| {job} | {1000 * ours.seconds:.0f} ms | {1000 * theirs.seconds:.0f} ms | {goal} |"
 
 
 def verdict(is_met: bool) -> str:

@@ -46,10 +46,14 @@ struct Settings {
     /// When the time is up, and how long it was.
     deadline: Option<(Instant, Duration)>,
     on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    library: Option<Arc<Library>>,
     cancelled: Arc<AtomicBool>,
     threads: Arc<Threads>,
     caches: Arc<Mutex<Vec<Arc<dyn Any + Send + Sync>>>>,
 }
+
+/// Gives the parameters and the body of a function that programs may call, by its name.
+type Library = dyn Fn(&str) -> Option<Result<String>> + Send + Sync;
 
 /// A pool that starts with the first large job, so that a small query starts no threads.
 #[derive(Default)]
@@ -90,6 +94,7 @@ impl Context {
             max_memory: Self::DEFAULT_MAX_MEMORY,
             deadline: None,
             on_progress: None,
+            library: None,
             cancelled: Arc::default(),
             threads: Arc::default(),
             caches: Arc::default(),
@@ -135,6 +140,17 @@ impl Context {
     #[must_use]
     pub fn with_progress(self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         self.changed(|settings| settings.on_progress = Some(Arc::new(report)))
+    }
+
+    /// Lets programs call more functions. They hide those of the same names.
+    pub(crate) fn with_functions(
+        self,
+        define: impl Fn(&str) -> Option<Result<String>> + Send + Sync + 'static,
+    ) -> Self {
+        let earlier = self.settings.library.clone();
+        self.changed(|settings| {
+            settings.library = Some(Arc::new(move |name| define(name).or_else(|| earlier.as_ref()?(name))))
+        })
     }
 
     /// The same settings, threads and caches, for a job that is cancelled on its own.
@@ -321,3 +337,8 @@ pub(crate) fn cache<T: Default + Send + Sync + 'static>() -> Arc<T> {
 
 #[cfg(test)]
 mod tests;
+
+/// The parameters and the body of a function that the context provides.
+pub(crate) fn function(name: &str) -> Option<Result<String>> {
+    with_settings(|settings| settings.library.clone())?(name)
+}

@@ -282,7 +282,7 @@ fn counterexamples_are_least_and_checked() {
 #[test]
 fn refusals_point_at_the_term() {
     for (text, term) in [
-        ("x <= x*y + x", "x*y"),
+        ("x <= A(x*y) + x", "x*y"),
         ("A(n) <= 2*floor(n*sqrt(2))", "n*sqrt(2)"),
         ("floor(n*Pi) >= n", "n*Pi"),
         ("weight(n) <= n", "weight(n) <= n"),

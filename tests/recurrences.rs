@@ -84,6 +84,12 @@ fn a_recurrence_gives_all_terms_and_a_near_miss_is_refuted() {
 }
 
 #[test]
+fn a_generating_function_with_surds_reads_back() {
+    let recurrence = Recurrence::of(&"phi^(n+3)".parse().unwrap(), 0).unwrap();
+    assert_eq!(value(&format!("polcoef({}, 2) == phi^5", recurrence.generating_function)), "1");
+}
+
+#[test]
 fn verdicts_on_random_comparisons_match_evaluation() {
     let mut rng = Rng::with_seed(2);
     for _ in 0..cases(60) {
@@ -116,6 +122,11 @@ fn identities_congruences_and_inequalities_are_decided() {
         ("n >= 1 => F(2*n)/F(n) == L(n)", "true"),
         ("n >= 2 => round(phi^n) == L(n) && A(F(n)) == F(n+1) - (n % 2 == 0)", "true"),
         ("F(m+n) % 3 != 3 && (F(n) % 2 == 0 <=> n % 3 == 0)", "true"),
+        ("[1,1;1,0]^n == [F(n+1), F(n); F(n), F(n-1)]", "true"),
+        ("sum(k = 1, n, 1/(F(k)*F(k+2))) == 1 - 1/(F(n+1)*F(n+2))", "true"),
+        ("sum(k = 0, n, binomial(n+k, 2*k)) == F(2*n+1)", "true"),
+        ("n <= 10^5 => F(2*n) == F(n)*L(n)", "true"),
+        ("I^2 == -1", "true"),
         ("F(n) % 10007 != 10006", "false at n = 10007"),
         ("2^n % 1024 > 0 || n < 100", "false at n = 100"),
         ("F(n) < 10^100", "false at n = 481"),
@@ -166,6 +177,7 @@ fn far_terms_have_remainders_and_sizes() {
         ("a(n) = if(n < 2, n, a(n-1) + a(n-2))\nlogint(a(2^100), 10)", "264923307603166815904318992951"),
         ("sum(k = 1, 10^6, F(k)) == F(10^6 + 2) - 1", "1"),
         ("pisano(10^9+7)", "2000000016"),
+        ("F(10^18) % 1", "0"),
     ] {
         assert_eq!(value(text), expected);
     }
@@ -202,6 +214,8 @@ fn infinite_sums_and_products_have_their_known_values() {
         ("suminf(n = 1, 1/(n*2^n))", "log(2)"),
         ("prodinf(n = 2, 1 + (-1)^n/F(n)^2)", "phi"),
         ("prodinf(n = 0, 1 + phi^(-2^n))", "phi^2"),
+        ("prodinf(n = 1, 1 + 1/F(2^n + 1))", "3/phi"),
+        ("suminf(n = 0, log(1 + 1/2^n))", "log(prod(n = 0, 400, 1 + 1/2^n))"),
         ("suminf(n = 1, 1/F(n))", "sum(n = 1, 600, 1/F(n))"),
         ("suminf(n = 1, (-1)^n/L(2*n))", "sum(n = 1, 300, (-1)^n/L(2*n))"),
     ] {
@@ -211,6 +225,7 @@ fn infinite_sums_and_products_have_their_known_values() {
         ("suminf(n = 1, 1/n^2)", "shrink"),
         ("suminf(n = 0, 1/F(n))", "division by zero"),
         ("prodinf(n = 1, 2)", "shrink"),
+        ("suminf(n = 0, sqrt(1000 - n)/2^n)", "negative"),
     ] {
         assert!(value(text).contains(cause), "{}", value(text));
     }

@@ -17,8 +17,10 @@ mod project;
 mod ranking;
 #[cfg(test)]
 mod tests;
+mod weighted;
 
 pub(crate) use ranking::Ranking;
+pub(crate) use weighted::{Reduction, Weighted};
 
 /// The name of a track. An automaton reads its tracks in increasing order.
 pub(crate) type Track = u32;
@@ -30,7 +32,7 @@ pub(crate) type State = u32;
 pub(crate) const DEAD: State = 0;
 
 /// What all the automata of one computation have in common.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Alphabet {
     /// The largest digit.
     pub max_digit: u8,
@@ -45,7 +47,7 @@ impl Alphabet {
 }
 
 /// A minimal automaton. Its states are numbered breadth first, so two are equal if their languages are.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Dfa {
     alphabet: Alphabet,
     tracks: Vec<Track>,
@@ -129,6 +131,10 @@ impl Dfa {
     /// The number of digits in a block.
     fn layers(&self) -> usize {
         self.alphabet.period * self.tracks.len()
+    }
+
+    pub fn ignores_leading_zeros(&self) -> bool {
+        (0..self.layers()).fold(self.start(), |state, _| self.step(state, 0)) == self.start()
     }
 
     /// Whether the tracks are accepted. Each has its least significant digit first, and is padded as needed.

@@ -83,6 +83,7 @@ impl Goal {
         match self {
             Self::Value | Self::Prompt => false,
             Self::Sequence => name == "n",
+            Self::Statement if name == "I" => false,
             Self::Statement | Self::Study => !matches!(name, "oo" | "break" | "next" | "return"),
         }
     }

@@ -254,6 +254,7 @@ poldisc(f) = my(n = poldegree(f)); if(n < 1, 0, (-1)^(n*(n - 1)/2)*polresultant(
 \\ (f, g): the series of the products of their coefficients
 serconvol(f, g) = {
   my(x = variable(f), low = max(valuation(f, x), valuation(g, x)), end = min(serprec(f, x), serprec(g, x)));
+  if(!f, return(O(x^low)));
   x^low*Ser(vector(max(end - low, 0), k, polcoef(f, low + k - 1)*polcoef(g, low + k - 1)), x) + O(x^end)
 }
 
@@ -308,7 +309,7 @@ derivn(f, n, x = if(variable(f), variable(f), 'x)) = {
 matcompanion(f) = my(n = poldegree(f)); matrix(n, n, i, j, if(j == n, -polcoef(f, i - 1)/pollead(f), i == j + 1))
 
 \\ (f, n): the column of the sums of the k-th powers of the roots, for k from 0 to n
-polsym(f, n) = my(g = polrecip(f)); concat([poldegree(f)]~, vectorv(n, k, polcoef(-deriv(g)/g, k - 1)))
+polsym(f, n) = my(g = polrecip(f)); if(!f, error("the zero polynomial has no list of roots")); concat([poldegree(f)]~, vectorv(n, k, polcoef(-deriv(g)/g, k - 1)))
 
 issquare_pointer(x) = if(issquare(x), [1, sqrtint(numerator(x))/sqrtint(denominator(x))], [0])
 

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::ops::Not;
-use std::sync::Arc;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -10,7 +9,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::constraint::Constraint;
 use super::pattern::Pattern;
 use super::terms::Operation;
-use super::{Linear, Statistic, System, Var, Weights};
+use super::{Linear, Statistic, Var};
+use crate::numeration::DigitSystem;
 use crate::{Error, Int, Result};
 
 /// A formula of a [`Builder`]. Formulas that were built alike are equal.
@@ -72,9 +72,9 @@ pub(super) struct Variable {
 }
 
 /// Makes and holds formulas.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Builder {
-    numeration: Option<Arc<Weights>>,
+    numeration: Option<DigitSystem>,
     pub(super) variables: Vec<Variable>,
     pub(super) nodes: IndexSet<Node, FxBuildHasher>,
     /// The free variables of each node, in increasing order.
@@ -99,6 +99,10 @@ impl Builder {
         }
     }
 
+    pub fn in_numeration(numeration: &DigitSystem) -> Self {
+        Self { numeration: Some(numeration.clone()), ..Self::new() }
+    }
+
     /// A builder that leaves large constants as free variables, whose values are [`Self::parameters`].
     pub fn with_parameters() -> Self {
         Self { parameters: Some(Vec::new()), ..Self::new() }
@@ -117,21 +121,24 @@ impl Builder {
     ///
     /// # Errors
     /// If another is in use: addition with two unrelated numerations is undecidable.
-    pub fn require(&mut self, system: System) -> Result<Arc<Weights>> {
-        match &self.numeration {
-            Some(numeration) if numeration.system() == system => Ok(numeration.clone()),
-            Some(numeration) => Err(Error::domain(format!(
-                "this term needs the numeration \"{system}\", but \"{}\" is in use",
-                numeration.system()
+    pub fn require(&mut self, system: &DigitSystem) -> Result<()> {
+        match self.numeration.get_or_insert_with(|| system.clone()) {
+            own if own == system => Ok(()),
+            own => Err(Error::domain(format!(
+                "this term needs the numeration \"{system}\", but \"{own}\" is in use"
             ))
             .with_hint("an automaton reads one numeration: keep to one quadratic field or one base")),
-            None => Ok(self.numeration.insert(Arc::new(Weights::new(system)?)).clone()),
         }
     }
 
-    /// The numeration that the formulas need, or base 2 if any will do. No other can be required afterwards.
-    pub fn numeration(&mut self) -> Result<Arc<Weights>> {
-        self.require(self.numeration.as_ref().map_or(System::Base(2), |numeration| numeration.system()))
+    /// The numeration that the formulas need so far.
+    pub fn required(&self) -> Option<DigitSystem> {
+        self.numeration.clone()
+    }
+
+    /// That numeration, or base 2 if any will do. No other can be required afterwards.
+    pub fn numeration(&mut self) -> DigitSystem {
+        self.numeration.get_or_insert_with(|| DigitSystem::of_base(2)).clone()
     }
 
     /// ⌊γ·`factor`⌋. Only a field gives forms that ask for it.
@@ -285,17 +292,22 @@ impl Builder {
     /// The variables other than `bound` that are added to `variable` in every argument that has it, from `first` on.
     ///
     /// A quantifier over t in f(i + t) = f(i + p + t) is better taken over i + t. The subset construction then has
-    /// one sum less to guess, which often saves most of its states.
+    /// one sum less to guess, which often saves most of its states. So is one in f(i + t) = f(j + t), where no
+    /// variable is in every argument.
     pub fn common_offset(&self, first: usize, variable: Var, bound: &[Var]) -> Linear {
         let is_added = |form: &Linear, other| form.coefficients(other) == form.coefficients(variable);
         let uses: Vec<_> =
             self.arguments[first..].iter().filter(|form| form.variables().contains(&variable)).collect();
         let candidates = uses.first().map(|form| form.variables()).unwrap_or_default().into_iter();
-        candidates
-            .filter(|&other| {
-                other < variable && !bound.contains(&other) && self.definition(other) == Definition::Free
-            })
-            .filter(|&other| uses.iter().all(|form| is_added(form, other)))
-            .fold(Linear::default(), |offset, other| offset + Linear::variable(other))
+        let is_outer = |&other: &Var| {
+            other < variable && !bound.contains(&other) && self.definition(other) == Definition::Free
+        };
+        let (common, own): (Vec<_>, Vec<_>) = candidates
+            .filter(is_outer)
+            .filter(|&other| is_added(uses[0], other))
+            .partition(|&other| uses.iter().all(|form| is_added(form, other)));
+        let is_never_alone = uses.iter().all(|form| form.variables().len() > 1);
+        let offset = if common.is_empty() && is_never_alone { own } else { common };
+        offset.into_iter().fold(Linear::default(), |offset, other| offset + Linear::variable(other))
     }
 }

@@ -2,8 +2,9 @@
 
 use super::builder::{Definition, Node};
 use super::constraint::{Constraint, Test};
-use super::pattern::{Pattern, Reduction};
-use super::{Builder, Formula, Linear, Var};
+use super::pattern::Pattern;
+use super::{Builder, Formula, Linear, Statistic, Var};
+use crate::automata::Reduction;
 use crate::{Error, Int, Result};
 
 /// A constraint with more variables than this has some of them added up first.
@@ -40,6 +41,9 @@ impl Builder {
         if let Some(answer) = self.answer_from_bounds(&form, &test) {
             return Ok(answer.into());
         }
+        if let Some(formula) = self.comparison_of_lengths(&form, &test) {
+            return Ok(formula);
+        }
         let form = self.without_statistics(form, &test)?;
         let form = self.with_few_variables(form)?;
         let Some((form, test)) = reduced(&form, test) else { return Ok(Formula::FALSE) };
@@ -57,6 +61,31 @@ impl Builder {
             Test::Below(bound) if starts_negative => self.constraint(-&form + (bound - 1), test),
             Test::NonNegative | Test::Below(_) | Test::Multiple(_) => self.constraint(form, test),
         })
+    }
+
+    /// The test, if `form` is a difference of the lengths of two numbers, plus a small constant.
+    fn comparison_of_lengths(&mut self, form: &Linear, test: &Test) -> Option<Formula> {
+        let (form, test) = reduced(form, test.clone()).filter(|_| form.terms.len() == 2)?;
+        let with_sign = |sign: i64| match self
+            .definition(form.terms.iter().find(|&(_, factor)| *factor == sign)?.0.variable)
+        {
+            Definition::Statistic(Statistic::Length, number) => Some(number),
+            Definition::Statistic(..) | Definition::Free | Definition::Formula(_) => None,
+        };
+        let (x, y) = (with_sign(1)?, with_sign(-1)?);
+        let mut is_at_least = |bound: &Int| {
+            let gap = i16::try_from(i64::try_from(&(bound - &form.constant)).ok()?).ok()?;
+            let (least, numbers) =
+                if gap > 0 { (gap.unsigned_abs(), [x, y]) } else { (gap.unsigned_abs() + 1, [y, x]) };
+            let longer = self.node(Node::Pattern(Pattern::Longer(least), numbers.into()));
+            Some(if gap > 0 { longer } else { !longer })
+        };
+        let parts = match test {
+            Test::NonNegative => [is_at_least(&Int::ZERO)?, Formula::TRUE],
+            Test::Below(bound) => [is_at_least(&Int::ZERO)?, !is_at_least(&bound)?],
+            Test::Multiple(_) => return None,
+        };
+        Some(self.and(parts))
     }
 
     fn answer_from_bounds(&self, form: &Linear, test: &Test) -> Option<bool> {
@@ -114,7 +143,7 @@ impl Builder {
         form.part(|_| true) + &(Linear::variable(parameter) + (size - value)) * &form.constant.signum().into()
     }
 
-    /// Whether `form` has a [`Statistic`](super::Statistic).
+    /// Whether `form` has a [`Statistic`].
     pub fn has_statistic(&self, form: &Linear) -> bool {
         form.variables().into_iter().any(|variable| self.is_statistic(variable))
     }

@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::builder::Node;
 use super::constraint::Constraint;
-use super::{Builder, Formula, Linear, Var, Weights};
+use super::{Builder, Formula, Linear, Var, alphabet};
 use crate::automata::Dfa;
+use crate::numeration::DigitSystem;
 use crate::{Error, Int, Result, context};
 
 /// The deepest nesting of formulas. It bounds the stack.
@@ -36,7 +37,7 @@ impl Solutions {
 /// Compiles the formulas of one [`Builder`], and remembers the automata of their parts.
 #[derive(Debug)]
 pub(crate) struct Compiler {
-    numeration: Arc<Weights>,
+    numeration: DigitSystem,
     nodes: FxHashMap<usize, Solutions>,
     constraints: FxHashMap<Constraint, Dfa>,
     /// The memory that the two maps take.
@@ -47,14 +48,18 @@ pub(crate) struct Compiler {
 #[derive(Clone, Debug)]
 pub(crate) struct Relation {
     pub dfa: Arc<Dfa>,
-    pub numeration: Arc<Weights>,
+    pub numeration: DigitSystem,
 }
 
 impl Compiler {
     /// This settles the builder's numeration.
-    pub fn new(builder: &mut Builder) -> Result<Self> {
-        let numeration = builder.numeration()?;
-        Ok(Self { numeration, nodes: FxHashMap::default(), constraints: FxHashMap::default(), bytes: 0 })
+    pub fn new(builder: &mut Builder) -> Self {
+        Self {
+            numeration: builder.numeration(),
+            nodes: FxHashMap::default(),
+            constraints: FxHashMap::default(),
+            bytes: 0,
+        }
     }
 
     /// The relation between the free variables of `formula` and any further `variables`.
@@ -65,6 +70,12 @@ impl Compiler {
         debug_assert!(dfa.tracks().iter().all(|track| tracks.contains(track)));
         let dfa = self.widened(dfa, &tracks)?;
         Ok(Relation { dfa, numeration: self.numeration.clone() })
+    }
+
+    /// Whether `formula` has no solution.
+    pub fn is_never(&mut self, builder: &Builder, formula: Formula) -> Result<bool> {
+        let solutions = self.compile(builder, formula, 0)?;
+        Ok(self.positive(solutions)?.is_empty())
     }
 
     /// The values of `variables` in a solution of `formula` whose largest value is the least possible.
@@ -91,7 +102,7 @@ impl Compiler {
         let mut values = Vec::new();
         for (index, &variable) in order.iter().enumerate() {
             let Some(digits) = self.positive(solutions.clone())?.least(variable) else { return Ok(None) };
-            values.push(self.numeration.decode(&digits));
+            values.push(self.numeration.decode(&digits)?);
             if index + 1 < order.len() {
                 let fixed = builder.equal(&Linear::variable(variable), &values[index].clone().into())?;
                 solutions = self.with(builder, solutions, fixed)?;
@@ -211,7 +222,7 @@ impl Compiler {
     fn all(&mut self, mut parts: Vec<Solutions>) -> Result<Solutions> {
         parts.sort_by_key(|part| (part.negated, usize::MAX - part.dfa.tracks().len(), part.dfa.size()));
         if parts.is_empty() {
-            return Ok(Solutions::of(Dfa::constant(self.numeration.alphabet(), true)));
+            return Ok(Solutions::of(Dfa::constant(alphabet(&self.numeration), true)));
         }
         let mut result = parts.remove(0);
         while !result.is_plainly_empty() {
@@ -237,7 +248,7 @@ impl Compiler {
             let solutions = self.compile(builder, part, depth)?;
             if solutions.is_plainly_empty() {
                 // The part itself will not do, as it may have bound tracks.
-                return Ok(Solutions::of(Dfa::constant(self.numeration.alphabet(), false)));
+                return Ok(Solutions::of(Dfa::constant(alphabet(&self.numeration), false)));
             }
             compiled.push(solutions);
         }

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use super::{Relation, Weights};
+use super::Relation;
 use crate::automata::Ranking;
+use crate::numeration::DigitSystem;
 use crate::{Int, Result, context};
 
 /// A set of natural numbers whose members can be found by their rank.
 #[derive(Clone, Debug)]
 pub(crate) struct Members {
     ranking: Ranking,
-    numeration: Arc<Weights>,
+    numeration: DigitSystem,
 }
 
 impl Members {
@@ -27,31 +28,33 @@ impl Members {
         while members.len() < count {
             let Some(mut path) = self.ranking.select(&(rank + Int::from(members.len())))? else { break };
             let weights = self.weights(path.len())?;
-            // Entry i is the value of the first i digits.
-            let mut prefixes = vec![Int::ZERO];
+            // Entry i is the value of the first i digits, and the letter that they lead to.
+            let mut prefixes = vec![(Int::ZERO, 0)];
             let mut changed = Some(0);
             while let Some(from) = changed.filter(|_| members.len() < count) {
                 context::check()?;
                 prefixes.truncate(from + 1);
                 for (index, &(_, digit)) in path.iter().enumerate().skip(from) {
-                    prefixes.push(match digit {
-                        0 => prefixes[index].clone(),
-                        1 => &prefixes[index] + &weights[index],
-                        _ => &prefixes[index] + &weights[index] * i64::from(digit),
-                    });
+                    let (value, letter) = prefixes[index].clone();
+                    let (passed, next) =
+                        self.numeration.image(path.len() - 1 - index, letter).split_at(digit.into());
+                    prefixes.push((
+                        passed.iter().fold(value, |sum, &letter| sum + &weights[index][usize::from(letter)]),
+                        next[0],
+                    ));
                 }
-                members.push(prefixes[path.len()].clone());
+                members.push(prefixes[path.len()].0.clone());
                 changed = self.ranking.advance(&mut path);
             }
         }
         Ok(members)
     }
 
-    /// The first `count` weights, largest first, if there is room for them and for as many partial sums.
-    fn weights(&self, count: usize) -> Result<Vec<Int>> {
+    /// The lengths of the letters at the first `count` levels, highest first, if there is room for them and for as many partial sums.
+    fn weights(&self, count: usize) -> Result<Vec<Vec<Int>>> {
         let (mut weights, mut bytes) = (Vec::new(), 0);
-        for weight in self.numeration.weights().take(count) {
-            bytes += 128 + weight.bits() / 2;
+        for weight in self.numeration.lengths().take(count) {
+            bytes += 128 + weight[0].bits() / 4 * (weight.len() as u64 + 1);
             context::check().and(context::check_memory(bytes, "the digits of a member"))?;
             weights.push(weight);
         }

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{System, Weights};
-use crate::automata::{Dfa, Track};
+use super::alphabet;
+use super::constraint::MAX_VARIABLES;
+use crate::automata::{DEAD, Dfa, Reduction, State, Track};
+use crate::numeration::DigitSystem;
 use crate::{Int, Result};
 
 /// A count that grows with the length of a number, and so is the value of no automaton.
@@ -19,13 +21,6 @@ pub(crate) enum Statistic {
     Representations,
 }
 
-/// How a [`Statistic`] is brought into a finite range.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Reduction {
-    Modulo(u32),
-    AtMost(u32),
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum BitOperation {
     And,
@@ -33,38 +28,7 @@ pub(crate) enum BitOperation {
     Xor,
 }
 
-/// A morphism whose fixed point is automatic: digit d leads from a letter to letter d of its image.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Morphism {
-    /// The image of each letter. That of `first` starts with `first`.
-    images: Vec<Vec<usize>>,
-    first: usize,
-    pub system: System,
-}
-
-impl Morphism {
-    /// The given `power` of a morphism, which must fix the letter `first`, if its numeration is one of ours.
-    ///
-    /// That is base k if all images have length k. It is Zeckendorf's if the lengths of the images follow the
-    /// Fibonacci morphism: a letter of length 2 becomes letters of lengths 2 and 1, and one of length 1 a letter of
-    /// length 2.
-    pub fn new(images: &[Vec<usize>], first: usize, power: usize) -> Option<Self> {
-        let length = |&letter: &usize| images[letter].len();
-        let is_fibonacci =
-            |image: &Vec<usize>| matches!(image.iter().map(length).collect::<Vec<_>>()[..], [2, 1] | [2]);
-        let system = if images.iter().all(|image| image.len() == length(&first)) {
-            let base = u8::try_from(length(&first)).ok()?.checked_pow(power.try_into().ok()?)?;
-            (base >= 2).then_some(System::Base(base))?
-        } else {
-            (power == 1 && images.iter().all(is_fibonacci)).then_some(System::ZECKENDORF)?
-        };
-        let image = |word: Vec<usize>, _| word.iter().flat_map(|&letter| &images[letter]).copied().collect();
-        let images = images.iter().map(|word| (1..power).fold(word.clone(), image)).collect();
-        Some(Self { images, first, system })
-    }
-}
-
-/// A relation between up to three numbers x, y and z.
+/// A relation between some numbers x, y, z, ….
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Pattern {
     /// x is this number.
@@ -76,26 +40,39 @@ pub(super) enum Pattern {
     /// y has one nonzero digit, and the digit of x in that place is no less.
     Part,
     /// All nonzero digits of x are in places of this parity.
-    Alternate { odd: bool },
+    Alternate {
+        odd: bool,
+    },
     /// The reduced statistic of x has this value. It is not [`Statistic::Representations`].
     Statistic(Statistic, Reduction, u32),
     /// z is this function of x and y.
     Bitwise(BitOperation),
-    /// The fixed point has this letter at index x, counted from 0.
-    Letter(Arc<Morphism>, usize),
+    /// y has the digits of x and then one more, which is 0 unless it `is_any`.
+    Shift {
+        is_any: bool,
+    },
+    /// x has at least this many digits more than y. The number is positive.
+    Longer(u16),
+    Automaton(Arc<Dfa>),
 }
 
 impl Pattern {
     /// An automaton that is right on valid digits. It may accept others as well.
-    pub fn automaton(&self, arguments: &[Track], numeration: &Weights) -> Result<Dfa> {
+    pub fn automaton(&self, arguments: &[Track], numeration: &DigitSystem) -> Result<Dfa> {
         let constant = if let Self::Constant(value) = self { numeration.encode(value)? } else { Vec::new() };
-        let first = if let Self::Letter(morphism, _) = self { morphism.first } else { 0 };
+        let first = match self {
+            Self::Automaton(dfa) if arguments.is_sorted_by(|x, y| x < y) => {
+                return Ok(dfa.renamed(arguments.to_vec()));
+            }
+            Self::Automaton(dfa) => dfa.start() as usize,
+            _ => 0,
+        };
         let mut tracks = arguments.to_vec();
         tracks.sort_unstable();
         tracks.dedup();
         let order = tracks.clone();
         // The digits of a place are gathered until its last track is read.
-        let step = |(state, mut digits): (usize, [u8; 3]), layer: usize, digit| {
+        let step = |(state, mut digits): (usize, [u8; MAX_VARIABLES]), layer: usize, digit| {
             let turn = layer % order.len();
             for (slot, &argument) in digits.iter_mut().zip(arguments) {
                 *slot = if argument == order[turn] { digit } else { *slot };
@@ -103,15 +80,16 @@ impl Pattern {
             if turn + 1 < order.len() {
                 return Some((state, digits));
             }
-            Some((self.step(state, digits, &constant)?, [0; 3]))
+            Some((self.step(state, &digits, &constant)?, [0; MAX_VARIABLES]))
         };
-        Dfa::explore(numeration.alphabet(), tracks, (first, [0; 3]), step, |(state, _)| {
+        Dfa::explore(alphabet(numeration), tracks, (first, [0; MAX_VARIABLES]), step, |(state, _)| {
             self.accepts(state, &constant)
         })
     }
 
-    /// Reads one place. The first state is 0, or the first letter of a morphism.
-    fn step(&self, state: usize, [x, y, z]: [u8; 3], constant: &[u8]) -> Option<usize> {
+    /// Reads one place. The first state is 0, or the start of an automaton.
+    fn step(&self, state: usize, digits: &[u8; MAX_VARIABLES], constant: &[u8]) -> Option<usize> {
+        let [x, y, z, ..] = *digits;
         match self {
             // The state is the number of digits that have been matched.
             Self::Constant(_) if state == 0 && x == 0 => Some(0),
@@ -148,7 +126,17 @@ impl Pattern {
             Self::Bitwise(BitOperation::And) => (z == x & y).then_some(0),
             Self::Bitwise(BitOperation::Or) => (z == x | y).then_some(0),
             Self::Bitwise(BitOperation::Xor) => (z == x ^ y).then_some(0),
-            Self::Letter(morphism, _) => morphism.images[state].get(usize::from(x)).copied(),
+            // The state is the last digit of y.
+            Self::Shift { .. } => (usize::from(x) == state).then_some(y.into()),
+            // The state is the number of digits by which x is longer so far.
+            Self::Longer(least) if state == usize::from(*least) => Some(state),
+            Self::Longer(_) => (y == 0).then_some(state + usize::from(state > 0 || x > 0)),
+            Self::Automaton(dfa) => {
+                let next = digits[..dfa.tracks().len()]
+                    .iter()
+                    .fold(state as State, |state, &digit| dfa.step(state, digit));
+                (next != DEAD).then_some(next as usize)
+            }
         }
     }
 
@@ -160,7 +148,9 @@ impl Pattern {
             Self::Part => state == 1,
             Self::Alternate { odd } => state == 0 || state == 1 + usize::from(odd),
             Self::Statistic(_, _, value) => state.saturating_sub(1) == value as usize,
-            Self::Letter(_, letter) => state == letter,
+            Self::Shift { is_any } => is_any || state == 0,
+            Self::Longer(least) => state == usize::from(least),
+            Self::Automaton(ref dfa) => dfa.is_accepting(state as State),
         }
     }
 }

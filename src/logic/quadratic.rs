@@ -1,6 +1,7 @@
 //! Linear forms with coefficients in a quadratic field, their floors and their signs.
 
-use super::{Builder, Formula, Linear, System};
+use super::{Builder, Formula, Linear};
+use crate::numeration::DigitSystem;
 use crate::{Int, Result};
 
 /// The real number (`rational` + γ·`irrational`)/`denominator`, in lowest terms with a positive denominator.
@@ -66,16 +67,17 @@ impl Builder {
         if b.is_zero() {
             return Ok(Quadratic::new(a.into(), Linear::default(), c));
         }
-        let (system, factor) = System::of_root(&d)?;
-        let ((p, _, q), b) = (self.require(system)?.generator(), b * factor);
+        let (system, factor) = DigitSystem::of_root(&d)?;
+        let ((p, _, q), b) = (system.generator(), b * factor);
+        self.require(&system)?;
         Ok(Quadratic::new((a - &b * p).into(), (b * q).into(), c))
     }
 
     /// (a, b, d, c) with the constant term of `value` equal to (a + b·√d)/c.
-    pub fn surd_parts(&mut self, value: &Quadratic) -> Result<[Int; 4]> {
+    pub fn surd_parts(&mut self, value: &Quadratic) -> [Int; 4] {
         let (a, b) = (&value.rational.constant, &value.irrational.constant);
-        let (p, d, q) = if b.is_zero() { (0, 0, 1) } else { self.numeration()?.generator() };
-        Ok([a * q + b * p, b.clone(), d.into(), &value.denominator * q])
+        let (p, d, q) = if b.is_zero() { (0, 0, 1) } else { self.numeration().generator() };
+        [a * q + b * p, b.clone(), d.into(), &value.denominator * q]
     }
 
     /// The product of `value` and the constant term of `factor`.
@@ -85,7 +87,7 @@ impl Builder {
             return Ok(value.scaled(a, &factor.denominator));
         }
         // γ² = pγ + (d − p)/q², since p is 0 or 1 and q is p + 1.
-        let (p, d, q) = self.numeration()?.generator();
+        let (p, d, q) = self.numeration().generator();
         Ok(Quadratic::new(
             &value.rational * a + &value.irrational * &(b * ((d - p) / (q * q))),
             &value.rational * b + &value.irrational * &(a + b * p),

@@ -52,6 +52,13 @@ impl Polynomial {
         self
     }
 
+    /// The constant term, and the rest.
+    pub fn split(mut self) -> (Quadratic, Self) {
+        let constant =
+            self.0.remove(&Monomial { summed: Vec::new(), condition: Formula::TRUE, factors: Vec::new() });
+        (constant.unwrap_or_else(|| Linear::default().into()), self)
+    }
+
     fn add(&mut self, monomial: Monomial, coefficient: Quadratic) {
         let total = self.0.remove(&monomial).map_or(coefficient.clone(), |old| old.plus(&coefficient));
         if monomial.condition != Formula::FALSE && !total.as_integer().is_some_and(Linear::is_zero) {

@@ -3,13 +3,12 @@
 //! The functions of digits are defined only where their arguments are not negative. Elsewhere, the truth of a
 //! comparison that uses them means nothing.
 
-use std::sync::Arc;
-
 use super::builder::{Definition, Node, Variable};
 use super::comparison::unbounded_statistic;
 use super::constraint::Test;
-use super::pattern::{Pattern, Reduction};
-use super::{BitOperation, Builder, Formula, Linear, Morphism, Statistic, Var};
+use super::pattern::Pattern;
+use super::{BitOperation, Builder, Formula, Linear, Statistic, Var};
+use crate::automata::Reduction;
 use crate::{Int, Result};
 
 /// The most values that a reduced statistic may have. Each costs an automaton of that size.
@@ -25,8 +24,7 @@ pub(super) enum Operation {
     Choice(Formula, Linear, Linear),
     Pattern(Pattern, Vec<Var>),
     Statistic(Statistic, Var),
-    Reduced(Var, Reduction),
-    Letter(Arc<Morphism>, Var, Vec<Int>),
+    Cases(Vec<Var>, Vec<(Pattern, Int)>),
 }
 
 /// What is known of a value: its least and its most.
@@ -246,10 +244,15 @@ impl Builder {
     }
 
     /// The last argument of `pattern`, as a function of the others.
-    fn function(&mut self, pattern: Pattern, arguments: &[&Linear]) -> Result<Linear> {
+    pub(super) fn function(
+        &mut self,
+        pattern: Pattern,
+        most: Option<Int>,
+        arguments: &[&Linear],
+    ) -> Result<Linear> {
         let names = arguments.iter().map(|argument| self.name(argument)).collect::<Result<Vec<_>>>()?;
         self.remember(Operation::Pattern(pattern.clone(), names.clone()), |this| {
-            this.define((Some(Int::ZERO), None), |this, value| {
+            this.define((Some(Int::ZERO), most), |this, value| {
                 Ok(this.node(Node::Pattern(pattern, [names, value.variables()].concat())))
             })
         })
@@ -263,12 +266,28 @@ impl Builder {
 
     /// The weight of the lowest nonzero digit, or 0.
     pub fn least_term(&mut self, form: &Linear) -> Result<Linear> {
-        self.function(Pattern::LeastTerm, &[form])
+        self.function(Pattern::LeastTerm, None, &[form])
     }
 
     /// The weight of the highest nonzero digit, or 0.
     pub fn top_term(&mut self, form: &Linear) -> Result<Linear> {
-        self.function(Pattern::TopTerm, &[form])
+        self.function(Pattern::TopTerm, None, &[form])
+    }
+
+    /// The number with one more 0 after its digits. The rules must be the same at each place.
+    pub fn with_zero(&mut self, form: &Linear) -> Result<Linear> {
+        self.function(Pattern::Shift { is_any: false }, None, &[form])
+    }
+
+    /// The number without its last digit. The rules must be the same at each place, the last too.
+    pub fn without_last_digit(&mut self, form: &Linear) -> Result<Linear> {
+        let name = self.name(form)?;
+        self.define((Some(Int::ZERO), None), |this, value| {
+            Ok(this.node(Node::Pattern(
+                Pattern::Shift { is_any: true },
+                [value.variables(), vec![name]].concat(),
+            )))
+        })
     }
 
     /// Whether `term` has one nonzero digit, and `form` has at least that digit there.
@@ -278,7 +297,7 @@ impl Builder {
 
     /// The numeration must be base 2.
     pub fn bitwise(&mut self, operation: BitOperation, left: &Linear, right: &Linear) -> Result<Linear> {
-        self.function(Pattern::Bitwise(operation), &[left, right])
+        self.function(Pattern::Bitwise(operation), None, &[left, right])
     }
 
     pub fn statistic(&mut self, statistic: Statistic, form: &Linear) -> Result<Linear> {
@@ -302,9 +321,7 @@ impl Builder {
             {
                 let cases =
                     (0..=most).map(|value| (Pattern::Statistic(statistic, reduction, value), value.into()));
-                self.remember(Operation::Reduced(variable, reduction), |this| {
-                    this.by_cases(name, cases.collect())
-                })
+                self.by_cases(vec![name], cases.collect())
             }
             Definition::Statistic(..) | Definition::Free | Definition::Formula(_) => {
                 Err(unbounded_statistic())
@@ -312,27 +329,24 @@ impl Builder {
         }
     }
 
-    /// The value of the letter at `index`, from 0, of the fixed point. The numeration must be the morphism's.
-    pub fn letter(&mut self, morphism: Morphism, values: Vec<Int>, index: &Linear) -> Result<Linear> {
-        let (morphism, name) = (Arc::new(morphism), self.name(index)?);
-        let cases =
-            (0..).map(|letter| Pattern::Letter(morphism.clone(), letter)).zip(values.clone()).collect();
-        self.remember(Operation::Letter(morphism, name, values), |this| this.by_cases(name, cases))
-    }
-
-    /// The value that goes with the one pattern that `variable` matches.
-    fn by_cases(&mut self, variable: Var, cases: Vec<(Pattern, Int)>) -> Result<Linear> {
+    /// The value that goes with the one pattern that the `variables` match.
+    pub(super) fn by_cases(&mut self, variables: Vec<Var>, cases: Vec<(Pattern, Int)>) -> Result<Linear> {
+        if let [(_, only)] = &cases[..] {
+            return Ok(only.clone().into());
+        }
         let values = || cases.iter().map(|(_, value)| value.clone());
-        self.define((values().min(), values().max()), |this, result| {
-            let mut options = Vec::new();
-            for (pattern, value) in &cases {
-                let parts = [
-                    this.node(Node::Pattern(pattern.clone(), vec![variable])),
-                    this.equation(result - value.clone())?,
-                ];
-                options.push(this.and(parts));
-            }
-            Ok(this.or(options))
+        self.remember(Operation::Cases(variables.clone(), cases.clone()), |this| {
+            this.define((values().min(), values().max()), |this, result| {
+                let mut options = Vec::new();
+                for (pattern, value) in &cases {
+                    let parts = [
+                        this.node(Node::Pattern(pattern.clone(), variables.clone())),
+                        this.equation(result - value.clone())?,
+                    ];
+                    options.push(this.and(parts));
+                }
+                Ok(this.or(options))
+            })
         })
     }
 }

@@ -3,25 +3,33 @@
 use fastrand::Rng;
 
 use super::constraint::{Constraint, Test};
-use super::{Builder, Compiler, Formula, Linear, System, Weights};
+use super::{Builder, Compiler, Formula, Linear, alphabet};
 use crate::Int;
+use crate::numeration::{DigitSystem, Numeration, Origin, Pisot};
 use crate::testing::cases;
 
-/// Bases, and fields with periods of 1 to 6, with and without a first quotient of 1.
-fn systems() -> impl Iterator<Item = System> {
-    [2, 3, 10].map(System::Base).into_iter().chain([5, 2, 3, 6, 7, 13, 17, 19, 21].map(System::Ostrowski))
+/// Bases, fields with periods of 1 to 6, with and without a first quotient of 1, recurrences, and a morphism whose digits
+/// have no fixed weights.
+fn systems() -> impl Iterator<Item = DigitSystem> {
+    let fields = [5, 2, 3, 6, 7, 13, 17, 19, 21].map(|d| format!("sqrt{d}"));
+    let others = ["2", "3", "10", "tribonacci", "narayana", "2,2", "3,-1", "0->010,1->0", "0->01,1->20,2->0"];
+    fields.into_iter().chain(others.map(String::from)).map(|name| name.parse().unwrap())
 }
 
 #[test]
 fn digits_are_greedy_and_read_back() {
     let mut rng = Rng::with_seed(1);
     for system in systems() {
-        let numeration = Weights::new(system).unwrap();
+        let numeration = system.clone();
         let valid = Constraint::always(1).automaton(&numeration).unwrap();
-        let long = (0..cases(20)).map(|_| Int::from(rng.u128(..)) >> rng.u32(..80));
-        for value in (0..200).map(Int::from).chain(long) {
+        let long = (0..cases(20)).map(|_| (Int::from(rng.u128(..)) >> rng.u32(..80)).power(rng.u64(1..40)));
+        // Next to a weight, the shortened lengths give a wrong first guess.
+        let edges = numeration.lengths().step_by(97).take(12).flat_map(|all| [&all[0] - 1, all[0].clone()]);
+        for value in (0..200).map(Int::from).chain(long).chain(edges) {
             let digits = numeration.encode(&value).unwrap();
-            assert_eq!(numeration.decode(&digits), value, "{system}");
+            assert_eq!(numeration.decode(&digits).unwrap(), value, "{system}");
+            let form = Pisot::encode_in(&value, &system).unwrap();
+            assert!(form.verify_encoding(&value).unwrap() && form.terms().unwrap().sum::<Int>() == value);
             assert!(valid.accepts(&[&digits]) && digits.last() != Some(&0), "{system}: {value}");
         }
     }
@@ -31,9 +39,9 @@ fn digits_are_greedy_and_read_back() {
 fn constraints_agree_with_arithmetic() {
     let mut rng = Rng::with_seed(2);
     for system in systems() {
-        let numeration = Weights::new(system).unwrap();
+        let numeration = system.clone();
         for _ in 0..cases(12) {
-            let floors = i64::from(matches!(system, System::Ostrowski(_)));
+            let floors = i64::from(matches!(system.origin(), Origin::Field(_)));
             let coefficients: Vec<[Int; 2]> = (0..rng.usize(1..3))
                 .map(|_| [rng.i64(-5..=5).into(), (floors * rng.i64(-2..=2)).into()])
                 .collect();
@@ -78,9 +86,8 @@ struct Theory {
 }
 
 impl Theory {
-    fn new(system: System) -> Self {
-        let mut builder = Builder::new();
-        builder.require(system).unwrap();
+    fn new(system: &DigitSystem) -> Self {
+        let mut builder = Builder::in_numeration(system);
         let variables = [(); 5].map(|()| Linear::variable(builder.variable()));
         Self { builder, variables }
     }
@@ -95,19 +102,16 @@ impl Theory {
         let same = self.builder.iff(left, right);
         let failure = self.builder.and(premises.iter().copied().chain([!same]));
         assert_ne!(failure, Formula::FALSE, "the claim must be left to the automata");
-        let relation =
-            Compiler::new(&mut self.builder).unwrap().relation(&self.builder, failure, &[]).unwrap();
-        assert!(relation.dfa.is_empty(), "{}", relation.numeration.system());
+        let relation = Compiler::new(&mut self.builder).relation(&self.builder, failure, &[]).unwrap();
+        assert!(relation.dfa.is_empty(), "{}", relation.numeration);
     }
 }
 
 /// With the successor right, x + 0 = x and x + (y + 1) = (x + y) + 1 make addition right for all numbers.
 #[test]
 fn addition_satisfies_its_inductive_definition() {
-    for system in
-        [System::Base(2), System::Base(3), System::ZECKENDORF, System::Ostrowski(2), System::Ostrowski(3)]
-    {
-        let mut theory = Theory::new(system);
+    for system in systems().filter(|system| system.max_digit() < 4) {
+        let mut theory = Theory::new(&system);
         let [x, y, z, u, v] = theory.variables.clone();
 
         // The successor of x is the next valid string: it is larger, with nothing between.
@@ -131,16 +135,15 @@ fn addition_satisfies_its_inductive_definition() {
 #[test]
 fn order_is_radix_order() {
     for system in systems() {
-        let mut theory = Theory::new(system);
+        let mut theory = Theory::new(&system);
         let [x, y, ..] = theory.variables.clone();
         let less = theory.builder.less(&x, &y).unwrap();
-        let relation =
-            Compiler::new(&mut theory.builder).unwrap().relation(&theory.builder, less, &[]).unwrap();
+        let relation = Compiler::new(&mut theory.builder).relation(&theory.builder, less, &[]).unwrap();
         // The state is the digit of x in this place, and how the digits before it compare.
         let step = |(held, order): (u8, std::cmp::Ordering), layer: usize, digit: u8| {
             Some(if layer.is_multiple_of(2) { (digit, order) } else { (0, order.then(held.cmp(&digit))) })
         };
-        let (alphabet, start) = (relation.numeration.alphabet(), (0, std::cmp::Ordering::Equal));
+        let (alphabet, start) = (alphabet(&relation.numeration), (0, std::cmp::Ordering::Equal));
         let radix =
             crate::automata::Dfa::explore(alphabet, vec![0, 1], start, step, |(_, order)| order.is_lt())
                 .unwrap();
@@ -154,12 +157,12 @@ fn floors_of_signed_forms_agree_with_arithmetic() {
     let mut rng = Rng::with_seed(3);
     for d in [5, 2, 3, 13] {
         for _ in 0..cases(5) {
-            let mut theory = Theory::new(System::Ostrowski(d));
+            let mut theory = Theory::new(&DigitSystem::of_root(&d.into()).unwrap().0);
             let [x, y, z, ..] = theory.variables.clone();
             let [a, b, c] = [rng.i64(-2..=2), rng.i64(-1..=1), rng.i64(-40..=40)].map(Int::from);
             let floor = theory.builder.floor_multiple(&(&x * &a + &y * &b + c.clone())).unwrap();
             let formula = theory.equal(&z, floor + 1000);
-            let mut compiler = Compiler::new(&mut theory.builder).unwrap();
+            let mut compiler = Compiler::new(&mut theory.builder);
             let relation = compiler.relation(&theory.builder, formula, &[0, 1, 2]).unwrap();
             for _ in 0..200 {
                 let (x, y, error) = (Int::from(rng.u8(..50)), Int::from(rng.u8(..50)), rng.i64(-1..=1));

@@ -1,7 +1,7 @@
 //! Ways to write a number in digits whose weights grow like those of a continued fraction.
 //!
 //! Six systems have the digits 0 and 1, and weights that grow like φ. Each reduces to the Zeckendorf conversion and a
-//! few products. [`Ostrowski`] numeration takes its weights from any irrational number. All take O(M(n) log n) time in
+//! few products. [`Ostrowski`] numeration takes its weights from any irrational number, and [`Pisot`] from a recurrence. All take O(M(n) log n) time in
 //! both directions, and all implement [`Numeration`]. Digits are printed and parsed most significant first, except in
 //! [`Code`].
 
@@ -15,6 +15,7 @@ mod lucas;
 mod nega;
 mod operation;
 mod ostrowski;
+mod pisot;
 mod powers;
 mod systems;
 mod zeckendorf;
@@ -27,6 +28,8 @@ pub use lucas::Lucas;
 pub use nega::Nega;
 pub use operation::Operation;
 pub use ostrowski::{Ostrowski, OstrowskiBase};
+pub use pisot::{DigitSystem, Pisot};
+pub(crate) use pisot::{MOST_LETTERS, Origin};
 pub use zeckendorf::Zeckendorf;
 
 /// What a form has in common with the others that are one plain string of [`digits::Digits`].

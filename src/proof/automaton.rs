@@ -1,70 +1,49 @@
 //! The automaton of a statement, in the form that is usual in print: one step reads a digit of every variable.
 
-use std::fmt;
-use std::sync::Arc;
+use indexmap::IndexSet;
 
-use crate::automata::{Dfa, State};
-use crate::logic::{self, Relation, System};
-use crate::real::Real;
-use crate::{Error, Int, Result};
-
-/// A way of writing numbers that an [`Automaton`] can read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct DigitSystem(pub(super) System);
-
-impl DigitSystem {
-    /// A base.
-    ///
-    /// # Errors
-    /// Unless it is from 2 to 255.
-    pub fn base(base: &Int) -> Result<Self> {
-        let small = u8::try_from(base).ok().filter(|&base| base >= 2);
-        small
-            .map(|base| Self(System::Base(base)))
-            .ok_or_else(|| Error::domain("a base must be from 2 to 255"))
-    }
-
-    /// Ostrowski's numeration for the quadratic field of `surd`.
-    ///
-    /// For the field of √d with d squarefree, the weights are the denominators of the convergents of √d, or those of
-    /// (1 + √d)/2 if d ≡ 1 (mod 4).
-    ///
-    /// # Errors
-    /// If `surd` is no quadratic irrational, or its numeration is too large.
-    pub fn of_field(surd: &Real) -> Result<Self> {
-        let parts = surd.simplified()?.surd_parts().filter(|parts| !parts.b.is_zero());
-        let parts =
-            parts.ok_or_else(|| Error::domain(format!("{} is not a quadratic irrational", surd.brief())))?;
-        Ok(Self(System::of_root(&parts.d)?.0))
-    }
-}
-
-impl fmt::Display for DigitSystem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
+use crate::automata::{DEAD, Dfa, State};
+use crate::logic::Table;
+use crate::numeration::DigitSystem;
+use crate::{Error, Int, Result, context};
 
 /// A minimal deterministic automaton that reads numbers side by side, most significant digit first.
 ///
 /// Shorter numbers are padded with leading zeros, and more zeros change nothing. Digit strings that break the rules of
 /// the numeration are rejected. State 0 is the start. The state that rejects everything is left out, unless it is the start.
+///
+/// That of a function with a few values other than 0 and 1 is a *word automaton*, whose states have those as outputs.
 #[derive(Clone, Debug)]
 pub struct Automaton {
     variables: Vec<String>,
-    pub(super) numeration: Arc<logic::Weights>,
-    /// It reads the digits of one place in turn.
-    dfa: Dfa,
-    /// Its states between two places, in increasing order.
-    states: Vec<State>,
+    /// Its automata have the period 1, and read the digits of one place in turn.
+    table: Table,
+    /// A state of each of those, between two places.
+    states: IndexSet<Vec<State>>,
+    transition_count: Int,
 }
 
 impl Automaton {
-    pub(super) fn new(variables: Vec<String>, relation: &Relation) -> Result<Self> {
-        let dfa = relation.dfa.without_period()?;
-        let mut states: Vec<State> = dfa.states().filter(|&state| dfa.layer(state) == 0).collect();
-        states.extend(dfa.is_empty().then(|| dfa.start()));
-        Ok(Self { variables, numeration: relation.numeration.clone(), dfa, states })
+    pub(super) fn new(variables: Vec<String>, mut table: Table) -> Result<Self> {
+        for (dfa, _) in &mut table.cases {
+            *dfa = dfa.without_period()?.into();
+        }
+        let mut states = IndexSet::from([table.cases.iter().map(|(dfa, _)| dfa.start()).collect::<Vec<_>>()]);
+        let (mut done, mut transition_count) = (0, Int::ZERO);
+        while let Some(state) = states.get_index(done).filter(|_| !variables.is_empty()) {
+            context::check()?;
+            // The ways to read a place are counted a digit at a time.
+            let mut reached = indexmap::IndexMap::from([(state.clone(), Int::from(1))]);
+            for _ in &variables {
+                for (inner, ways) in std::mem::take(&mut reached) {
+                    edges(&table, &inner).for_each(|(_, next)| *reached.entry(next).or_default() += &ways);
+                }
+            }
+            transition_count += reached.values().cloned().sum::<Int>();
+            states.extend(reached.into_keys());
+            done += 1;
+        }
+        Ok(Self { variables, table, states, transition_count })
     }
 
     /// The names of the numbers that it reads, in alphabetical order.
@@ -74,7 +53,7 @@ impl Automaton {
 
     /// How those numbers are written.
     pub fn numeration(&self) -> DigitSystem {
-        DigitSystem(self.numeration.system())
+        self.table.numeration.clone()
     }
 
     /// The number of states.
@@ -84,41 +63,41 @@ impl Automaton {
 
     /// The number of transitions.
     pub fn transition_count(&self) -> Int {
-        if self.variables.is_empty() {
-            return Int::ZERO;
-        }
-        // Each layer counts the ways to finish a place from those of the next.
-        let mut inner: Vec<State> = self.dfa.states().collect();
-        inner.sort_by_key(|&state| usize::MAX - self.dfa.layer(state));
-        let mut ways = vec![Int::ZERO; self.dfa.size()];
-        for state in inner {
-            let onward = |(_, to): (u8, State)| {
-                if self.dfa.layer(to) == 0 { 1.into() } else { ways[to as usize].clone() }
-            };
-            ways[state as usize] = self.dfa.edges(state).map(onward).sum();
-        }
-        self.states.iter().map(|&state| ways[state as usize].clone()).sum()
+        self.transition_count.clone()
     }
 
-    /// Whether `state` accepts. One that does not exist does not.
+    /// Whether it has an output other than 0 and 1.
+    pub fn is_word_automaton(&self) -> bool {
+        self.table.cases.iter().any(|(_, value)| *value != 0 && *value != 1)
+    }
+
+    /// The output of `state`. It is 0 for one that does not exist.
+    pub fn output(&self, state: usize) -> Int {
+        let mut cases = self.table.cases.iter().zip(self.states.get_index(state).into_iter().flatten());
+        cases
+            .find(|&((dfa, _), &state)| dfa.is_accepting(state))
+            .map_or(Int::ZERO, |((_, value), _)| value.clone())
+    }
+
+    /// Whether the output of `state` is not 0.
     pub fn is_accepting(&self, state: usize) -> bool {
-        self.states.get(state).is_some_and(|&state| self.dfa.is_accepting(state))
+        !self.output(state).is_zero()
     }
 
     /// The transitions from `state`, in lexicographic order: a digit of each variable, and the next state.
     pub fn transitions(&self, state: usize) -> impl Iterator<Item = (Vec<u8>, usize)> {
-        let start = self.states.get(state).filter(|_| !self.variables.is_empty());
-        let mut waiting: Vec<(Vec<u8>, State)> =
-            start.map(|&state| (Vec::new(), state)).into_iter().collect();
+        let start = self.states.get_index(state).filter(|_| !self.variables.is_empty());
+        let mut waiting: Vec<(Vec<u8>, Vec<State>)> =
+            start.map(|state| (Vec::new(), state.clone())).into_iter().collect();
         std::iter::from_fn(move || {
             loop {
                 let (digits, state) = waiting.pop()?;
                 if digits.len() == self.variables.len() {
-                    return Some((digits, self.states.partition_point(|&other| other < state)));
+                    return Some((digits, self.states.get_index_of(&state)?));
                 }
                 let first = waiting.len();
                 waiting.extend(
-                    self.dfa.edges(state).map(|(digit, next)| ([&digits[..], &[digit]].concat(), next)),
+                    edges(&self.table, &state).map(|(digit, next)| ([&digits[..], &[digit]].concat(), next)),
                 );
                 waiting[first..].reverse();
             }
@@ -137,9 +116,22 @@ impl Automaton {
                 values.len()
             )));
         }
-        let encode =
-            |value: &Int| value.require_non_negative("a value").and_then(|()| self.numeration.encode(value));
-        let tracks = values.iter().map(encode).collect::<Result<Vec<_>>>()?;
-        Ok(self.dfa.accepts(&tracks.iter().map(Vec::as_slice).collect::<Vec<_>>()))
+        values.iter().try_for_each(|value| value.require_non_negative("a value"))?;
+        Ok(!self.table.at(values)?.is_zero())
     }
+}
+
+/// The digits on which some automaton of `table` goes on from its state, with the next states.
+fn edges(table: &Table, states: &[State]) -> impl Iterator<Item = (u8, Vec<State>)> {
+    let next = move |digit| {
+        table
+            .cases
+            .iter()
+            .zip(states)
+            .map(|((dfa, _), &state)| Dfa::step(dfa, state, digit))
+            .collect::<Vec<_>>()
+    };
+    (0..=table.numeration.max_digit())
+        .map(move |digit| (digit, next(digit)))
+        .filter(|(_, next)| next.iter().any(|&state| state != DEAD))
 }

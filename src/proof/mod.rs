@@ -19,7 +19,10 @@ mod export;
 use std::fmt;
 use std::str::FromStr;
 
-pub use automaton::{Automaton, DigitSystem};
+pub use automaton::Automaton;
+pub use export::load;
+
+pub use crate::numeration::DigitSystem;
 
 use crate::expr::automatic::statement::Claim;
 use crate::expr::recurrence::Work;
@@ -66,8 +69,17 @@ impl Statement {
     /// value somewhere. [`Limit`](crate::ErrorKind::Limit) if the automata pass the context's limit on memory.
     /// A statement that no automaton decides is still refuted if a short search finds a counterexample.
     pub fn prove(&self) -> Result<Verdict> {
+        self.prove_in(None)
+    }
+
+    /// As [`Self::prove`], with automata that read this `numeration`. Without one, it is found from the statement.
+    ///
+    /// # Errors
+    /// If the statement needs another numeration, and as [`Self::prove`].
+    pub fn prove_in(&self, numeration: Option<DigitSystem>) -> Result<Verdict> {
         self.0.with_stack(|| {
-            let claim = Claim::new(&self.0)?.with_outer_quantifiers();
+            let mut claim = Claim::new(&self.0)?.with_outer_quantifiers();
+            claim.numeration = numeration;
             Ok(match claim.refute()? {
                 (None, work) => Verdict { counterexample: None, is_checked: false, work },
                 (Some(refutation), _) => Verdict {
@@ -93,14 +105,15 @@ impl Statement {
 
     /// The minimal automaton that accepts the values of the free variables for which the statement is true.
     ///
-    /// Without a `numeration`, it reads the one that the statement needs, or else base 2.
+    /// If the statement has a few values other than 0 and 1, this is its word automaton. Without a `numeration`, it reads the one that the statement needs, or else base 2.
     ///
     /// # Errors
     /// If the statement needs another numeration, and as [`Self::prove`].
     pub fn automaton(&self, numeration: Option<DigitSystem>) -> Result<Automaton> {
         self.0.with_stack(|| {
-            let claim = Claim::new(&self.0)?.sorted();
-            Automaton::new(claim.names(), &claim.relation(numeration.map(|numeration| numeration.0))?)
+            let mut claim = Claim::new(&self.0)?.sorted();
+            claim.numeration = numeration;
+            Automaton::new(claim.names(), claim.table()?)
         })
     }
 

@@ -10,6 +10,12 @@ use crate::{Error, Int, Result, context};
 /// An automaton is tried when this many members are to be skipped, or this many candidates have failed in a row.
 const FAR: u64 = 1 << 18;
 
+/// A larger set is of use if it has at most one in this many numbers.
+const SPARSE: u64 = 16;
+/// No search passes over more members than this. Past the second, an automaton is worth guessing.
+const MOST_PASSED: u64 = 1 << 50;
+const VERY_FAR: u64 = 1 << 27;
+
 pub(super) struct Members {
     compiled: Compiled,
     least: Int,
@@ -18,6 +24,7 @@ pub(super) struct Members {
     search: Search,
     /// `None` until an automaton has been tried.
     automaton: Option<Option<Set>>,
+    sieve: Option<Sieve>,
     /// The search gives up after this many candidates.
     pub most_tested: u64,
 }
@@ -36,6 +43,45 @@ struct Search {
     truths: Run,
 }
 
+/// A larger set whose members are the only candidates, and as in [`Search`] how far they have been tested.
+struct Sieve {
+    set: Set,
+    tested: u64,
+    found: Vec<Int>,
+    before: u64,
+}
+
+impl Sieve {
+    /// Some members from the one that has `rank` before it. There are none if the set ends.
+    fn members(&mut self, rank: u64, tests: &mut dyn Source) -> Result<&[Int]> {
+        if rank < self.before {
+            (self.tested, self.before, self.found) = (0, 0, Vec::new());
+        }
+        let (mut truth, mut positions) = (Run::default(), Vec::new());
+        while rank - self.before >= self.found.len() as u64 {
+            self.before += self.found.drain(..).count() as u64;
+            let candidates =
+                self.set.members(&self.tested.into(), (self.tested as usize / 8).clamp(1, 256))?;
+            if candidates.is_empty() {
+                return Ok(&[]);
+            }
+            for candidate in candidates {
+                truth.truncate(0);
+                match tests.fill(&candidate, 1, &mut truth) {
+                    Err(_) if !self.found.is_empty() => break,
+                    outcome => outcome
+                        .map_err(|error| error.within(&format!("for k = {}", candidate.brief()), true))?,
+                }
+                truth.positions_of_true(0, &mut positions);
+                self.found.extend((!positions.is_empty()).then_some(candidate));
+                self.tested += 1;
+            }
+            context::report(self.tested, None, "candidates");
+        }
+        Ok(&self.found[(rank - self.before) as usize..])
+    }
+}
+
 impl Members {
     pub fn new(compiled: Compiled, least: Int, offset: i64) -> Result<Self> {
         let tests = compiled.clone().values(None, true)?;
@@ -46,15 +92,29 @@ impl Members {
             tests,
             search: Search::default(),
             automaton: None,
+            sieve: None,
             most_tested: u64::MAX,
         })
     }
 
-    fn try_automaton(&mut self) -> Result<Option<&mut Set>> {
-        if self.automaton.is_none() {
-            let Compiled { tree, globals, function, .. } = &self.compiled;
-            self.automaton =
-                Some(Set::new(Scope { tree, globals, function: *function, locals: &[] }, &self.least)?);
+    fn scope(&self) -> Scope<'_> {
+        let Compiled { tree, globals, function, .. } = &self.compiled;
+        Scope { tree, globals, function: *function, locals: &[] }
+    }
+
+    /// Changes to testing only the members of a larger set, if that leaves out nearly all numbers so far.
+    fn try_sieve(&mut self) -> Result<()> {
+        let Some(mut set) = Set::around(self.scope(), &self.least)? else { return Ok(()) };
+        let sample = set.members(&(self.search.tested / SPARSE).into(), 1)?;
+        if sample.first().is_none_or(|member| member - &self.least > Int::from(self.search.tested)) {
+            self.sieve = Some(Sieve { set, tested: 0, found: Vec::new(), before: 0 });
+        }
+        Ok(())
+    }
+
+    fn try_automaton(&mut self, guesses: bool) -> Result<Option<&mut Set>> {
+        if self.automaton.is_none() || (guesses && matches!(self.automaton, Some(None))) {
+            self.automaton = Some(Set::new(self.scope(), &self.least, guesses)?);
         }
         Ok(self.automaton.as_mut().and_then(Option::as_mut))
     }
@@ -98,15 +158,20 @@ impl Source for Members {
             || has_quantifier();
         loop {
             if (is_far || self.search.fruitless > FAR)
-                && let Some(set) = self.try_automaton()?
+                && let Some(set) = self.try_automaton(wanted > VERY_FAR && self.search.tested == 0)?
             {
                 *run = Run::Ints(set.members(&rank, count.min(1 << 14))?);
                 return Ok(());
             }
-            if wanted > 1 << 50 {
+            if wanted > MOST_PASSED {
                 let error =
                     Error::limit("this set has no automaton, so each member is found from the one before");
                 return Err(error.with_hint("to start the search at a large k, set the least member"));
+            }
+            if let Some(sieve) = &mut self.sieve {
+                let members = sieve.members(wanted, &mut *self.tests)?;
+                *run = Run::Ints(members[..count.min(members.len())].to_vec());
+                return Ok(());
             }
             let Search { found, before, .. } = &self.search;
             if let Some(members @ [_, ..]) =
@@ -119,7 +184,15 @@ impl Source for Members {
             if self.search.tested > self.most_tested {
                 return Ok(());
             }
+            let tested = self.search.tested;
             self.test_more()?;
+            if tested < FAR
+                && self.search.tested >= FAR
+                && self.search.before < FAR / SPARSE
+                && self.most_tested == u64::MAX
+            {
+                self.try_sieve()?;
+            }
         }
     }
 

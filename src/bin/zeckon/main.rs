@@ -46,8 +46,8 @@ fn main() -> ExitCode {
         Err(error) => return usage::report(error).into(),
     };
     failure::tell_in_json(options.json);
-    let outcome = Session::start(&options, command.has_own_timeout())
-        .and_then(|session| session.run(|session| command.run(session)));
+    let outcome =
+        Session::start(&options, &command).and_then(|session| session.run(|session| command.run(session)));
     stop::finished();
     progress::pause();
     outcome.unwrap_or_else(|failure| failure.report()).into()

@@ -46,6 +46,9 @@ pub struct Options {
     /// Read each program in this notation, gp or oeis [default: the one that it shows]
     #[arg(long, global = true, value_name = "NAME", ignore_case = true, hide_possible_values = true)]
     pub notation: Option<Notation>,
+    /// Make an automaton in Walnut's format the function NAME
+    #[arg(long, global = true, value_name = "NAME=FILE")]
+    pub load: Vec<String>,
     /// Never shorten a long number on a terminal
     #[arg(long, global = true)]
     pub full: bool,

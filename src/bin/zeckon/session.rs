@@ -13,6 +13,7 @@ use zeckon::real::Real;
 use zeckon::{Context, Int};
 
 use crate::clock::Phase;
+use crate::commands::Command;
 use crate::failure::{Failure, Result, Status, note};
 use crate::input::{self, Arg, Input, Lines, Reader, Source};
 use crate::options::Options;
@@ -43,8 +44,7 @@ pub struct Shared {
 
 /// Starting and ending a run. Commands do not call these.
 impl Session {
-    /// With `own_timeout`, the command applies `--timeout` itself.
-    pub fn start(options: &Options, own_timeout: bool) -> Result<Self> {
+    pub fn start(options: &Options, command: &Command) -> Result<Self> {
         let reader = Reader::new(options)?;
         let Settings { max_digits, max_memory, threads, timeout } = Settings::read(options, &reader)?;
         let mut context = Context::new()
@@ -56,11 +56,19 @@ impl Session {
         if !options.quiet && progress::start() {
             context = context.with_progress(progress::report);
         }
-        let enforced = timeout.filter(|_| !own_timeout);
+        let enforced = timeout.filter(|_| !command.has_own_timeout());
         if let Some(time) = enforced {
             context = context.with_timeout(time);
         }
         stop::watch(&context, enforced);
+        for entry in &options.load {
+            let (name, file) =
+                entry.split_once('=').ok_or_else(|| Failure::usage("--load takes NAME=FILE"))?;
+            let (text, numeration) = (reader.files.read_text(Path::new(file))?, command.numeration()?);
+            let load = || zeckon::proof::load(context.clone(), name, &text, numeration.as_ref());
+            context =
+                context.run(load).map_err(|error| Failure::from(error).at(zeckon::text::printable(file)))?;
+        }
         let out = Output::open(options.output.as_deref(), options.full)?;
         let &Options { json, verify, keep_going, .. } = options;
         let shared = Shared { reader, context, threads, keep_going, timeout, json, verify };

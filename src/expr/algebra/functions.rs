@@ -116,6 +116,9 @@ pub(super) fn apply(builtin: Builtin, x: &Value) -> Result<Value> {
 /// The cosine and the sine of a series with no constant term if `sign` is −1, and the hyperbolic ones if it is 1.
 fn circular(x: &Series, sign: i64) -> Result<[Value; 2]> {
     let (value, terms) = (x.clone().value()?, x.coefficients.len() as i64 / (2 * x.valuation) + 2);
+    if x.coefficients.is_empty() {
+        return Ok([add(&1.into(), &value)?, value]);
+    }
     let square = mul(&value, &value)?;
     let sum = |odd: i64| {
         let mut all = zeros(terms)?;

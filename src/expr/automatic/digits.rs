@@ -3,16 +3,16 @@
 use super::term::Term;
 use super::translate::Translator;
 
-use crate::expr::builtins::morphism;
+use crate::expr::builtins::{numeration, walnut};
 use crate::expr::graph::Id;
 use crate::expr::{Builtin, Value};
-use crate::logic::{BitOperation, Morphism, Statistic, System};
-use crate::{Error, Result};
+use crate::logic::{BitOperation, Builder, Linear, Statistic};
+use crate::numeration::DigitSystem;
+use crate::{Int, Result};
 
 /// The base that a value names, if it has an automaton.
-fn base(value: &Value) -> Option<System> {
-    let base = u8::try_from(value.to_int().ok()?).ok()?;
-    (base >= 2).then_some(System::Base(base))
+fn base(value: &Value) -> Option<DigitSystem> {
+    DigitSystem::base(&value.to_int().ok()?).ok()
 }
 
 impl Translator<'_> {
@@ -29,17 +29,23 @@ impl Translator<'_> {
                 return Ok(Some(self.builder.remainder(&x, &(mask.to_int()? + 1))?.into()));
             }
             (Weight | LeastTerm | TopTerm | FibIndex | FibPartitions, [_])
-            | (ZeckDigit, [_, Term::Known(_)]) => Some(System::ZECKENDORF),
+            | (ZeckDigit, [_, Term::Known(_)]) => Some(DigitSystem::zeckendorf()),
             (HammingWeight, [_]) | (BitAnd | BitOr | BitXor, [_, _]) | (BitTest, [_, Term::Known(_)]) => {
-                Some(System::Base(2))
+                Some(DigitSystem::of_base(2))
             }
-            (SumDigits, [_]) => Some(System::Base(10)),
-            (SumDigits | Valuation | Logint, [_, Term::Known(value)]) => base(value),
+            (SumDigits, [_]) => Some(DigitSystem::of_base(10)),
+            (SumDigits, [_, Term::Known(name)]) | (ShiftDigits, [_, Term::Known(_), Term::Known(name)]) => {
+                numeration::named(name).ok()
+            }
+            (Valuation | Logint, [_, Term::Known(value)]) => base(value),
+            (Walnut, [Term::Known(text), arguments @ ..]) => {
+                return self.loaded(text, arguments, id).map(Some);
+            }
             (Word, _) => return self.word(arguments, id),
             _ => None,
         };
         let Some(system) = system else { return Ok(None) };
-        self.builder.require(system)?;
+        self.builder.require(&system)?;
         let x = match builtin {
             HammingWeight | SumDigits | Valuation => {
                 let size = self.size(&arguments[0], id)?;
@@ -55,6 +61,9 @@ impl Translator<'_> {
             (FibIndex, _) => {
                 let is_positive = self.builder.less(&0.into(), &x)?;
                 self.builder.statistic(Statistic::Length, &x)? + self.builder.indicator(is_positive)?
+            }
+            (ShiftDigits, [_, Term::Known(places), _]) => {
+                return Ok(self.shifted(x, &places.to_int()?, &system)?.map(Term::from));
             }
             (LeastTerm, _) => self.builder.least_term(&x)?,
             (TopTerm, _) => self.builder.top_term(&x)?,
@@ -80,22 +89,27 @@ impl Translator<'_> {
         Ok(Some(form.into()))
     }
 
-    fn word(&mut self, arguments: &[Term], id: Id) -> Result<Option<Term>> {
-        let (rules, index, start) = match arguments {
-            [Term::Known(rules), index] => (rules, index, None),
-            [Term::Known(rules), index, Term::Known(start)] => (rules, index, Some(start)),
-            _ => return Ok(None),
-        };
-        let (letters, images, first, power) = morphism::fixed_point(rules, start)?;
-        let Some(morphism) = Morphism::new(&images, first, power) else {
-            return Err(Error::domain(
-                "no automaton is known for a morphism that is neither uniform nor shaped like Fibonacci's",
-            )
-            .with_hint("images of one length fit, as in \"0->01, 1->10\", and so does \"0->01, 1->0\""));
-        };
-        self.builder.require(morphism.system)?;
-        let index = self.integer_from(1, index, id)? - 1;
-        let values = letters.iter().map(Value::to_int).collect::<Result<_>>()?;
-        Ok(Some(self.builder.letter(morphism, values, &index)?.into()))
+    /// The digits of `x` moved up or down by some `places`.
+    fn shifted(&mut self, x: Linear, places: &Int, numeration: &DigitSystem) -> Result<Option<Linear>> {
+        let is_uniform = numeration.period() == 1 && (*places >= 0 || !numeration.units().contains(&0));
+        let Some(count) = u8::try_from(&places.abs()).ok().filter(|_| is_uniform) else { return Ok(None) };
+        let step = if *places >= 0 { Builder::with_zero } else { Builder::without_last_digit };
+        (0..count).try_fold(x, |x, _| step(&mut self.builder, &x)).map(Some)
+    }
+
+    fn loaded(&mut self, text: &Value, arguments: &[Term], id: Id) -> Result<Term> {
+        let table = walnut::table(text, arguments.len())?;
+        let arguments = arguments
+            .iter()
+            .map(|argument| self.integer_from(0, argument, id))
+            .collect::<Result<Vec<_>>>()?;
+        if let [(accepted, one), (_, zero)] = &table.cases[..]
+            && *one == 1
+            && zero.is_zero()
+        {
+            self.builder.require(&table.numeration)?;
+            return Ok(self.builder.accepted(accepted, &arguments)?.into());
+        }
+        Ok(self.builder.look_up(&table, &arguments)?.into())
     }
 }

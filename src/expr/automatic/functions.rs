@@ -4,7 +4,8 @@ use super::term::{Term, surd_value};
 use super::translate::Translator;
 use crate::expr::graph::{Id, Op};
 use crate::expr::{Builtin, Value};
-use crate::logic::{Formula, Quadratic, System};
+use crate::logic::{Builder, Formula};
+use crate::numeration::DigitSystem;
 use crate::{Error, ErrorKind, Int, Result};
 
 /// The largest exponent of a term that depends on a variable.
@@ -18,8 +19,8 @@ fn what_fits(builtin: Builtin) -> &'static str {
             "a constant second argument fits, as in n % 7"
         }
         ShiftLeft | ShiftRight => "a shift by a constant fits, as in n >> 3",
-        Pow | RealPow => "(-1)^n fits, and a power of 2 is a p with hammingweight(p) == 1",
-        Fibonacci => "a Fibonacci number is an x with weight(x) == 1, and topterm(n) is the greatest up to n",
+        Pow | RealPow => "(-1)^n fits, and so does 2^k if k is only an exponent",
+        Fibonacci | Lucas => "F(k + 1) fits if k is only an index, with one multiple throughout",
 
         Sqrt | Isqrt => "the root of a constant times a square fits, as in isqrt(5*n^2)",
         _ => "it fits where its argument has only a few values, as n % 5 has",
@@ -58,11 +59,14 @@ impl Translator<'_> {
             return Ok(term);
         }
         if matches!(builtin, Builtin::LowerWythoff | Builtin::UpperWythoff) {
-            self.builder.require(System::ZECKENDORF)?;
+            self.builder.require(&DigitSystem::zeckendorf())?;
         }
         let is_open = self.graph.divides_by_variable(id) && !matches!(arguments[1], Term::Known(_));
         if let Some(definition) = self.graph.definition(id).filter(|_| !is_open) {
             return self.term(definition);
+        }
+        if let Some(term) = self.at_index(builtin, &arguments)? {
+            return Ok(term);
         }
         // Any function will do if an argument has only a few values.
         for (position, argument) in arguments.iter().enumerate() {
@@ -141,6 +145,9 @@ impl Translator<'_> {
                 self.builder.floor(&number)?.into()
             }
             (Whole, [x]) => self.integer(x, id)?.into(),
+            (Mod, [Term::Polynomial(sum, origin), Term::Known(modulus)]) if self.may_count(*origin) => {
+                return modulus.to_int().map_or(Ok(None), |modulus| self.count_modulo(sum, &modulus));
+            }
             (Mod, [x, Term::Known(modulus)]) => match (self.number(x)?.as_integer(), modulus.to_int()) {
                 (Some(form), Ok(modulus)) if modulus > 0 => self.builder.remainder(form, &modulus)?.into(),
                 _ => return Ok(None),
@@ -153,17 +160,14 @@ impl Translator<'_> {
             (Sqrt | Isqrt, [Term::Polynomial(polynomial, _)]) => {
                 let Some((base, factor)) = self.builder.as_square(polynomial)? else { return Ok(None) };
                 let (factor, size) =
-                    (surd_value(self.builder.surd_parts(&factor)?)?, self.size(&base.into(), id)?);
+                    (surd_value(self.builder.surd_parts(&factor))?, self.size(&base.into(), id)?);
                 let root = self.multiply(&size, &fold(Sqrt, &[factor])?, id)?;
                 return if builtin == Isqrt { self.arithmetic(Floor, &[root], id) } else { Ok(Some(root)) };
             }
             (Less, [x, y]) => self.less(x, y, id)?.into(),
             (LessEqual, [y, x]) => (!self.less(x, y, id)?).into(),
             (Equal, [Term::Truth(x), Term::Truth(y)]) => self.builder.iff(*x, *y).into(),
-            (Equal, [x, y]) => {
-                let difference = self.difference(x, y, id)?;
-                self.builder.is_zero(&difference)?.into()
-            }
+            (Equal, [x, y]) => self.compare(x, y, id, Builder::is_zero)?.into(),
             (Not, [x]) => (!self.truth(x)?).into(),
             _ => return Ok(None),
         }))
@@ -175,13 +179,7 @@ impl Translator<'_> {
         self.choose(is_negative, &negated, x, id)
     }
 
-    fn difference(&mut self, left: &Term, right: &Term, id: Id) -> Result<Quadratic> {
-        let difference = self.subtract(left, right, id)?;
-        self.number(&difference)
-    }
-
     fn less(&mut self, left: &Term, right: &Term, id: Id) -> Result<Formula> {
-        let difference = self.difference(left, right, id)?;
-        self.builder.is_negative(&difference)
+        self.compare(left, right, id, Builder::is_negative)
     }
 }

@@ -4,26 +4,31 @@ use std::mem;
 
 use super::term::Term;
 use super::translate::Translator;
+use crate::expr::Value;
 use crate::expr::graph::Id;
 use crate::logic::{Builder, Formula, Linear, Var};
-use crate::{Int, Result};
+use crate::{Error, Int, Result};
 
 impl Translator<'_> {
     pub fn quantifier(&mut self, universal: bool, operands: &[Id]) -> Result<Term> {
         let (&body, bound) = operands.split_last().expect("a quantifier has a body");
         let (first_argument, first_fault) = (self.builder.argument_count(), self.faults.len());
         let outer = mem::replace(&mut self.is_logical, true);
-        let variables: Vec<Var> = bound.iter().map(|&variable| self.bind(variable)).collect();
+        let bindings = bound.iter().map(|&variable| self.bind(variable)).collect::<Result<Vec<_>>>()?;
+        let (variables, mut ranges): (Vec<Var>, Vec<_>) =
+            bindings.iter().map(|own| (own.track, own.range)).unzip();
         let mut holds = self.formula(body)?;
 
         let offsets: Vec<Linear> = variables
             .iter()
             .map(|&variable| self.builder.common_offset(first_argument, variable, &variables))
             .collect();
-        let mut ranges = Vec::new();
+
         if !offsets.iter().all(Linear::is_zero) {
             self.faults.truncate(first_fault);
-            for ((&id, &variable), offset) in bound.iter().zip(&variables).zip(&offsets) {
+            for ((&id, &variable), offset) in
+                bound.iter().zip(&variables).zip(&offsets).filter(|(_, offset)| !offset.is_zero())
+            {
                 ranges.push(self.builder.at_most(offset, &Linear::variable(variable))?);
                 self.set(id, Linear::variable(variable) - offset);
             }
@@ -41,13 +46,18 @@ impl Translator<'_> {
     /// condition that it is in range.
     pub fn bind_from(&mut self, id: Id) -> Result<(Linear, Var, Linear, Formula)> {
         let from = self.end(id, 1)?;
-        let variable = self.builder.variable();
-        let offset =
+        let offset: Linear =
             self.builder.least(&from).map_or_else(|| from.clone(), |least| least.min(Int::ZERO).into());
-        let value = Linear::variable(variable) + offset;
-        self.set(self.graph[id].operands[0], value.clone());
-        let has_begun = self.builder.at_most(&from, &value)?;
-        Ok((from, variable, value, has_begun))
+        let variable = self.graph[id].operands[0];
+        let binding = self.bind(variable)?;
+        let value = match binding.index {
+            None => Linear::variable(binding.track) + offset,
+            Some((1, value)) if offset.is_zero() => value,
+            Some(_) => return Err(Error::domain("no automaton follows this variable as an index")),
+        };
+        self.set(variable, value.clone());
+        let parts = [binding.range, self.builder.at_most(&from, &value)?];
+        Ok((from, binding.track, value, self.builder.and(parts)))
     }
 
     fn end(&mut self, id: Id, position: usize) -> Result<Linear> {
@@ -56,8 +66,13 @@ impl Translator<'_> {
     }
 
     pub fn sum(&mut self, id: Id) -> Result<Term> {
-        let (to, (_, variable, value, has_begun)) = (self.end(id, 2)?, self.bind_from(id)?);
-        let ends = [has_begun, self.builder.at_most(&value, &to)?];
+        let is_endless = self
+            .graph
+            .value(self.graph[id].operands[2])
+            .is_some_and(|end| end.equals(&Value::infinity(true)).unwrap_or(false));
+        let to = (!is_endless).then(|| self.end(id, 2)).transpose()?;
+        let (_, variable, value, has_begun) = self.bind_from(id)?;
+        let ends = [has_begun, to.map_or(Ok(Formula::TRUE), |to| self.builder.at_most(&value, &to))?];
         let (in_range, first_fault) = (self.builder.and(ends), self.faults.len());
         let item = self.operand(self.graph[id].operands[3], true)?;
         self.restrict_faults(first_fault, in_range);

@@ -3,28 +3,37 @@
 //! The evaluator asks [`Automata`] for long sums, long searches and quantifiers, and tables ask [`Set`] for the
 //! members of a set. [`statement`] serves the public module `proof`.
 
+mod counts;
 mod digits;
 mod functions;
+mod guessed;
+mod indices;
 mod loops;
+mod lowered;
 mod plain;
 mod plan;
+mod recursion;
+mod set;
 pub(crate) mod statement;
 mod term;
 mod translate;
+mod words;
 
 use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
+pub(super) use plain::upper_bounds;
 use plain::{Frame, Nesting, Plain};
 use plan::{Input, Plan, Question};
-use translate::Translator;
+pub(crate) use set::Set;
+use translate::{Means, Translator};
 
 use super::effects::Effects;
 use super::graph::Op;
 use super::tree::{Kind, NodeId, Tree};
 use super::{Scope, Value};
-use crate::logic::{Builder, Compiler, Formula, Linear, Members};
+use crate::logic::{Builder, Compiler};
 use crate::{Context, Error, ErrorKind, Int, Result, Setting};
 
 /// A sum of more terms than this is refused if it fits no automaton. Its loop would take days.
@@ -92,7 +101,7 @@ impl Outline {
             Kind::Count { variable, body, .. } => {
                 (effects.summary(body), Some(variable), !effects.summary(body).is_unbounded)
             }
-            _ => (effects.summary(node), None, plain::is_bounded(scope.tree, &effects, node)),
+            _ => (effects.summary(node), None, upper_bounds(scope.tree, &effects, node).is_some()),
         };
         Self {
             locals: summary.locals().into_iter().filter(|&local| Some(local) != own).collect(),
@@ -179,23 +188,37 @@ impl Automata {
         }
     }
 
+    /// The value of a sum from `from` on for ever, if it has finitely many terms that are not 0.
+    pub fn endless_sum(&mut self, scope: Scope, node: NodeId, from: &Int) -> Result<Option<Value>> {
+        self.outline(scope, node)?;
+        optional(self.answer(scope, node, (&[from], false), TRIAL_MEMORY, true))
+    }
+
     /// The least value from `from` on for which the body of a search holds, or `None` if it fits no automaton.
     pub fn least(&mut self, scope: Scope, node: NodeId, from: &Int, is_float: bool) -> Result<Option<Int>> {
         let Kind::Count { variable: local, body, .. } = scope.tree[node].kind else { return Ok(None) };
         let search = || {
-            let (mut translator, search) =
-                Translator::new(scope, &effects_of_fit(scope, body)?, Builder::new(), |lowering| {
+            let (mut translator, search) = Translator::new(
+                scope,
+                &effects_of_fit(scope, body)?,
+                (Builder::new(), Means::Counts),
+                |lowering| {
                     let from = lowering.graph.constant(from.clone());
                     lowering.over(Op::Least, (local, is_float), &[from], body)
-                })?;
-            let (_, variable, _, has_begun) = translator.bind_from(search)?;
-            let parts =
-                [has_begun, translator.with_stack(|this| this.formula(this.graph[search].operands[2]))?];
+                },
+            )?;
+            let (variable, parts @ [has_begun, _]) = translator.run(|this| {
+                let (_, variable, _, has_begun) = this.bind_from(search)?;
+                Ok((variable, [has_begun, this.formula(this.graph[search].operands[2])?]))
+            })?;
+            if translator.strides.contains_key(&translator.graph[search].operands[0]) {
+                return Err(Error::domain("a search for an index is short"));
+            }
             let Translator { mut builder, faults, .. } = translator;
             // The search stops at a fault too, and the loop then reports it.
             let any_fault = builder.or(faults.iter().map(|fault| fault.condition));
             let (found, faulty) = (builder.and(parts), builder.and([has_begun, any_fault]));
-            let mut compiler = Compiler::new(&mut builder)?;
+            let mut compiler = Compiler::new(&mut builder);
             let mut first = |formula| compiler.least_solution(&mut builder, formula, &[variable]);
             Ok((first(found)?, first(faulty)?))
         };
@@ -224,7 +247,8 @@ impl Automata {
         {
             return Err(failure.error.clone());
         }
-        let question = Question { scope, node, ends, is_float, locals: &self.outlines[&node].locals };
+        let means = if gives_up { Means::Counts } else { Means::Guesses };
+        let question = Question { scope, node, ends, is_float, locals: &self.outlines[&node].locals, means };
         let build = |inputs: Option<&[Input]>| {
             scope.tree.with_stack(|| with_memory(memory, || question.plan(inputs)))
         };
@@ -244,54 +268,5 @@ impl Automata {
                 .extend((!is_final(error)).then(|| (node, Failure { memory, error: error.clone() })));
         });
         plan?.run(&[])
-    }
-}
-
-/// The numbers for which a function of one argument is true, in increasing order.
-#[derive(Clone, Debug)]
-pub(crate) struct Set {
-    members: Members,
-    /// What is added to each member of `members`, which are natural numbers.
-    offset: Int,
-}
-
-impl Set {
-    /// The set of the function of `scope`, from `least` on. `None` if it fits no automaton.
-    pub fn new(scope: Scope, least: &Int) -> Result<Option<Self>> {
-        let body = scope.tree[scope.function].body;
-        let build = || {
-            let (mut translator, (k, test)) =
-                Translator::new(scope, &effects_of_fit(scope, body)?, Builder::new(), |lowering| {
-                    Ok((lowering.bind(0), lowering.result(body)?))
-                })?;
-            let (variable, offset) = (translator.builder.variable(), least.min(&Int::ZERO).clone());
-            let value = Linear::variable(variable) + offset.clone();
-            translator.set(k, value.clone());
-            let parts = [
-                translator.builder.at_most(&least.clone().into(), &value)?,
-                translator.with_stack(|this| this.formula(test))?,
-            ];
-            let Translator { mut builder, faults, .. } = translator;
-            let mut compiler = Compiler::new(&mut builder)?;
-            for fault in faults {
-                let condition = builder.and([parts[0], fault.condition]);
-                if condition != Formula::FALSE && !compiler.relation(&builder, condition, &[])?.dfa.is_empty()
-                {
-                    return Err(Error::clone(&fault.error));
-                }
-            }
-            let member = builder.and(parts);
-            Ok(Self { members: Members::new(compiler.relation(&builder, member, &[variable])?), offset })
-        };
-        optional(scope.tree.with_stack(|| with_memory(TRIAL_MEMORY, build)))
-    }
-
-    /// Up to `count` members, of which the first has `rank` members below it. They are fewer if the set ends.
-    pub fn members(&mut self, rank: &Int, count: usize) -> Result<Vec<Int>> {
-        let mut members = self.members.list(rank, count)?;
-        if !self.offset.is_zero() {
-            members.iter_mut().for_each(|member| *member += &self.offset);
-        }
-        Ok(members)
     }
 }

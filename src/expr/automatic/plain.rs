@@ -234,11 +234,12 @@ impl<'a> Plain<'a> {
     }
 }
 
-/// Whether each variable of the quantifier has a bound that [`Plain`] sees.
-pub(super) fn is_bounded(tree: &Tree, effects: &Effects, node: NodeId) -> bool {
-    let Kind::Quantifier { universal, ref variables, body } = tree[node].kind else { return false };
+/// A bound on each variable of the quantifier, if [`Plain`] sees one for each.
+pub(in crate::expr) fn upper_bounds(tree: &Tree, effects: &Effects, node: NodeId) -> Option<Vec<NodeId>> {
+    let Kind::Quantifier { universal, ref variables, body } = tree[node].kind else { return None };
     (0..variables.len())
-        .all(|first| upper_bound(tree, effects, &variables[first..], body, !universal).is_some())
+        .map(|first| upper_bound(tree, effects, &variables[first..], body, !universal))
+        .collect()
 }
 
 /// As [`bound`], if that is the same in every round.

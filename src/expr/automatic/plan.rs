@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::term::{Term, surd_value};
-use super::translate::Translator;
+use super::translate::{Means, Translator};
 use super::{effects_of_fit, optional};
 use crate::expr::graph::{Id, Op};
 use crate::expr::tree::{Kind, NodeId, Variable};
 use crate::expr::{Builtin, Scope, Value};
-use crate::logic::{Builder, Compiler, Linear, Relation, Var, Weights};
+use crate::logic::{Builder, Compiler, Linear, Relation, Var};
+use crate::numeration::DigitSystem;
 use crate::{Error, Int, Result};
 
 /// How an integer from outside enters a plan.
@@ -22,7 +23,7 @@ pub(super) enum Input {
     Fixed(i64),
 }
 
-/// A sum with the values of its two ends, or a quantifier with none.
+/// A sum with the values of its ends, of which it has one if it runs for ever, or a quantifier with none.
 #[derive(Clone, Copy)]
 pub(super) struct Question<'a> {
     pub scope: Scope<'a>,
@@ -32,6 +33,7 @@ pub(super) struct Question<'a> {
     pub is_float: bool,
     /// The local variables from outside that the body uses.
     pub locals: &'a [usize],
+    pub means: Means,
 }
 
 #[derive(Debug)]
@@ -49,7 +51,7 @@ type Counts = Vec<(Value, Relation)>;
 
 #[derive(Debug)]
 pub(super) struct Plan {
-    numeration: Arc<Weights>,
+    numeration: DigitSystem,
     /// The track of each input. That of a fixed one is in no automaton.
     inputs: Vec<Var>,
     /// The tracks of large constants, with their digits.
@@ -80,12 +82,17 @@ impl Question<'_> {
     pub fn plan(&self, inputs: Option<&[Input]>) -> Result<Plan> {
         let (Self { scope, node, .. }, effects) = (*self, effects_of_fit(self.scope, self.node)?);
         let (mut translator, (root, given)) =
-            Translator::new(scope, &effects, Builder::with_parameters(), |lowering| {
+            Translator::new(scope, &effects, (Builder::with_parameters(), self.means), |lowering| {
                 let mut given: Vec<Id> = self.ends.iter().map(|_| lowering.graph.variable()).collect();
                 given.extend(inputs.iter().flat_map(|_| self.locals).map(|&local| lowering.bind(local)));
                 let root = match scope.tree[node].kind {
                     Kind::Count { variable, body, .. } => {
-                        lowering.over(Op::Sum, (variable, self.is_float), &given[..2], body)?
+                        let to = if self.ends.len() == 2 {
+                            given[1]
+                        } else {
+                            lowering.graph.constant(Value::infinity(true))
+                        };
+                        lowering.over(Op::Sum, (variable, self.is_float), &[given[0], to], body)?
                     }
                     _ => lowering.result(node)?,
                 };
@@ -104,11 +111,11 @@ impl Question<'_> {
                 },
             );
         }
-        let term = translator.with_stack(|translator| translator.term(root));
-        let (counts, truth) = match term.map_err(|error| scope.tree.locate(error, node))? {
-            Term::Polynomial(polynomial, _) => (translator.builder.counts(polynomial)?, None),
-            term => (Vec::new(), Some(translator.truth(&term)?)),
+        let read = |this: &mut Translator| match this.term(root)? {
+            Term::Polynomial(polynomial, _) => Ok((this.builder.counts(polynomial)?, None)),
+            term => Ok((Vec::new(), Some(this.truth(&term)?))),
         };
+        let (counts, truth) = translator.run(read).map_err(|error| scope.tree.locate(error, node))?;
 
         let mut floats = Some(Vec::new());
         if truth.is_none() && translator.graph.may_be_float(root) {
@@ -120,14 +127,14 @@ impl Question<'_> {
                 let polynomial = this.operand(floats, true).and_then(|term| this.polynomial(&term))?;
                 this.builder.counts(polynomial)
             };
-            let (faults, outcome) = (translator.faults.len(), translator.with_stack(count));
+            let (faults, outcome) = (translator.faults.len(), translator.run(count));
             translator.faults.truncate(faults);
             floats =
                 if translator.graph.is_float_or_zero(root) { optional(outcome)? } else { Some(outcome?) };
         }
 
         let Translator { mut builder, faults, .. } = translator;
-        let (mut compiler, numeration) = (Compiler::new(&mut builder)?, builder.numeration()?);
+        let (mut compiler, numeration) = (Compiler::new(&mut builder), builder.numeration());
         let constants =
             builder.parameters().iter().map(|(track, value)| Ok((*track, numeration.encode(value)?)));
         let constants: Vec<_> = constants.collect::<Result<_>>()?;
@@ -148,7 +155,7 @@ impl Question<'_> {
                         .into_iter()
                         .map(|(coefficient, formula, summed)| {
                             Ok((
-                                surd_value(builder.surd_parts(&coefficient)?)?,
+                                surd_value(builder.surd_parts(&coefficient))?,
                                 compiler.relation(&builder, formula, &summed)?,
                             ))
                         })

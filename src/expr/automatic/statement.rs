@@ -2,15 +2,18 @@
 
 use std::time::Duration;
 
+use super::lowered::Lowered;
 use super::plain::{Frame, Plain};
-use super::translate::{Fault, Translator};
+use super::term::Term;
+use super::translate::{Means, Translator};
 use super::{TRIAL_MEMORY, effects_of_quiet, is_final, with_memory};
 use crate::expr::effects::Effects;
 use crate::expr::recurrence::{self, Reader, Work};
 use crate::expr::tree::{FunctionId, Kind, NodeId, Tree};
 use crate::expr::{Builtin, Route, Scope, Value, run_setup};
-use crate::logic::{Builder, Compiler, Formula, Relation, System, Var};
-use crate::{Context, Error, ErrorKind, Int, Result, context};
+use crate::logic::{Builder, Compiler, Table};
+use crate::numeration::DigitSystem;
+use crate::{Context, Error, ErrorKind, Int, Result, Setting, context};
 
 /// How long a search for a counterexample goes on: a number of evaluations, or a time if that is up first.
 #[derive(Clone, Copy)]
@@ -25,8 +28,14 @@ const SHORT: Effort = Effort(1 << 20, Duration::from_secs(1));
 /// For a statement that linear recurrences get next. Most false ones fail at once.
 const GLANCE: Effort = Effort(64, Duration::from_millis(20));
 
+/// For a statement whose automata are guessed next.
+const BRIEF: Effort = Effort(1 << 13, Duration::from_millis(50));
+
 /// For a statement whose automaton is large, which would take longer.
 const LONG: Effort = Effort(1 << 21, Duration::from_secs(10));
+
+/// How long linear recurrences get for a statement that names none, before automata are guessed.
+const FIRST_TRY: Duration = Duration::from_millis(500);
 
 /// A statement of the form "for all `locals`, `body` has the truth value `expected`".
 pub(crate) struct Claim<'a> {
@@ -36,6 +45,7 @@ pub(crate) struct Claim<'a> {
     locals: Vec<usize>,
     body: NodeId,
     expected: bool,
+    pub numeration: Option<DigitSystem>,
 }
 
 /// Values of the outermost variables that make a claim false.
@@ -52,16 +62,6 @@ enum Search {
     Passed(u64),
 }
 
-/// A claim as a formula.
-struct Lowered {
-    builder: Builder,
-    compiler: Compiler,
-    variables: Vec<Var>,
-    /// True where the claim is.
-    formula: Formula,
-    faults: Vec<Fault>,
-}
-
 impl<'a> Claim<'a> {
     /// The claim about the free variables of `tree`, in order of their first use. This runs its definitions.
     pub fn new(tree: &'a Tree) -> Result<Self> {
@@ -71,7 +71,7 @@ impl<'a> Claim<'a> {
         })?;
         let (locals, body) = ((0..tree[main].arity()).collect(), tree[main].body);
         let effects = effects_of_quiet(tree, &run_setup(tree, Route::Fastest)?, body)?;
-        Ok(Self { tree, effects, main, locals, body, expected: true })
+        Ok(Self { tree, effects, main, locals, body, expected: true, numeration: None })
     }
 
     /// The same claim, about the variables of its leading `forall`s too.
@@ -106,34 +106,32 @@ impl<'a> Claim<'a> {
         Scope { tree: self.tree, globals: self.effects.globals(), function: self.main, locals: &[] }
     }
 
-    fn lower(&self, system: Option<System>) -> Result<Lowered> {
+    fn lower(&self, means: Means) -> Result<Lowered> {
+        let builder = self.numeration.as_ref().map_or_else(Builder::new, Builder::in_numeration);
         let (mut translator, (free, root)) =
-            Translator::new(self.scope(), &self.effects, Builder::new(), |lowering| {
+            Translator::new(self.scope(), &self.effects, (builder, means), |lowering| {
                 let free: Vec<_> = self.locals.iter().map(|&local| lowering.bind(local)).collect();
                 Ok((free, lowering.result(self.body)?))
             })?;
-        system.map(|system| translator.builder.require(system)).transpose()?;
         translator.is_logical = true;
-        let variables = free.into_iter().map(|variable| translator.bind(variable)).collect();
-        let formula = translator
-            .with_stack(|this| this.formula(root))
-            .map_err(|error| self.tree.locate(error, self.body))?;
+        let read = |this: &mut Translator| {
+            let variables = free.iter().map(|&variable| this.bind(variable)).collect::<Result<Vec<_>>>()?;
+            let term = this.term(root)?;
+            let value = if let Term::Number(number) = &term { number.as_integer().cloned() } else { None };
+            Ok((variables, value, this.truth(&term).map_err(|error| this.graph.locate(error, root))?))
+        };
+        let (variables, value, formula) =
+            translator.run(read).map_err(|error| self.tree.locate(error, self.body))?;
         let Translator { mut builder, faults, .. } = translator;
-        let compiler = Compiler::new(&mut builder)?;
-        Ok(Lowered {
-            builder,
-            compiler,
-            variables,
-            formula: if self.expected { formula } else { !formula },
-            faults,
-        })
+        let (compiler, formula) =
+            (Compiler::new(&mut builder), if self.expected { formula } else { !formula });
+        Ok(Lowered { builder, compiler, variables, value, formula, faults })
     }
 
     /// Fails if a term has no value for some values of the variables, and names the least.
     fn check_faults(&self, lowered: &mut Lowered) -> Result<()> {
-        let Lowered { builder, compiler, variables, faults, .. } = lowered;
-        for fault in faults.iter() {
-            if let Some(values) = compiler.least_solution(builder, fault.condition, variables)? {
+        for fault in lowered.faults.clone() {
+            if let Some(values) = lowered.least_solution(fault.condition)? {
                 let pairs = self
                     .names()
                     .into_iter()
@@ -150,39 +148,59 @@ impl<'a> Claim<'a> {
         Ok(())
     }
 
-    /// The values for which the claim is true, with a track for each variable in order.
-    pub fn relation(&self, system: Option<System>) -> Result<Relation> {
-        let mut lowered = self.lower(system)?;
+    /// The automaton of each value if there are few, and else that of where the claim is true.
+    pub fn table(&self) -> Result<Table> {
+        let mut lowered = match self.lower(Means::Direct) {
+            Err(error) if !is_final(&error) => self.lower(Means::Guesses)?,
+            outcome => outcome?,
+        };
         self.check_faults(&mut lowered)?;
-        lowered.compiler.relation(&lowered.builder, lowered.formula, &lowered.variables)
+        lowered.table()
     }
 
     /// The least counterexample, or `None` if the claim is true, and the work if linear recurrences decide that.
     pub fn refute(&self) -> Result<(Option<Refutation>, Option<Work>)> {
-        let error = match self.lower(None) {
+        let error = match self.lower(Means::Direct) {
             Ok(lowered) => return Ok((self.by_automata(lowered)?, None)),
             Err(error) => error,
         };
         if let Some(early) = self.search_despite(&error, GLANCE)? {
             return Ok((Some(early), None));
         }
-        let error = match self.by_recurrences() {
-            Ok((values, work)) => {
-                return Ok((values.map(|values| self.checked(values)).transpose()?, Some(work)));
-            }
-            Err(other) if self.is_about_recurrences() || is_final(&other) => other,
-            Err(_) => error,
+        // Linear recurrences can take long over what an automaton that counts decides at once.
+        let first = if self.is_about_recurrences() {
+            Context::current()
+        } else {
+            Context::current().with_timeout(FIRST_TRY)
+        };
+        let other = match first.run(|| self.by_recurrences()) {
+            Err(other) => context::check().map(|()| other)?,
+            outcome => return outcome,
+        };
+        let is_cut_short = other.settings().contains(&Setting::Timeout);
+        if let Some(early) = self.search_despite(if is_cut_short { &error } else { &other }, BRIEF)? {
+            return Ok((Some(early), None));
+        }
+        let error = match self.lower(Means::Guesses) {
+            Ok(lowered) => return Ok((self.by_automata(lowered)?, None)),
+            Err(error) if is_cut_short && !is_final(&error) => match self.by_recurrences() {
+                Err(other) => other,
+                outcome => return outcome,
+            },
+            Err(error) if self.is_about_recurrences() && !is_final(&error) => other,
+            Err(error) => error,
         };
         Ok((Some(self.search_despite(&error, SHORT)?.ok_or(error)?), None))
     }
 
-    fn by_recurrences(&self) -> Result<(Option<Vec<Int>>, Work)> {
+    fn by_recurrences(&self) -> Result<(Option<Refutation>, Option<Work>)> {
         let (mut reader, (variables, root)) = Reader::new(self.tree, &self.effects, |lowering| {
             lowering.enter(self.scope());
             let variables: Vec<_> = self.locals.iter().map(|&local| lowering.bind(local)).collect();
             Ok((variables, lowering.result(self.body)?))
         })?;
-        recurrence::counterexample(&mut reader, root, &variables, self.expected)
+        let (values, work) = recurrence::counterexample(&mut reader, root, &variables, self.expected)?;
+        Ok((values.map(|values| self.checked(values)).transpose()?, Some(work)))
     }
 
     /// Whether the reason why linear recurrences fail says more than that of the automata.
@@ -200,7 +218,7 @@ impl<'a> Claim<'a> {
     fn by_automata(&self, mut lowered: Lowered) -> Result<Option<Refutation>> {
         let mut decide = || {
             self.check_faults(&mut lowered)?;
-            lowered.compiler.least_solution(&mut lowered.builder, !lowered.formula, &lowered.variables)
+            lowered.least_solution(!lowered.formula)
         };
         let values = match with_memory(TRIAL_MEMORY, &mut decide) {
             Err(error) if error.kind() == ErrorKind::Limit => match self.search_despite(&error, LONG)? {

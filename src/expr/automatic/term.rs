@@ -3,7 +3,7 @@
 use super::translate::Translator;
 use crate::expr::graph::{Id, Op};
 use crate::expr::{Builtin, Value};
-use crate::logic::{Formula, Linear, Polynomial, Quadratic};
+use crate::logic::{Builder, Formula, Linear, Polynomial, Quadratic};
 use crate::real::Real;
 use crate::{Error, Int, Result};
 
@@ -61,10 +61,15 @@ impl Translator<'_> {
             }
             Term::Truth(formula) => Ok(self.builder.indicator(*formula)?.into()),
             Term::Number(number) => Ok(number.clone()),
-            Term::Polynomial(_, origin) => {
+            Term::Polynomial(polynomial, origin) => {
+                if self.may_count(*origin)
+                    && let Some(value) = self.count(polynomial, *origin)?
+                {
+                    return Ok(value);
+                }
                 let hint = match self.graph[*origin].op {
                     Op::Sum => {
-                        "a sum fits if its number of terms is a small constant, or as the whole of a value for `eval`"
+                        "a sum fits if it is compared with a constant, or with a term that it stays close to"
                     }
                     _ => {
                         "a product fits if one factor is a constant or a condition, or has only a few values"
@@ -100,10 +105,8 @@ impl Translator<'_> {
         match term {
             Term::Known(value) => Ok(value.is_true()?.into()),
             Term::Truth(formula) => Ok(*formula),
-            Term::Number(_) | Term::Polynomial(..) => {
-                let number = self.number(term)?;
-                Ok(!self.builder.is_zero(&number)?)
-            }
+            Term::Number(number) => Ok(!self.builder.is_zero(number)?),
+            Term::Polynomial(_, origin) => Ok(!self.compare(term, &0.into(), *origin, Builder::is_zero)?),
         }
     }
 

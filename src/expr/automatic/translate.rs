@@ -7,13 +7,19 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
+use super::guessed::Guessed;
+use super::indices::Binding;
+use super::recursion::{Calls, Recursive};
 use super::term::Term;
+use super::words::Morphism;
+use super::{TRIAL_MEMORY, is_final, with_memory};
 use crate::expr::effects::Effects;
 use crate::expr::graph::{Graph, Id, Lowering, Mode, Op};
 use crate::expr::tree::{Connective, Tree};
-use crate::expr::{Builtin, Scope};
-use crate::logic::{Builder, Formula, Linear, Var};
-use crate::{Error, Result, context, parallel};
+use crate::expr::{Builtin, Scope, Value};
+use crate::logic::{Builder, Formula, Linear};
+use crate::numeration::DigitSystem;
+use crate::{Error, ErrorKind, Result, context, parallel};
 
 /// A case in which a term has no value that an automaton can follow. It must not occur.
 #[derive(Clone, Debug)]
@@ -22,8 +28,21 @@ pub(super) struct Fault {
     pub error: Arc<Error>,
 }
 
+/// How much work a translation may take. Each includes those before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Means {
+    /// Terms whose automata are built directly.
+    Direct,
+    /// Sums inside comparisons, and variables as indices.
+    Counts,
+    /// Automata that are guessed and proved.
+    Guesses,
+}
+
 pub(super) struct Translator<'a> {
-    tree: &'a Tree,
+    pub tree: &'a Tree,
+    pub globals: &'a [Value],
+    pub means: Means,
     pub graph: Graph,
     pub builder: Builder,
     pub faults: Vec<Fault>,
@@ -35,6 +54,21 @@ pub(super) struct Translator<'a> {
     variables: FxHashMap<Id, Term>,
     /// The nodes that are done, with the two flags above.
     known: BTreeMap<(Id, bool, bool), (Term, Vec<Fault>)>,
+    pub bindings: Vec<Binding>,
+    /// Conditions that hold wherever the current node counts, and how often a term has relied on them.
+    guards: Vec<Formula>,
+    reliances: usize,
+
+    /// Whether the numeration is known. Until then a term that needs it is [put off](Self::put_off).
+    pub is_settled: bool,
+    is_incomplete: bool,
+    /// The numeration to take if no term requires one.
+    pub preferred: Option<DigitSystem>,
+    /// The variables that are indices, each with its multiple.
+    pub strides: FxHashMap<Id, i64>,
+    pub recursive: Vec<Recursive>,
+    pub calls: Calls,
+    pub words: Vec<(Morphism, DigitSystem, Guessed)>,
 }
 
 impl<'a> Translator<'a> {
@@ -42,7 +76,7 @@ impl<'a> Translator<'a> {
     pub fn new<T>(
         scope: Scope<'a>,
         effects: &Effects,
-        builder: Builder,
+        (builder, means): (Builder, Means),
         read: impl FnOnce(&mut Lowering) -> Result<T>,
     ) -> Result<(Self, T)> {
         let mut lowering = Lowering::new(scope.tree, effects, Mode::Thorough, |what| {
@@ -55,31 +89,113 @@ impl<'a> Translator<'a> {
                 error
             }
         });
+        if means == Means::Guesses {
+            lowering = lowering.keeping_recursion();
+            lowering.graph.has_integer_calls = true;
+        }
         lowering.enter(scope);
-        let (answer, (faults, variables, known)) = (read(&mut lowering)?, Default::default());
-        let (tree, graph) = (scope.tree, lowering.graph);
-        Ok((
-            Self { tree, graph, builder, faults, is_summand: false, is_logical: false, variables, known },
-            answer,
-        ))
+        let answer = read(&mut lowering)?;
+        let recursive = lowering.recursive_bodies().into_iter();
+        let recursive = recursive.map(|(function, parameters, body)| Recursive {
+            function,
+            parameters,
+            body,
+            guessed: None,
+        });
+        let translator = Self {
+            tree: scope.tree,
+            globals: scope.globals,
+            means,
+            recursive: recursive.collect(),
+            graph: lowering.graph,
+            builder,
+            faults: Vec::new(),
+            is_summand: false,
+            is_logical: false,
+            variables: FxHashMap::default(),
+            known: BTreeMap::new(),
+            bindings: Vec::new(),
+            guards: Vec::new(),
+            reliances: 0,
+            is_settled: false,
+            is_incomplete: false,
+            preferred: None,
+            strides: FxHashMap::default(),
+            calls: Calls::Any,
+            words: Vec::new(),
+        };
+        Ok((translator, answer))
     }
 
-    /// Calls `work` with enough stack for any node.
-    pub fn with_stack<T: Send>(&mut self, work: impl FnOnce(&mut Self) -> Result<T> + Send) -> Result<T> {
-        parallel::with_stack(self.graph.len(), || work(self))
+    /// Calls `work`, and again if it has put off a term. In between, this settles the numeration.
+    pub fn run<T: Send>(&mut self, work: impl Fn(&mut Self) -> Result<T> + Send) -> Result<T> {
+        parallel::with_stack(4 * self.graph.len(), move || {
+            let (builder, faults, is_logical) = (self.builder.clone(), self.faults.len(), self.is_logical);
+            let outcome = self.in_new_scope(&work);
+            if !mem::take(&mut self.is_incomplete) || outcome.as_ref().is_err_and(is_final) {
+                return outcome;
+            }
+            self.survey_definitions()?;
+            let mut numeration = self.builder.required().or(self.preferred.clone());
+            (self.builder, self.is_logical, self.is_settled) = (builder, is_logical, true);
+            self.faults.truncate(faults);
+            if !self.recursive.is_empty() {
+                numeration = Some(self.learn_functions(numeration)?);
+            }
+            numeration.map(|numeration| self.builder.require(&numeration)).transpose()?;
+            work(self)
+        })
     }
 
-    pub fn set(&mut self, variable: Id, value: Linear) {
+    /// Stands for a term that needs the numeration.
+    pub fn put_off(&mut self) -> Result<Term> {
+        self.is_incomplete = true;
+        // Few values let it fit wherever the real term might.
+        let (unknown, most) = (Linear::variable(self.builder.variable()), 31.into());
+        Ok(self.builder.remainder(&unknown, &most)?.into())
+    }
+
+    /// Calls `work`, and then forgets the variables that it has set.
+    pub fn in_new_scope<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer =
+            (self.variables.clone(), mem::take(&mut self.known), self.bindings.clone(), self.guards.clone());
+        let outcome = work(self);
+        (self.variables, self.known, self.bindings, self.guards) = outer;
+        outcome
+    }
+
+    /// Checks a guess with formulas of its own. One whose automata are too large fails.
+    pub fn on_trial(
+        &mut self,
+        numeration: &DigitSystem,
+        check: impl FnOnce(&mut Self) -> Result<bool>,
+    ) -> Result<bool> {
+        let builder = mem::replace(&mut self.builder, Builder::in_numeration(numeration));
+        let (faults, is_logical) = (mem::take(&mut self.faults), mem::take(&mut self.is_logical));
+        let outcome = with_memory(4 * TRIAL_MEMORY, || self.in_new_scope(check));
+        (self.builder, self.faults, self.is_logical) = (builder, faults, is_logical);
+        outcome.or_else(|error| {
+            if error.kind() == ErrorKind::Limit && !is_final(&error) { Ok(false) } else { Err(error) }
+        })
+    }
+
+    pub fn set(&mut self, variable: Id, value: impl Into<Term>) {
         // Every node that uses the variable comes after it.
         self.known.split_off(&(variable, false, false));
         self.variables.insert(variable, value.into());
     }
 
-    /// Makes the variable range over the natural numbers.
-    pub fn bind(&mut self, variable: Id) -> Var {
-        let track = self.builder.variable();
-        self.set(variable, Linear::variable(track));
-        track
+    /// A condition outside which the current term may have any value.
+    pub fn guard(&mut self) -> Formula {
+        self.reliances += 1;
+        self.builder.and(self.guards.clone())
+    }
+
+    fn guarded<T>(&mut self, guard: Formula, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.guards.push(guard);
+        let outcome = work(self);
+        self.guards.pop();
+        outcome
     }
 
     /// Records that `id` has a value only where `condition` holds.
@@ -133,10 +249,14 @@ impl<'a> Translator<'a> {
         }
         context::check()?;
         let (outer, first) = (mem::replace(&mut self.is_summand, is_summand), self.faults.len());
+        let reliances = self.reliances;
         let term = self.read(id).map_err(|error| self.graph.locate(error, id));
         self.is_summand = outer;
         self.join_faults(first);
-        term.inspect(|term| drop(self.known.insert(key, (term.clone(), self.faults[first..].to_vec()))))
+        if let (Ok(term), true) = (&term, reliances == self.reliances) {
+            self.known.insert(key, (term.clone(), self.faults[first..].to_vec()));
+        }
+        term
     }
 
     fn read(&mut self, id: Id) -> Result<Term> {
@@ -161,8 +281,7 @@ impl<'a> Translator<'a> {
             Op::Quantifier { universal } => self.quantifier(universal, &operands),
             Op::Sum => self.sum(id),
             Op::Least => self.least(id),
-            Op::Call(function) => Err(Error::domain(format!("{} is recursive", self.tree[function].title()))
-                .with_hint("give it by a formula, and prove that the formula meets the recursion")),
+            Op::Call(function) => self.call(id, function, &operands),
             Op::Closure(_) | Op::Round(_) | Op::Written(_) => {
                 Err(Error::domain("no automaton follows this value"))
             }
@@ -180,7 +299,8 @@ impl<'a> Translator<'a> {
         for (arm, taken) in
             arms.into_iter().zip([condition, !condition]).filter(|&(_, taken)| taken != Formula::FALSE)
         {
-            let (first, term) = (self.faults.len(), self.operand(arm, self.is_summand)?);
+            let (first, term) =
+                (self.faults.len(), self.guarded(taken, |this| this.operand(arm, this.is_summand))?);
             let has_value = self.has_value(first);
             self.restrict_faults(first, taken);
             terms.extend(has_value.then_some(term));
@@ -201,7 +321,8 @@ impl<'a> Translator<'a> {
             return Ok(flip(left, negates_right).into());
         }
         let second = self.faults.len();
-        let right = flip(self.formula(right)?, negates_right);
+        let guard = if second == first { left } else { Formula::TRUE };
+        let right = flip(self.guarded(guard, |this| this.formula(right))?, negates_right);
 
         let mut right_faults = self.faults.split_off(second);
         if self.is_logical && second > first {

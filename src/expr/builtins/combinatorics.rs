@@ -176,9 +176,9 @@ pub(super) fn next_partition(arguments: &[Value]) -> Result<Value> {
         Some(greatest) => Ok([least, greatest.short("a bound")?]),
     };
     let ([least, greatest], [shortest, longest]) = (range(2, 1)?, range(3, 0)?);
-    if least < 0 || (least == 0 && ((shortest > 1 && shortest < longest) || greatest < n)) {
+    if least < 0 || (least == 0 && (shortest > 1 || greatest < n)) {
         return Err(Error::domain(
-            "the parts must be at least 1, or at least 0 with one length and no upper bound",
+            "the parts must be at least 1, or at least 0 with no least length and no upper bound",
         ));
     }
     if (least > greatest && arguments[2].as_slice().is_some())

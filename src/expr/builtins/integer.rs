@@ -136,6 +136,11 @@ fn base(arguments: &[Value]) -> Result<Int> {
 }
 
 pub(super) fn digits(arguments: &[Value]) -> Result<Value> {
+    if let [n, name] = arguments
+        && name.as_text().is_some()
+    {
+        return super::numeration::digits(&n.int()?.abs(), name);
+    }
     let base = base(arguments)?;
     base.require_at_least(2, "the base")?;
     let n = arguments[0].int()?.abs();
@@ -182,6 +187,11 @@ fn push_digits(mut n: Int, powers: &[Int], digits: &mut Vec<Value>) -> Result<()
 }
 
 pub(super) fn from_digits(arguments: &[Value]) -> Result<Value> {
+    if let [digits, name] = arguments
+        && name.as_text().is_some()
+    {
+        return super::numeration::from_digits(digits.elements()?, name);
+    }
     if let Some(x) = arguments.get(1).filter(|base| base.as_int().is_none()) {
         return arguments[0]
             .elements()?

@@ -11,6 +11,7 @@ mod integer;
 mod magnitude;
 mod matrix;
 pub(super) mod morphism;
+pub(super) mod numeration;
 mod operators;
 mod polynomial;
 mod primes;
@@ -19,6 +20,7 @@ mod sets;
 mod strings;
 mod table;
 mod vector;
+pub(super) mod walnut;
 
 use std::ops::RangeInclusive;
 

@@ -374,6 +374,7 @@ impl Compiler<'_> {
                 self.exact(Exact::Print { items, newline }, node);
                 self.zero(to, node);
             }
+            Kind::Quantifier { .. } if self.bounds_of_search(node).is_some() => self.truth(node, to),
             Kind::Quantifier { .. } => self.with_result(to, node, |this, to| {
                 this.code.keeps_work = true;
                 this.exact(Exact::Decide { to }, node);

@@ -4,7 +4,9 @@ use super::code::{Exact, Instruction, Label, Orders, Register};
 use super::compile::Compiler;
 use super::constant::Constant;
 use crate::expr::Value;
+use crate::expr::automatic::upper_bounds;
 use crate::expr::builtins::Builtin;
+use crate::expr::effects::Effects;
 use crate::expr::tree::{Fold, Kind, NodeId, Variable};
 
 /// A sum of more terms than this is offered to an automaton. One whose terms have loops is offered sooner.
@@ -51,6 +53,20 @@ impl Compiler<'_> {
                 this.conditionally(|this| this.branch(right, wanted, target));
                 this.place(after);
             }
+            Kind::Quantifier { universal, ref variables, body } if this.bounds_of_search(node).is_some() => {
+                let (bounds, after) = (this.bounds_of_search(node).unwrap_or_default(), this.label());
+                this.search(
+                    node,
+                    variables,
+                    &bounds,
+                    (body, !universal),
+                    if wanted == universal { after } else { target },
+                );
+                if wanted == universal {
+                    this.jump(target, node);
+                }
+                this.place(after);
+            }
             Kind::Apply(builtin, ref sides)
                 if varies && Orders::of(builtin).is_some() && this.word_formula(node).is_none() =>
             {
@@ -62,6 +78,37 @@ impl Compiler<'_> {
                 this.jump_if(value, accepted(Orders::EQUAL.opposite()), zero, target, node);
             }
         });
+    }
+
+    /// The bounds of a quantifier that is a loop, since it calls a recursive function and so shares its remembered values.
+    pub fn bounds_of_search(&self, node: NodeId) -> Option<Vec<NodeId>> {
+        let called = |node| Effects::of(self.tree, self.effects.globals(), node).called().collect::<Vec<_>>();
+        let has_recursion = || called(node).into_iter().any(|own| called(self.tree[own].body).contains(&own));
+        upper_bounds(self.tree, self.effects, node)
+            .filter(|_| self.effects.summary(node).is_quiet() && has_recursion())
+    }
+
+    /// Goes to `found` if some values of the `variables`, up to their `bounds`, give a condition the wanted truth.
+    fn search(
+        &mut self,
+        node: NodeId,
+        variables: &[usize],
+        bounds: &[NodeId],
+        goal: (NodeId, bool),
+        found: Label,
+    ) {
+        let Some((&variable, inner)) = variables.split_first() else {
+            return self.branch(goal.0, goal.1, found);
+        };
+        let (end, counter, zero) = (self.copied(bounds[0]), Register::in_frame(variable), self.fixed(0));
+        let [top, exit] = [(); 2].map(|()| self.label());
+        self.apply(Builtin::Bracket, &[end], end, node);
+        self.copy(counter, zero, node);
+        self.jump_if(counter, Orders::GREATER, end, exit, node);
+        self.place(top);
+        self.looping(exit, exit, |this| this.search(node, inner, &bounds[1..], goal, found));
+        self.emit(Instruction::Step { counter, end, target: top }, node);
+        self.place(exit);
     }
 
     /// Compiles each of two `arms`, of which the first runs if `condition` is true.

@@ -305,7 +305,11 @@ impl Machine {
             }
             Exact::Infinite { from, to, is_product } => {
                 let (from, node) = (self.read(from, base)?.to_int()?, code.sources[at.next - 1].node);
-                let value = recurrence::infinite(self.scope(tree, base), node, &from, is_product)?;
+                let count = (!is_product).then(|| {
+                    self.ask(tree, at, |automata, scope, node| automata.endless_sum(scope, node, &from))
+                });
+                let series = || recurrence::infinite(self.scope(tree, base), node, &from, is_product);
+                let value = count.transpose()?.flatten().map_or_else(series, Ok)?;
                 self.store(to, base, value)?;
             }
             Exact::LongSearch { counter, done } => {

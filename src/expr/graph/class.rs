@@ -84,6 +84,7 @@ impl Class {
             Op::After => class(operands.len() - 1),
             Op::Sum => class(3) | Self::INTEGER,
             Op::Least | Op::Written(_) | Op::Round(_) => class(0),
+            Op::Call(_) if graph.has_integer_calls => Self::INTEGER,
             Op::Call(_) | Op::Closure(_) => Self::ANY,
         }
     }

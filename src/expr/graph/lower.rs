@@ -172,6 +172,9 @@ impl<'a> Lowering<'a> {
                 }
                 Ok(id)
             }
+            Kind::Apply(Builtin::Mex, ref arguments) if self.mode == Mode::Thorough => {
+                self.evaluate(node)?.map_or_else(|| self.mex(arguments[0]), Ok)
+            }
             Kind::Apply(builtin, ref arguments) => {
                 let operands = self.nodes(arguments)?;
                 let value = self.apply(builtin, &operands)?;

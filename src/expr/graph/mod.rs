@@ -9,6 +9,7 @@
 mod class;
 mod definition;
 mod lower;
+mod membership;
 mod parts;
 mod statements;
 
@@ -89,6 +90,8 @@ pub(crate) struct Graph {
     floats: FxHashMap<Id, Option<Id>>,
     /// Whether operations on constants stay as they are.
     keeps_constants: bool,
+    /// Whether each recursive function is taken to give integers. Who sets this must prove it.
+    pub has_integer_calls: bool,
     /// The place that new nodes get.
     span: Span,
 }

@@ -244,6 +244,9 @@ impl<'r, 'a> Analysis<'r, 'a> {
             Lucas, Mod, Mul, Neg, PolCoef, Pow, RealPart, Remainder, Rows, Sub, Transpose, Vector, Whole,
         };
         let shapes = match operands.iter().map(|&operand| self.shape(operand)).collect::<Outcome<Vec<_>>>() {
+            Err(Obstacle::Refusal(_)) if builtin == Equal && self.holds_by_induction(id, operands)? => {
+                return Ok(Shape::Constant(1.into()));
+            }
             Err(Obstacle::Refusal(error))
                 if matches!(builtin, Less | LessEqual | Equal) && self.reader.graph.has_quotient(id) =>
             {

@@ -229,7 +229,14 @@ impl Description {
         let above = in_powers(&self.sequence.numerator()?.coefficients, "x", self.from)?;
         Ok(match &in_powers(&self.sequence.denominator, "x", 0)?[..] {
             "1" => above,
-            below => format!("{}/({below})", if above.contains(' ') { format!("({above})") } else { above }),
+            below => format!(
+                "{}/({below})",
+                if above.chars().skip(1).any(|c| matches!(c, '+' | '-')) {
+                    format!("({above})")
+                } else {
+                    above
+                }
+            ),
         })
     }
 

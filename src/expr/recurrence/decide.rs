@@ -154,7 +154,14 @@ impl Analysis<'_, '_> {
         if self.reader.graph.has_matrix(difference)
             && self.reader.value(difference, &mut Point::default())?.as_slice().is_some()
         {
-            return self.refuse(id, "a comparison of vectors");
+            let spectra = self.shape_everywhere(difference)?.spectra()?;
+            let is_identity = builtin == Builtin::Equal
+                && self.grid(id, &spectra)?.iter().all(|truth| truth.word() == Some(1));
+            return if is_identity {
+                Ok(Shape::Constant(1.into()))
+            } else {
+                self.refuse(id, "a comparison of vectors")
+            };
         }
         Ok(Shape::Constant(Value::from(match (builtin, self.shape(difference)?.as_line()) {
             (Builtin::Less, Some((form, _))) => !self.is_natural(&form)?,

@@ -86,7 +86,7 @@ impl Plan {
 
     /// The remainder modulo a positive integer. The work is done modulo that times all the divisors.
     fn remainder(&self, root: usize, modulus: &Int) -> Result<Int> {
-        let mut wider = modulus.clone();
+        let mut wider = modulus.clone().max(2.into());
         for step in &self.steps {
             match step {
                 Step::Div(_, divisor, _) => match &self.steps[*divisor] {
@@ -100,7 +100,6 @@ impl Plan {
             }
         }
         let rest = match wider.to_i64() {
-            _ if *modulus == 1 => return Err(refusal("the modulus 1")),
             Some(word) => self.run(&Words(word as u64), root)?.into(),
             None => self.run(&Residues(wider.clone(), Modulus::new(&wider)), root)?,
         };
@@ -477,8 +476,11 @@ pub(in crate::expr) fn long_sum(
     let planned = scope.tree.with_stack(|| {
         let (mut reader, sum) = lower_sum(scope, node, [from, to].map(|end| end.clone().into()), is_float)?;
         let mut plan = Plan::default();
-        let step = reader
-            .with_stack(|reader| reader.plan_in(sum, &(to - from + 1), &mut Point::default(), &mut plan))?;
+        // A period of remainders that is longer than the sum is not worth its search.
+        let (count, context) = (to - from + 1, crate::Context::current());
+        let memory = context.max_memory().min((64.0 * count.approx()).max(4e6) as u64);
+        let work = |reader: &mut Reader| reader.plan_in(sum, &count, &mut Point::default(), &mut plan);
+        let step = context.with_max_memory(memory).enter(|| reader.with_stack(work))?;
         Ok((plan.push(step), plan))
     });
     planned.map_or_else(|_| context::check().map(|()| None), |(root, plan)| plan.run(&Exact, root).map(Some))

@@ -147,7 +147,13 @@ impl Reader<'_> {
             } else {
                 (bound.scale + bound.slope * k.into()).parts().0.min(0.0) / std::f64::consts::LN_10
             };
-            let ball = value.real().ok()?.ball((digits + extra + size as i64).max(10))?;
+            // A term such as log(1 + x) loses the digits that its size would spare.
+            let (value, is_narrow) =
+                (value.real().ok()?, |ball: &Ball| ball.radius().exponent() < 3 - digits - extra);
+            let ball = value
+                .ball((digits + extra + size as i64).max(10))
+                .filter(is_narrow)
+                .or_else(|| value.ball(digits + extra))?;
             all = if is_product { all.mul(&ball, digits + extra) } else { all.add(&ball, digits + extra) };
         }
         // The logarithm of the rest of a product is at most the rest of the bounds, which is far below 1.

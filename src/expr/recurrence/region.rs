@@ -12,6 +12,8 @@ use crate::{Error, Int, Result, context};
 /// The most parts that need an analysis, and the most single cases.
 const MOST_REGIONS: usize = 20_000;
 const MOST_CASES: u64 = 2_000_000;
+/// A range of more values than this is worth an analysis.
+const MANY: i64 = 100;
 /// The most residue classes of one variable.
 const MOST_CLASSES: i64 = 720;
 
@@ -58,7 +60,33 @@ pub(in crate::expr) fn counterexample(
                 replaced(&forms, variable, &(&Linear::of(variable) * step + start))
             };
             let (one, whole) = (Int::from(1), |forms| Region { forms, bounded: None });
-            let parts = if let Some((variable, count)) = bounded {
+            let mut lowered = |reader: &mut Reader| {
+                analysed += 1;
+                let mut nodes = variables
+                    .iter()
+                    .zip(&forms)
+                    .map(|(&variable, form)| (variable, reader.node_of(form)))
+                    .collect();
+                reader.graph.substituted(root, &mut nodes)
+            };
+            // Now and then, all the values that are left of a long range are tried at once.
+            let is_settled = bounded
+                .as_ref()
+                .filter(|(_, count)| *count > MANY && (work.values + 1).is_power_of_two())
+                .is_some_and(|(variable, count)| {
+                    let root = lowered(reader);
+                    let mut analysis = Analysis {
+                        work,
+                        ranges: vec![(*variable, (count - 1).into())],
+                        ..Analysis::new(reader)
+                    };
+                    matches!(analysis.first_failure(root, expected), Ok(None))
+                        .then(|| work = analysis.work)
+                        .is_some()
+                });
+            let parts = if is_settled {
+                Vec::new()
+            } else if let Some((variable, count)) = bounded {
                 let rest = (count > 1).then(|| Region {
                     forms: shifted(variable, &one, 1.into()),
                     bounded: Some((variable, count - 1)),
@@ -76,13 +104,7 @@ pub(in crate::expr) fn counterexample(
                 }
                 Vec::new()
             } else {
-                analysed += 1;
-                let mut nodes = variables
-                    .iter()
-                    .zip(&forms)
-                    .map(|(&variable, form)| (variable, reader.node_of(form)))
-                    .collect();
-                let root = reader.graph.substituted(root, &mut nodes);
+                let root = lowered(reader);
                 let mut analysis = Analysis { work, ..Analysis::new(reader) };
                 let failure = analysis.first_failure(root, expected);
                 work = analysis.work;

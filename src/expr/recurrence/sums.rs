@@ -2,9 +2,10 @@
 //!
 //! The term is a sum of products u(n)·v(k), so the whole is one of products u(n)·V(count), where V sums v.
 
+use super::Point;
 use super::analysis::{Analysis, Obstacle, Outcome, Shape, floor_of_line};
 use super::spectrum::{Spectra, Spectrum};
-use crate::expr::graph::Id;
+use crate::expr::graph::{Id, Op};
 use crate::expr::{Builtin, Value};
 use crate::linear::Linear;
 use crate::{Int, Result};
@@ -48,10 +49,55 @@ impl Analysis<'_, '_> {
         Ok(count.map(|count| self.written_out(id, (0..count).map(|k| &from + k))))
     }
 
+    /// Whether the equation `id` is between a partial sum and what has the same start and the same steps.
+    pub fn holds_by_induction(&mut self, id: Id, sides: &[Id]) -> Outcome<bool> {
+        let Some(side) = sides.iter().position(|&side| self.reader.graph[side].op == Op::Sum) else {
+            return Ok(false);
+        };
+        let (operands, other) = (self.reader.graph[sides[side]].operands.clone(), sides[1 - side]);
+        let (from, to, graph) = (self.index(operands[1])?, self.index(operands[2])?, &self.reader.graph);
+        let Some(&n) = to.terms.keys().next().filter(|&&n| to.terms.len() == 1 && to.coefficient(n) == 1)
+        else {
+            return Ok(false);
+        };
+        let has_only = |root, own| {
+            graph.parts(root).into_iter().all(|part| graph[part].op != Op::Variable || part == own)
+        };
+        if !has_only(operands[3], operands[0])
+            || !has_only(other, n)
+            || !from.terms.is_empty()
+            || !self.is_natural(&(&to - from + 1))?
+        {
+            return Ok(false);
+        }
+        let (term, next) = (
+            self.reader.substituted(operands[3], operands[0], &(to + 1)),
+            self.reader.substituted(other, n, &(Linear::of(n) + 1)),
+        );
+        let sum = self.reader.graph.apply(Builtin::Add, &[other, term]);
+        let step = self.reader.graph.apply(Builtin::Equal, &[sum, next]);
+        Ok(self.truth(step)? && self.reader.value(id, &mut Point::default())?.is_true()?)
+    }
+
     pub fn sum(&mut self, id: Id) -> Outcome<Shape> {
         if let Some(terms) = self.if_short(id)? {
             return self.shape(terms);
         }
+        let outcome = self.sum_upwards(id);
+        let (Err(Obstacle::Refusal(_)), &[k, from, to, term]) =
+            (&outcome, &self.reader.graph[id].operands.clone()[..])
+        else {
+            return outcome;
+        };
+        // A binomial coefficient may fit when the terms are taken from the last.
+        let mirrored = self.index(from)? + self.index(to)? - Linear::of(k);
+        let term = self.reader.substituted(term, k, &mirrored);
+        let downwards = self.reader.graph.add(Op::Sum, &[k, from, to, term]);
+        self.sum_upwards(downwards)
+            .or_else(|obstacle| if let Obstacle::Refusal(_) = obstacle { outcome } else { Err(obstacle) })
+    }
+
+    fn sum_upwards(&mut self, id: Id) -> Outcome<Shape> {
         let operands = self.reader.graph[id].operands.clone();
         let (from, to) = (self.index(operands[1])?, self.index(operands[2])?);
         if !self.is_natural(&(&to - &from + 1))? {

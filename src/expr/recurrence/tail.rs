@@ -78,8 +78,13 @@ impl Bounds<'_, '_, '_> {
                 let (x, y) = (self.of(x, upper)?, self.of(y, upper)?);
                 Bound { scale: x.scale.max(y.scale) + FloatBall::LN_2, slope: x.slope.max(y.slope) }
             }
-            (Op::Apply(Sqrt), &[x]) => self.of(x, upper)?.times(FloatBall::from(0.5)),
-            (Op::Apply(Pow), &[x, _]) if last.is_some_and(|exponent| exponent.sign().is_some()) => {
+            (Op::Apply(Sqrt), &[x]) => {
+                self.require_sign(x).and_then(|()| self.of(x, upper))?.times(FloatBall::from(0.5))
+            }
+            (Op::Apply(Pow), &[x, y]) if last.is_some_and(|exponent| exponent.sign().is_some()) => {
+                if self.analysis.reader.graph.value(y).and_then(Value::as_int).is_none() {
+                    self.require_sign(x)?;
+                }
                 let exponent = last.unwrap_or(FloatBall::UNKNOWN);
                 self.of(x, upper == exponent.sign().is_some_and(|sign| sign.is_gt()))?.times(exponent)
             }
@@ -90,7 +95,8 @@ impl Bounds<'_, '_, '_> {
             // F(k) and L(k) are at least φ^(k − 2) for k ≥ 1, and k! is at least c^k/e^c for any positive c.
             (Op::Apply(Fibonacci | Lucas), &[index]) if !upper => {
                 self.require_steep(index, 1)?;
-                Bound { scale: (-1).into(), slope: FloatBall::from(self.steepness) * FloatBall::from(0.48) }
+                let slope = FloatBall::from(self.steepness) * FloatBall::from(0.48);
+                Bound { scale: slope - FloatBall::ONE, slope }
             }
             (Op::Apply(Factorial | FloatFactorial), &[index]) if !upper => {
                 let (form, c) = (self.analysis.index(index)?, FloatBall::from(self.steepness));
@@ -105,6 +111,17 @@ impl Bounds<'_, '_, '_> {
             (Op::Apply(Log), &[y]) if upper => self.near_one(y)?,
             _ => return self.analysis.refuse(id, "the size of this term"),
         })
+    }
+
+    /// Requires `id` not to be negative, so that it has real powers.
+    fn require_sign(&mut self, id: Id) -> Outcome<()> {
+        let [above, below] = self.analysis.reader.fraction(id, &mut Vec::new())?;
+        let is_negative = self.analysis.sign(above)? as i64 * (self.analysis.sign(below)? as i64) < 0;
+        if is_negative {
+            Err(Error::domain("the later terms have roots of negative numbers").into())
+        } else {
+            Ok(())
+        }
     }
 
     /// A bound on 2|`id` − 1| that is at most 1.

@@ -165,6 +165,12 @@ impl<'r> Body<'r> {
     }
 
     fn callee_here(&mut self, name: &'r str, item: ItemId) -> Result<Callee> {
+        if self.origin != Origin::Library
+            && self.variable(name).is_none()
+            && let Some(source) = crate::context::function(name)
+        {
+            return source.map(Callee::Library);
+        }
         let builtin = Builtin::named(name)
             .filter(|builtin| !builtin.is_constant() || self.syntax[item].children.is_empty());
         match (self.variable(name), builtin) {

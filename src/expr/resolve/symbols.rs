@@ -133,8 +133,8 @@ impl Resolver {
         let is_letter = self.symbols.has_polynomials && name.len() == 1 && name != "n";
         match name {
             "oo" => Ok(Some(Value::infinity(true))),
+            "I" if self.goal != Goal::Study => algebra::generator(algebra::GAUSSIAN).map(Some),
             _ if !self.has_symbols() => Ok(None),
-            "I" => algebra::generator(algebra::GAUSSIAN).map(Some),
             _ => (matches!(name, "x" | "y") || is_letter || self.symbols.marked.contains(name))
                 .then(|| self.symbol(name))
                 .transpose(),

@@ -12,7 +12,7 @@ use crate::session::Session;
     zeckon automaton 'z == x + y' --alpha phi --walnut"
 )]
 pub struct Args {
-    /// The statement, after any definitions. The automaton reads its free variables, in alphabetical order
+    /// The statement, or a term with few values, after any definitions. The automaton reads its free variables, in alphabetical order
     #[arg(allow_hyphen_values = true)]
     statement: Arg,
     /// Draw the automaton in DOT, for Graphviz
@@ -22,11 +22,13 @@ pub struct Args {
     #[arg(long, conflicts_with = "dot")]
     walnut: bool,
     /// Read the numbers in base K [default: as the statement needs, or else 2]
-    #[arg(long, value_name = "K", allow_hyphen_values = true)]
+    #[arg(long, value_name = "K", allow_hyphen_values = true, conflicts_with = "name")]
     base: Option<Arg>,
     /// Read the numbers in Ostrowski's numeration for the field of this quadratic irrational
-    #[arg(long, allow_hyphen_values = true, conflicts_with = "base")]
+    #[arg(long, allow_hyphen_values = true, conflicts_with_all = ["base", "name"])]
     alpha: Option<Arg>,
+    #[command(flatten)]
+    pub numeration: super::prove::Numeration,
 }
 
 pub fn run(args: Args, session: &mut Session) -> Result {
@@ -36,13 +38,13 @@ pub fn run(args: Args, session: &mut Session) -> Result {
     let numeration = match (&args.base, &args.alpha) {
         (Some(base), _) => Some(DigitSystem::base(&session.int(base)?)?),
         (_, Some(alpha)) => Some(DigitSystem::of_field(&session.real(alpha)?)?),
-        (None, None) => None,
+        (None, None) => args.numeration.read()?,
     };
     session.each(&args.statement, |session, input| {
         let verifying = session.verifying();
         let (automaton, agrees) = input.expression(|text, notation| {
             let statement = Statement::parse(text, notation)?;
-            let automaton = statement.automaton(numeration)?;
+            let automaton = statement.automaton(numeration.clone())?;
             let agrees = if verifying { statement.verify_automaton(&automaton)? } else { None };
             Ok((automaton, agrees))
         })?;

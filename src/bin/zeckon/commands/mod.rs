@@ -106,6 +106,15 @@ impl Command {
         matches!(self, Self::Repl) || matches!(self, Self::Kernel(args) if args.has_own_timeout())
     }
 
+    /// The numeration that `--numeration` names for its automata.
+    pub fn numeration(&self) -> Result<Option<zeckon::proof::DigitSystem>> {
+        match self {
+            Self::Prove(prove::Args { numeration, .. })
+            | Self::Automaton(automaton::Args { numeration, .. }) => numeration.read(),
+            _ => Ok(None),
+        }
+    }
+
     pub fn run(self, session: &mut Session) -> Result {
         match self {
             Self::Eval(args) => eval::run(args, session),

@@ -1,6 +1,6 @@
 //! `zeckon prove`.
 
-use zeckon::proof::Statement;
+use zeckon::proof::{DigitSystem, Statement};
 
 use crate::failure::Result;
 use crate::input::Arg;
@@ -15,14 +15,31 @@ pub struct Args {
     /// The statement, after any definitions. A free variable stands for every integer from 0
     #[arg(allow_hyphen_values = true)]
     statement: Arg,
+    #[command(flatten)]
+    pub numeration: Numeration,
+}
+
+#[derive(clap::Args)]
+pub struct Numeration {
+    /// Read numbers in zeckendorf, tribonacci, narayana, pell, a base, or a recurrence such as 2,2 [default: as the
+    /// statement needs]
+    #[arg(long = "numeration", value_name = "NAME")]
+    name: Option<String>,
+}
+
+impl Numeration {
+    pub fn read(&self) -> Result<Option<DigitSystem>> {
+        Ok(self.name.as_deref().map(str::parse).transpose()?)
+    }
 }
 
 pub fn run(args: Args, session: &mut Session) -> Result {
+    let numeration = args.numeration.read()?;
     session.each(&args.statement, |session, input| {
         let verifying = session.verifying();
         let (verdict, agrees) = input.expression(|text, notation| {
             let statement = Statement::parse(text, notation)?;
-            let verdict = statement.prove()?;
+            let verdict = statement.prove_in(numeration.clone())?;
             let agrees = if verifying { statement.verify(&verdict)? } else { None };
             Ok((verdict, agrees))
         })?;

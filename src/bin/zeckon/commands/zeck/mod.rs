@@ -3,7 +3,7 @@
 mod arithmetic;
 pub mod forms;
 
-use zeckon::numeration::{BasePhi, Code, Lazy, Lucas, Nega, Operation, Zeckendorf};
+use zeckon::numeration::{BasePhi, Code, DigitSystem, Lazy, Lucas, Nega, Operation, Pisot, Zeckendorf};
 
 use crate::failure::{Failure, Result};
 use crate::input::Arg;
@@ -51,8 +51,7 @@ struct Encode {
     /// The number: an expression, @FILE, or - for one on each line of stdin
     #[arg(allow_hyphen_values = true)]
     n: Arg,
-    /// The numeration to write it in
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    #[arg(long, visible_alias = "numeration", default_value = "zeckendorf", value_parser = system, help = SYSTEMS)]
     system: System,
     /// What to print of the form
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
@@ -64,42 +63,59 @@ struct Decode {
     /// The digits, @FILE, or - for a string on each line of stdin
     #[arg(allow_hyphen_values = true)]
     digits: Arg,
-    /// The numeration that they are in
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    #[arg(long, visible_alias = "numeration", default_value = "zeckendorf", value_parser = system, help = SYSTEMS)]
     system: System,
     /// Add up the weights even if the digits break the system's rules
     #[arg(long)]
     loose: bool,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+const SYSTEMS: &str = "The numeration:
+  zeckendorf   Weights 1, 2, 3, 5, ... from the right, with no 11
+  lazy         The same weights, with no 00
+  nega         Weights 1, -1, 2, -3, 5, ... with no 11, for integers of either sign
+  lucas        Weights 2, 1, 3, 4, 7, ..., taken greedily
+  phi          Powers of phi on both sides of a point, with no 11
+  code         The Fibonacci code: Zeckendorf digits backwards, then a 1
+  tribonacci, narayana, pell, a base, or the coefficients of a recurrence such as 2,2";
+
+#[derive(Clone)]
 enum System {
-    /// Weights 1, 2, 3, 5, ... from the right, with no 11
-    #[default]
-    #[value(alias = "zeck")]
     Zeckendorf,
-    /// The same weights, with no 00
     Lazy,
-    /// Weights 1, -1, 2, -3, 5, ... with no 11, for integers of either sign
     Nega,
-    /// Weights 2, 1, 3, 4, 7, ..., taken greedily
     Lucas,
-    /// Powers of phi on both sides of a point, with no 11
     Phi,
-    /// The Fibonacci code: Zeckendorf digits backwards, then a 1
     Code,
+    Pisot(DigitSystem),
 }
 
-/// Calls a function that is generic in the numeration.
+fn system(name: &str) -> std::result::Result<System, String> {
+    Ok(match &name.to_lowercase()[..] {
+        "zeck" => System::Zeckendorf,
+        "lazy" => System::Lazy,
+        "nega" => System::Nega,
+        "lucas" => System::Lucas,
+        "phi" => System::Phi,
+        "code" => System::Code,
+        _ => match name.parse::<DigitSystem>().map_err(|error| format!("{}\n{SYSTEMS}", error.message()))? {
+            own if own == DigitSystem::zeckendorf() => System::Zeckendorf,
+            own => System::Pisot(own),
+        },
+    })
+}
+
+/// Calls a function that is generic in the numeration, with the base as its second argument.
 macro_rules! in_system {
-    ($system:expr, $function:ident $arguments:tt) => {
-        match $system {
-            System::Zeckendorf => $function::<Zeckendorf> $arguments,
-            System::Lazy => $function::<Lazy> $arguments,
-            System::Nega => $function::<Nega> $arguments,
-            System::Lucas => $function::<Lucas> $arguments,
-            System::Phi => $function::<BasePhi> $arguments,
-            System::Code => $function::<Code> $arguments,
+    ($system:expr, $function:ident($first:expr, $($rest:expr),*)) => {
+        match &$system {
+            System::Zeckendorf => $function::<Zeckendorf>($first, &(), $($rest),*),
+            System::Lazy => $function::<Lazy>($first, &(), $($rest),*),
+            System::Nega => $function::<Nega>($first, &(), $($rest),*),
+            System::Lucas => $function::<Lucas>($first, &(), $($rest),*),
+            System::Phi => $function::<BasePhi>($first, &(), $($rest),*),
+            System::Code => $function::<Code>($first, &(), $($rest),*),
+            System::Pisot(base) => $function::<Pisot>($first, base, $($rest),*),
         }
     };
 }
@@ -111,13 +127,13 @@ pub fn run(args: Args, session: &mut Session) -> Result {
                 .hint("--show indices gives their exponents"))
         }
         Command::Encode(Encode { n, system, show }) => {
-            session.each(&n, |session, n| in_system!(system, encode(n, &(), show, session)))
+            session.each(&n, |session, n| in_system!(system, encode(n, show, session)))
         }
         Command::Decode(Decode { system: System::Code, loose: true, .. }) => {
             Err(Failure::usage("--loose does not apply to a code word, which ends at its first 11"))
         }
         Command::Decode(Decode { digits, system, loose }) => {
-            session.each(&digits, |session, digits| in_system!(system, decode(digits, &(), loose, session)))
+            session.each(&digits, |session, digits| in_system!(system, decode(digits, loose, session)))
         }
         Command::Add(operands) => operands.apply(Operation::Add, session),
         Command::Sub(operands) => operands.apply(Operation::Subtract, session),
