@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::limits::MaxDigits;
-use crate::{Error, Result, Setting};
+use crate::{Error, Int, Result, Setting};
 
 /// The limits, threads and caches of a computation, and the means to watch it and to stop it.
 ///
@@ -46,14 +46,27 @@ struct Settings {
     /// When the time is up, and how long it was.
     deadline: Option<(Instant, Duration)>,
     on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
-    library: Option<Arc<Library>>,
+    libraries: Vec<Arc<dyn Library>>,
     cancelled: Arc<AtomicBool>,
     threads: Arc<Threads>,
     caches: Arc<Mutex<Vec<Arc<dyn Any + Send + Sync>>>>,
 }
 
-/// Gives the parameters and the body of a function that programs may call, by its name.
-type Library = dyn Fn(&str) -> Option<Result<String>> + Send + Sync;
+/// Functions that programs may call besides the built-in ones. Each method gives `None` for a name that it lacks.
+pub(crate) trait Library: Send + Sync {
+    /// The parameters and the body of a function.
+    fn source(&self, name: &str) -> Option<Result<String>>;
+
+    /// The term of a sequence that has this `place`, counted from 1.
+    fn term(&self, _name: &str, _place: &Int) -> Option<Result<Int>> {
+        None
+    }
+
+    /// The first index of a sequence, which may be unknown.
+    fn offset(&self, _name: &str) -> Option<Result<Option<i64>>> {
+        None
+    }
+}
 
 /// A pool that starts with the first large job, so that a small query starts no threads.
 #[derive(Default)]
@@ -94,7 +107,7 @@ impl Context {
             max_memory: Self::DEFAULT_MAX_MEMORY,
             deadline: None,
             on_progress: None,
-            library: None,
+            libraries: Vec::new(),
             cancelled: Arc::default(),
             threads: Arc::default(),
             caches: Arc::default(),
@@ -143,14 +156,8 @@ impl Context {
     }
 
     /// Lets programs call more functions. They hide those of the same names.
-    pub(crate) fn with_functions(
-        self,
-        define: impl Fn(&str) -> Option<Result<String>> + Send + Sync + 'static,
-    ) -> Self {
-        let earlier = self.settings.library.clone();
-        self.changed(|settings| {
-            settings.library = Some(Arc::new(move |name| define(name).or_else(|| earlier.as_ref()?(name))))
-        })
+    pub(crate) fn with_library(self, library: impl Library + 'static) -> Self {
+        self.changed(|settings| settings.libraries.insert(0, Arc::new(library)))
     }
 
     /// The same settings, threads and caches, for a job that is cancelled on its own.
@@ -289,6 +296,15 @@ pub(crate) fn report(done: u64, total: Option<u64>, unit: &'static str) {
     }
 }
 
+/// Calls `work` for at most `time`. The outer error is that of the current context, whose own time may be up.
+pub(crate) fn within<T>(time: Duration, work: impl FnOnce() -> Result<T>) -> Result<Result<T>> {
+    let (outer, inner) = (Context::current(), Context::current().with_timeout(time));
+    let is_sooner =
+        outer.settings.deadline.is_some_and(|own| inner.settings.deadline.is_none_or(|new| own < new));
+    let outcome = if is_sooner { outer } else { inner }.run(work);
+    check().map(|()| outcome)
+}
+
 /// The current context's limit on digits.
 #[inline]
 pub(crate) fn max_digits() -> MaxDigits {
@@ -335,10 +351,10 @@ pub(crate) fn cache<T: Default + Send + Sync + 'static>() -> Arc<T> {
     })
 }
 
+/// The answer of the newest library of the current context that has one.
+pub(crate) fn ask_libraries<T>(ask: impl Fn(&dyn Library) -> Option<T>) -> Option<T> {
+    with_settings(Arc::clone).libraries.iter().find_map(|library| ask(&**library))
+}
+
 #[cfg(test)]
 mod tests;
-
-/// The parameters and the body of a function that the context provides.
-pub(crate) fn function(name: &str) -> Option<Result<String>> {
-    with_settings(|settings| settings.library.clone())?(name)
-}

@@ -66,6 +66,10 @@ pub enum Setting {
     MaxTermDigits,
     /// Naming the notation of a text.
     Notation,
+    /// The least number that is tried for a set.
+    Least,
+    /// A local copy of the OEIS.
+    Oeis,
 }
 
 /// An error with its cause and, where they are known, the place and the way out.
@@ -142,6 +146,11 @@ impl Error {
     /// Marks the bytes at fault, unless an inner step has already marked narrower ones.
     pub(crate) fn at(mut self, span: Range<usize>) -> Self {
         self.0.span.get_or_insert(span);
+        self
+    }
+
+    pub(crate) fn without_span(mut self) -> Self {
+        self.0.span = None;
         self
     }
 

@@ -35,12 +35,20 @@ impl Formula {
     /// If it is no program, or has two readings.
     pub fn parse(text: &str, notation: Option<Notation>) -> Result<Self> {
         let mut tree = parse(text, notation, Goal::Sequence)?;
-        Ok(Self {
-            subjects: Subjects::of(&mut tree)?,
-            tree: tree.into(),
-            idle: Mutex::default(),
-            prepared: Arc::default(),
-        })
+        Ok(Self::new(Subjects::of(&mut tree)?, tree))
+    }
+
+    fn new(subjects: Subjects, tree: Tree) -> Self {
+        Self { subjects, tree: tree.into(), idle: Mutex::default(), prepared: Arc::default() }
+    }
+
+    /// Reads a program that zeckon wrote, so its errors mark no text. The terms are those of `function`, if it is named.
+    pub(crate) fn generated(text: &str, function: Option<&str>) -> Result<Self> {
+        let mut tree = parse(text, Some(Notation::Gp), Goal::Sequence).map_err(Error::without_span)?;
+        let subjects = function.map_or_else(|| None, |name| Subjects::of_function(&mut tree, name));
+        let subjects = subjects.map_or_else(|| Subjects::of(&mut tree), Ok)?;
+        tree.nodes.iter_mut().for_each(|node| node.span = 0..0);
+        Ok(Self::new(subjects, tree))
     }
 
     /// The value at `n`. The parts that do not depend on `n` are computed once, and remembered values are kept.
@@ -48,9 +56,19 @@ impl Formula {
     /// # Errors
     /// As [`Expr::int`](super::Expr::int).
     pub fn at(&self, n: &Int) -> Result<Int> {
+        let term = self.value_at(n)?.into_real().and_then(crate::real::Real::into_int);
+        term.map_err(|error| {
+            self.subjects
+                .terms
+                .into_iter()
+                .fold(error, |error, function| self.tree.locate(error, self.tree[function].body))
+        })
+    }
+
+    pub(crate) fn value_at(&self, n: &Int) -> Result<Value> {
         let (tree, Some(function)) = (&*self.tree, self.subjects.terms) else {
             let value = if self.is_constant() { self.prepare(Route::Fastest)?.1 } else { None };
-            return value.ok_or_else(has_no_terms)?.to_int();
+            return value.ok_or_else(has_no_terms);
         };
         // The work may use the thread pool, whose threads may call back here, so it must not run under the lock.
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
@@ -65,8 +83,7 @@ impl Formula {
             .and_then(|()| machine.call(tree, &[n.clone().into()], &mut io::sink()));
         idle().push(machine);
         let value = value?;
-        let term = value.check().and_then(|()| value.into_real()?.into_int());
-        term.map_err(|error| tree.locate(error, tree[function].body))
+        value.check().map(|()| value).map_err(|error| tree.locate(error, tree[function].body))
     }
 
     /// Runs the statements that have no variable, and returns the global variables and the value of a last expression.

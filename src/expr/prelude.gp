@@ -240,27 +240,27 @@ eulerfrac(n) = n!*polcoef(1/cosh('x + O('x^(n + 1))), n)
 polrecip(f) = Polrev(Vec(f), if(variable(f), variable(f), 'x))
 
 \\ (f, g): the resultant
-polresultant(f, g) = {
-  if(!f || !g, return(0));
-  my(x = variable(variable(f) + variable(g)), m, n);
+polresultant(u, g) = {
+  if(!u || !g, return(0));
+  my(x = variable(variable(u) + variable(g)), m, n);
   if(!x, return(1));
-  [m, n] = [poldegree(f, x), poldegree(g, x)];
-  matdet(matrix(m + n, m + n, i, j, if(i <= n, polcoef(f, m + i - j, x), polcoef(g, i - j, x))))
+  [m, n] = [poldegree(u, x), poldegree(g, x)];
+  matdet(matrix(m + n, m + n, i, j, if(i <= n, polcoef(u, m + i - j, x), polcoef(g, i - j, x))))
 }
 
 \\ (f): the discriminant
 poldisc(f) = my(n = poldegree(f)); if(n < 1, 0, (-1)^(n*(n - 1)/2)*polresultant(f, deriv(f))/pollead(f))
 
 \\ (f, g): the series of the products of their coefficients
-serconvol(f, g) = {
-  my(x = variable(f), low = max(valuation(f, x), valuation(g, x)), end = min(serprec(f, x), serprec(g, x)));
-  if(!f, return(O(x^low)));
-  x^low*Ser(vector(max(end - low, 0), k, polcoef(f, low + k - 1)*polcoef(g, low + k - 1)), x) + O(x^end)
+serconvol(u, g) = {
+  my(x = variable(u), low = max(valuation(u, x), valuation(g, x)), end = min(serprec(u, x), serprec(g, x)));
+  if(!u, return(O(x^low)));
+  x^low*Ser(vector(max(end - low, 0), k, polcoef(u, low + k - 1)*polcoef(g, low + k - 1)), x) + O(x^end)
 }
 
 \\ (f, x): the exponent in the O of a series in x, or oo
-serprec(f, x) = {
-  if(variable(f) != x && variable(f), error("serprec takes only the main variable"), type(f) == "t_SER", valuation(f, x) + #f, oo)
+serprec(u, x) = {
+  if(variable(u) != x && variable(u), error("serprec takes only the main variable"), type(u) == "t_SER", valuation(u, x) + #u, oo)
 }
 
 \\ (q): the product of 1 - q^k over k >= 1, for a series q
@@ -299,17 +299,17 @@ harmonic(n, r = 1) = if(n < 0, error("the index of harmonic is negative"), sum(k
 coredisc(n) = my(d = core(n)); if(d % 4 > 1, 4*d, d)
 
 \\ (f, n, x): the n-th derivative
-derivn(f, n, x = if(variable(f), variable(f), 'x)) = {
+derivn(u, n, x = if(variable(u), variable(u), 'x)) = {
   if(n < 0, error("the order of a derivative is negative"));
-  for(k = 1, n, f = deriv(f, x));
-  f
+  for(k = 1, n, u = deriv(u, x));
+  u
 }
 
 \\ (f): the companion matrix of a polynomial
 matcompanion(f) = my(n = poldegree(f)); matrix(n, n, i, j, if(j == n, -polcoef(f, i - 1)/pollead(f), i == j + 1))
 
 \\ (f, n): the column of the sums of the k-th powers of the roots, for k from 0 to n
-polsym(f, n) = my(g = polrecip(f)); if(!f, error("the zero polynomial has no list of roots")); concat([poldegree(f)]~, vectorv(n, k, polcoef(-deriv(g)/g, k - 1)))
+polsym(u, n) = my(g = polrecip(u)); if(!u, error("the zero polynomial has no list of roots")); concat([poldegree(u)]~, vectorv(n, k, polcoef(-deriv(g)/g, k - 1)))
 
 issquare_pointer(x) = if(issquare(x), [1, sqrtint(numerator(x))/sqrtint(denominator(x))], [0])
 

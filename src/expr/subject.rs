@@ -69,6 +69,12 @@ impl Subjects {
         parallel::with_stack(tree.depth, || Ok(Self::choose(tree)))
     }
 
+    /// The terms of the function `name`, if the tree defines it.
+    pub fn of_function(tree: &mut Tree, name: &str) -> Option<Self> {
+        let global = tree.choose(1, &[name], |_| false)?;
+        Some(Self { terms: Some(tree.caller(global, 1)), ..Self::default() })
+    }
+
     fn choose(tree: &mut Tree) -> Self {
         let array = tree.array().map(|global| tree.caller(global, 2));
         if let Some(main) = tree.main.filter(|&main| tree[main].arity() > 0) {
@@ -157,6 +163,12 @@ impl Subjects {
 }
 
 impl Tree {
+    /// The name of the function that a `subject` calls, if it does nothing else.
+    pub fn name_of(&self, subject: FunctionId) -> Option<&str> {
+        let Kind::Invoke(callee, _) = self[self[subject].body].kind else { return None };
+        self.global(callee).filter(|_| self.main != Some(subject)).map(|global| &self.globals[global][..])
+    }
+
     fn takes(&self, function: FunctionId, arity: usize) -> bool {
         self[function].defaults.get(arity..).is_some_and(|more| more.iter().all(|&has_default| has_default))
     }

@@ -253,7 +253,7 @@ pub(super) fn entry_field(line: &str) -> Option<(char, &str)> {
     rest.next().is_none_or(is_blank).then(|| (letter, trim(rest.as_str())))
 }
 
-fn split_id(text: &str) -> Option<(&str, &str)> {
+pub(super) fn split_id(text: &str) -> Option<(&str, &str)> {
     let (id, rest) = text.split_at_checked(7)?;
     let is_id = id.strip_prefix('A')?.bytes().all(|byte| byte.is_ascii_digit());
     (is_id && !rest.starts_with(char::is_alphanumeric)).then(|| (id, trim(rest.trim_start_matches(':'))))

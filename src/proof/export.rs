@@ -105,9 +105,18 @@ pub fn load(context: Context, name: &str, text: &str, given: Option<&DigitSystem
         table.cases.pop();
     }
     Automaton::new(variables.clone(), table)?.write_walnut(&mut plain)?;
-    let (name, list, text) =
-        (name.to_owned(), variables.join(", "), String::from_utf8_lossy(&plain).replace('\n', ";"));
-    Ok(context.with_functions(move |wanted| {
-        (wanted == name).then(|| Ok(format!("({list}) = walnut(\"{text}\", {list})")))
-    }))
+    let (list, text) = (variables.join(", "), String::from_utf8_lossy(&plain).replace('\n', ";"));
+    Ok(context
+        .with_library(Loaded { name: name.into(), source: format!("({list}) = walnut(\"{text}\", {list})") }))
+}
+
+struct Loaded {
+    name: String,
+    source: String,
+}
+
+impl crate::context::Library for Loaded {
+    fn source(&self, name: &str) -> Option<Result<String>> {
+        (name == self.name).then(|| Ok(self.source.clone()))
+    }
 }

@@ -193,6 +193,8 @@ fn hint(setting: &Setting) -> String {
         Setting::Offset => "pass offset=... to set the index of the first term",
         Setting::MaxTermDigits => "a smaller count ends the table before that term",
         Setting::Notation => "put the assignment on its own if that is what is meant",
+        Setting::Oeis => "a local copy of the OEIS would make it a function",
+        Setting::Least => "least=0 or least=1 says where the search starts",
         Setting::Language => "language= says which is meant",
         Setting::VariableType => "type= gives it another",
         Setting::Cap => "pass cap=... to keep only the small moves",

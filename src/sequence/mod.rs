@@ -4,9 +4,11 @@ mod continued;
 mod job;
 mod listed;
 mod members;
+pub(crate) mod notation;
 mod output;
 mod parts;
 mod printed;
+mod renumbered;
 mod run;
 mod source;
 mod terms;
@@ -48,12 +50,15 @@ pub struct Sequence {
     offset: i64,
     least: Option<Int>,
     expansion: Option<Expansion>,
+    /// Whether a set's text leaves open if 0 is to be tried.
+    is_zero_open: bool,
 }
 
 #[derive(Clone, Debug)]
 enum Definition {
     Entry(&'static Entry),
     Program(Formula),
+    Renumbered(std::sync::Arc<renumbered::Renumbering>),
 }
 
 /// The order in which the values of a function `T(n, k)` make a sequence. Both arguments start at the offset.
@@ -76,19 +81,41 @@ impl Sequence {
             offset,
             least: None,
             expansion: None,
+            is_zero_open: false,
         }
     }
 
     /// Reads an A-number, in either case and with or without its leading zeros, or else a program in a `notation`.
-    /// With none, the program is read in the one that it shows.
+    /// With none, the program is read in the one that it shows. A name or a formula of an OEIS entry may keep its prose.
     ///
     /// # Errors
     /// If the catalogue lacks the A-number, or the text is no program or has two readings.
     pub fn parse(text: &str, notation: Option<Notation>) -> Result<Self> {
         match catalogue::named(text::trim(text)) {
-            Some(entry) => entry.map(Self::from),
-            None => Formula::parse(text, notation).map(Self::from),
+            Some(Ok(entry)) => Ok(entry.into()),
+            Some(Err(error)) => {
+                Self::from_copy(text::trim(text)).unwrap_or(Err(error.with_setting(Setting::Oeis)))
+            }
+            None if notation == Some(Notation::Gp) => Formula::parse(text, notation).map(Self::from),
+            None => notation::sequence(text, notation),
         }
+    }
+
+    /// An entry of the context's copy of the OEIS, if it has a copy.
+    fn from_copy(number: &str) -> Option<Result<Self>> {
+        let id = format!("A{:0>6}", number[1..].trim_start_matches('0'));
+        Some(context::ask_libraries(|library| library.offset(&id))?.and_then(|offset| {
+            let term = offset.map_or_else(|| format!("oeisterm(\"{id}\", n)"), |_| format!("{id}(n)"));
+            Ok(Self::from(Formula::generated(&term, None)?).with_offset(offset.unwrap_or(1)))
+        }))
+    }
+
+    /// The sequence that has these `firsts` from the index `offset`, and then this one's term at n + `shift`.
+    pub(crate) fn renumbered(self, offset: i64, firsts: Vec<Int>, shift: i64) -> Self {
+        Self::new(
+            Definition::Renumbered(renumbered::Renumbering { offset, firsts, rest: self, shift }.into()),
+            offset,
+        )
     }
 
     /// Refuses a term of over `digits` digits with [`Setting::MaxTermDigits`], before computing it where its size shows.
@@ -145,7 +172,10 @@ impl Sequence {
     /// Gives a program's first term this index, and not 1. A catalogue entry keeps its own.
     #[must_use]
     pub fn with_offset(self, offset: i64) -> Self {
-        Self { offset: self.entry().map_or(offset, Entry::offset), ..self }
+        Self {
+            offset: if matches!(self.definition, Definition::Program(_)) { offset } else { self.offset },
+            ..self
+        }
     }
 
     /// Evaluates a program as it is written, with no shortcut in machine words. That is far slower.
@@ -165,7 +195,7 @@ impl Sequence {
     pub fn entry(&self) -> Option<&'static Entry> {
         match self.definition {
             Definition::Entry(entry) => Some(entry),
-            Definition::Program(_) => None,
+            Definition::Program(_) | Definition::Renumbered(_) => None,
         }
     }
 
@@ -195,6 +225,7 @@ impl Sequence {
         match &self.definition {
             Definition::Entry(entry) => entry.formula().map(str::parse).transpose(),
             Definition::Program(formula) => Ok(Some(formula.clone())),
+            Definition::Renumbered(_) => Ok(None),
         }
     }
 
@@ -202,7 +233,7 @@ impl Sequence {
     pub(crate) fn starts_after(&self, n: &Int) -> bool {
         *n < self.offset
             && match &self.definition {
-                Definition::Entry(_) => true,
+                Definition::Entry(_) | Definition::Renumbered(_) => true,
                 Definition::Program(formula) => {
                     self.order.is_some() || (formula.subjects.terms.is_none() && !self.may_set_offset())
                 }

@@ -11,7 +11,7 @@ use super::parts::Parts;
 use super::printed::Printed;
 use super::run::{Run, Source};
 use super::words::InWords;
-use super::{ReadingOrder, Sequence};
+use super::{Definition, ReadingOrder, Sequence};
 use crate::catalogue::{Entry, antidiagonal_cell};
 use crate::expr::tree::{FunctionId, Tree};
 use crate::expr::{Formula, Machine, Route, Value, has_no_terms, machine_for};
@@ -85,11 +85,15 @@ fn choose(sequence: &Sequence) -> Result<Box<dyn Source>> {
     if sequence.expansion.is_some() && (subjects.last.is_none() || sequence.order.is_some()) {
         return Err(Error::domain("an expansion needs a constant, such as log(phi)"));
     }
-    let Some(formula) = formula else {
-        return Ok(Box::new(OneByOne::of_entry(
-            sequence.entry().expect("a program has a formula"),
-            sequence,
-        )));
+    let formula = match (formula, &sequence.definition) {
+        (Some(formula), _) => formula,
+        (None, Definition::Renumbered(renumbering)) => return Ok(renumbering.source(sequence)),
+        (None, _) => {
+            return Ok(Box::new(OneByOne::of_entry(
+                sequence.entry().expect("a program has a formula"),
+                sequence,
+            )));
+        }
     };
     let (offset, route) = (sequence.offset, sequence.route);
     if sequence.order.is_none()
@@ -121,6 +125,12 @@ fn choose(sequence: &Sequence) -> Result<Box<dyn Source>> {
         }
         (None, Some(function), _) => compiled(function)?.values(sequence.max_term_digits, false),
         (None, None, Some(function)) => {
+            if sequence.is_zero_open && sequence.least.is_none() && compiled(function)?.holds_at_zero() {
+                return Err(Error::syntax(
+                    "the condition holds for 0, and the line does not say whether 0 counts",
+                )
+                .with_setting(Setting::Least));
+            }
             let least = sequence.least.clone().unwrap_or_else(|| subjects.start.unwrap_or(1).into());
             Ok(Box::new(Members::new(compiled(function)?, least, offset)?))
         }
@@ -251,6 +261,12 @@ impl Compiled {
             Route::Fastest if exact.is_shared => Box::new(InWords::new(self, exact)),
             Route::Fastest | Route::Plain => Box::new(exact),
         })
+    }
+
+    fn holds_at_zero(self) -> bool {
+        let mut run = Run::default();
+        self.values(None, true).and_then(|mut tests| tests.fill(&Int::ZERO, 1, &mut run)).is_ok()
+            && run.terms().any(|truth| !truth.is_zero())
     }
 
     fn one_by_one(

@@ -262,6 +262,8 @@ fn flag_for(setting: Setting) -> Option<String> {
         Setting::Offset => "--offset sets the index of the first term",
         Setting::MaxTermDigits => "--max-term-digits sets the limit",
         Setting::Notation => "--notation gp or --notation oeis says which is meant",
+        Setting::Oeis => "--oeis names a local copy of the OEIS, whose entries are then functions",
+        Setting::Least => "--least 0 or --least 1 says where the search starts",
         Setting::Language => "--language says which is meant",
         Setting::VariableType => "--type gives it another",
         Setting::Cap => "--cap keeps only the small moves",

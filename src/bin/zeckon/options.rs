@@ -49,6 +49,9 @@ pub struct Options {
     /// Make an automaton in Walnut's format the function NAME
     #[arg(long, global = true, value_name = "NAME=FILE")]
     pub load: Vec<String>,
+    /// Make each A-number of a local copy of the OEIS a function: a folder of .seq files, or the file stripped
+    #[arg(long, global = true, value_name = "PATH", env = "ZECKON_OEIS", hide_env_values = true)]
+    pub oeis: Option<std::ffi::OsString>,
     /// Never shorten a long number on a terminal
     #[arg(long, global = true)]
     pub full: bool,

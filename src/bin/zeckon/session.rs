@@ -27,6 +27,8 @@ pub struct Session {
     shared: Arc<Shared>,
     out: Output,
     batch: bool,
+    /// Whether the answer is whole in spite of errors, which it then names.
+    outlasts_errors: bool,
     /// The highest exit code so far.
     status: Status,
 }
@@ -61,6 +63,10 @@ impl Session {
             context = context.with_timeout(time);
         }
         stop::watch(&context, enforced);
+        if let Some(path) = options.oeis.as_deref().filter(|path| !path.is_empty()).map(Path::new) {
+            context = zeckon::oeis::with_copy(context, path)
+                .map_err(|error| Failure::from(error).at(format_args!("--oeis {}", path.display())))?;
+        }
         for entry in &options.load {
             let (name, file) =
                 entry.split_once('=').ok_or_else(|| Failure::usage("--load takes NAME=FILE"))?;
@@ -72,7 +78,13 @@ impl Session {
         let out = Output::open(options.output.as_deref(), options.full)?;
         let &Options { json, verify, keep_going, .. } = options;
         let shared = Shared { reader, context, threads, keep_going, timeout, json, verify };
-        Ok(Self { shared: Arc::new(shared), out, batch: false, status: Status::Answered })
+        Ok(Self {
+            shared: Arc::new(shared),
+            out,
+            batch: false,
+            outlasts_errors: false,
+            status: Status::Answered,
+        })
     }
 
     /// Runs a command in the context, and ends the output. A verdict stands even if nobody reads the answer.
@@ -84,12 +96,7 @@ impl Session {
                 self.out.abandon();
                 Err(Failure::usage("stdin holds nothing to answer, so no file is written"))
             }
-            // Only a batch that was told to keep going has a whole answer in spite of its errors.
-            Ok(())
-                if self.status > Status::Different
-                    && !(self.batch && shared.keep_going)
-                    && self.out.is_file() =>
-            {
+            Ok(()) if self.status > Status::Different && !self.outlasts_errors && self.out.is_file() => {
                 self.out.abandon();
                 Ok(())
             }
@@ -115,7 +122,13 @@ impl Session {
         out: Output,
         work: impl FnOnce(&mut Self) -> Result,
     ) -> (Result, Status) {
-        let mut session = Self { shared: Arc::clone(shared), out, batch: true, status: Status::Answered };
+        let mut session = Self {
+            shared: Arc::clone(shared),
+            out,
+            batch: true,
+            outlasts_errors: false,
+            status: Status::Answered,
+        };
         let outcome = shared.context.run(|| work(&mut session));
         session.out.abandon();
         (outcome, session.status)
@@ -243,7 +256,7 @@ impl Session {
         if wanted == 0 {
             return query(self, given.map(|input| input.unwrap_or_else(|| reader.input(""))));
         }
-        self.batch = true;
+        (self.batch, self.outlasts_errors) = (true, shared.keep_going);
         batch::run(self, &|session, line| {
             let mut fields = [const { std::borrow::Cow::Borrowed("") }; N];
             input::split(line, &mut fields[..wanted])?;
@@ -323,6 +336,13 @@ impl Session {
     /// Warns of a fault that does not end the run, with its hints.
     pub fn warn_about(&self, fault: &Failure) {
         progress::aside(|| fault.warn());
+    }
+
+    /// Warns of a part of the input that gets no answer. The run goes on, and ends with the exit code of the `fault`.
+    pub fn skip(&mut self, fault: &Failure) {
+        self.outlasts_errors = true;
+        self.raise(fault.status());
+        self.warn_about(fault);
     }
 
     /// Ends the run with exit code 1. Call it before printing, so that the verdict outlasts a closed pipe.

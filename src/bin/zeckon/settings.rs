@@ -62,7 +62,7 @@ fn threads(count: Input) -> Result<NonZeroUsize> {
         .ok_or_else(|| Failure::usage(format_args!("it must be from 1 to {MOST_THREADS}")))
 }
 
-fn duration(seconds: Input) -> Result<Duration> {
+pub fn duration(seconds: Input) -> Result<Duration> {
     let micros = seconds.real()?.floor_times(&1_000_000.into())?;
     if micros.is_negative() {
         return Err(Failure::usage("a time cannot be negative"));

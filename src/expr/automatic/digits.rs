@@ -3,7 +3,7 @@
 use super::term::Term;
 use super::translate::Translator;
 
-use crate::expr::builtins::{numeration, walnut};
+use crate::expr::builtins::{loaded, numeration};
 use crate::expr::graph::Id;
 use crate::expr::{Builtin, Value};
 use crate::logic::{BitOperation, Builder, Linear, Statistic};
@@ -98,7 +98,7 @@ impl Translator<'_> {
     }
 
     fn loaded(&mut self, text: &Value, arguments: &[Term], id: Id) -> Result<Term> {
-        let table = walnut::table(text, arguments.len())?;
+        let table = loaded::table(text, arguments.len())?;
         let arguments = arguments
             .iter()
             .map(|argument| self.integer_from(0, argument, id))

@@ -168,13 +168,9 @@ impl<'a> Claim<'a> {
             return Ok((Some(early), None));
         }
         // Linear recurrences can take long over what an automaton that counts decides at once.
-        let first = if self.is_about_recurrences() {
-            Context::current()
-        } else {
-            Context::current().with_timeout(FIRST_TRY)
-        };
-        let other = match first.run(|| self.by_recurrences()) {
-            Err(other) => context::check().map(|()| other)?,
+        let time = if self.is_about_recurrences() { Duration::MAX } else { FIRST_TRY };
+        let other = match context::within(time, || self.by_recurrences())? {
+            Err(other) => other,
             outcome => return outcome,
         };
         let is_cut_short = other.settings().contains(&Setting::Timeout);
@@ -191,6 +187,14 @@ impl<'a> Claim<'a> {
             Err(error) => error,
         };
         Ok((Some(self.search_despite(&error, SHORT)?.ok_or(error)?), None))
+    }
+
+    /// As [`Self::refute`], with no search and no guessing, so it soon gives up on a claim that no theory covers.
+    pub fn refute_directly(&self) -> Result<Option<Refutation>> {
+        match self.lower(Means::Direct) {
+            Ok(lowered) => self.by_automata(lowered),
+            Err(_) => self.by_recurrences().map(|(refutation, _)| refutation),
+        }
     }
 
     fn by_recurrences(&self) -> Result<(Option<Refutation>, Option<Work>)> {
@@ -259,9 +263,7 @@ impl<'a> Claim<'a> {
         work: impl FnOnce(&mut Plain) -> Result<T>,
     ) -> Result<Option<T>> {
         let mut plain = Plain::new(self.tree, &self.effects, effort.0);
-        let outcome = Context::current().with_timeout(effort.1).run(|| work(&mut plain));
-        context::check()?;
-        Ok(outcome.ok())
+        Ok(context::within(effort.1, || work(&mut plain))?.ok())
     }
 
     fn truth_at(
@@ -284,14 +286,14 @@ impl<'a> Claim<'a> {
     /// Tries tuples in order of their largest value, and then lexicographically, until one is not settled.
     fn search(&self, effort: Effort, allows_automata: bool) -> Result<Search> {
         let has_quantifiers = self.effects.summary(self.body).quantifies;
-        let (outer, mut passed) = (Context::current(), 0);
+        let mut passed = 0;
         let found = self.with_evaluator(effort, |plain| {
             plain.allows_automata = allows_automata;
             let mut frame = Frame::new(self.tree, self.main, Vec::new());
             let mut tuple = vec![0; self.locals.len()];
             for tried in 0_u64.. {
                 if tried % 256 == 0 {
-                    context::check().and(outer.enter(context::check))?;
+                    context::check()?;
                     context::report(tried, None, "cases");
                 }
                 match self.truth_at(plain, &mut frame, tuple.iter().map(|&value| Value::from(value))) {

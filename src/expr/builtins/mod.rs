@@ -8,6 +8,7 @@ mod divisors;
 mod factorial;
 mod golden;
 mod integer;
+pub(super) mod loaded;
 mod magnitude;
 mod matrix;
 pub(super) mod morphism;
@@ -20,7 +21,6 @@ mod sets;
 mod strings;
 mod table;
 mod vector;
-pub(super) mod walnut;
 
 use std::ops::RangeInclusive;
 

@@ -167,7 +167,7 @@ impl<'r> Body<'r> {
     fn callee_here(&mut self, name: &'r str, item: ItemId) -> Result<Callee> {
         if self.origin != Origin::Library
             && self.variable(name).is_none()
-            && let Some(source) = crate::context::function(name)
+            && let Some(source) = crate::context::ask_libraries(|library| library.source(name))
         {
             return source.map(Callee::Library);
         }
@@ -191,7 +191,7 @@ impl<'r> Body<'r> {
             (None, None) => {}
         }
         if let Some(entry) = catalogue::named(name).filter(|_| name.len() == 7) {
-            return entry.map(Callee::Entry);
+            return entry.map(Callee::Entry).map_err(|error| error.with_setting(crate::Setting::Oeis));
         }
         let format = name.parse().ok().filter(|_| self.resolver.goal == Goal::Study);
         let callee = library::source(name, self.origin == Origin::Library).map(Callee::Library);

@@ -1,12 +1,14 @@
 //! `zeckon table`.
 
 use std::io::Write;
+use std::path::Path;
 
 use zeckon::Int;
-use zeckon::oeis::{Format, LONG_TERM_DIGITS, Table};
+use zeckon::oeis::{Audit, Finding, Format, LONG_TERM_DIGITS, Record, Table};
 use zeckon::sequence::{Expansion, ReadingOrder, Sequence};
 
-use crate::failure::{Failure, Result};
+use crate::commands::oeis::audit::{add_bfile, excerpt};
+use crate::failure::{Failure, Result, note};
 use crate::input::Arg;
 use crate::progress;
 use crate::session::Session;
@@ -22,7 +24,7 @@ const USUAL_COUNT: u64 = 20;
   zeckon table 'log(phi)' --expansion decimal --count 1000
   zeckon table A000045 --to 10000 --max-term-digits 1000")]
 pub struct Args {
-    /// An A-number from `zeckon oeis list`, an integer formula in n, or a program that defines a(n), is(k) or T(n, k)
+    /// An A-number from `zeckon oeis list`, a formula in n, a program that defines a(n), is(k) or T(n, k), or an OEIS entry or a line of one
     #[arg(allow_hyphen_values = true)]
     sequence: Arg,
     /// The first index [default: the sequence's offset, or 1 for a formula]
@@ -106,9 +108,33 @@ enum Text {
     Csv,
 }
 
-/// The sequence that an argument names, and its text for errors to point into.
+/// The sequence that an argument names, and its text for errors to point into. The path of an entry needs no `@`.
 pub fn read_sequence(arg: &Arg, session: &Session) -> Result<(Sequence, String)> {
-    session.input(arg)?.expression(|text, notation| Ok((Sequence::parse(text, notation)?, text.to_owned())))
+    let reader = &session.shared().reader;
+    let input = reader.fetch_text(arg, true)?;
+    let (path, text) = match arg {
+        Arg::Text(text)
+            if !Record::is_entry(text) && text.contains(['.', '/']) && Path::new(text).is_file() =>
+        {
+            (Some(text), session.read_text(Path::new(text)).unwrap_or_default())
+        }
+        Arg::File(path) => (Some(path), input.lend().read(|text| Ok(text.to_owned()))?),
+        Arg::Text(_) | Arg::Stdin => (None, input.lend().read(|text| Ok(text.to_owned()))?),
+    };
+    if !Record::is_entry(&text) {
+        return input.expression(|text, notation| Ok((Sequence::parse(text, notation)?, text.to_owned())));
+    }
+    let placed = |error| path.into_iter().fold(Failure::from(error), Failure::at);
+    let mut record = text.parse().map_err(placed)?;
+    if let Some(Err(failure)) = path.map(|path| add_bfile(&mut record, Path::new(path), reader)) {
+        session.warn_about(&failure);
+    }
+    let audit = Audit::new(&record, Audit::USUAL_TIME).map_err(placed)?;
+    let (sequence, Finding { line, text, verdict, .. }) = audit.sequence().map_err(placed)?;
+    progress::aside(|| {
+        note(format_args!("note: the terms come from line {line} ({verdict}): {}", excerpt(text)))
+    });
+    Ok((sequence, String::new()))
 }
 
 /// Why a stream stopped.

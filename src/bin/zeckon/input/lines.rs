@@ -46,12 +46,12 @@ impl Lines {
         self.lines.is_ready()
     }
 
-    /// Reads a file that holds one number or one program.
-    pub fn contents(&mut self, join_lines: bool) -> Result<Contents> {
+    /// Reads a file that holds one number or one program. One that `may_have_prose` may hold an entry of the OEIS instead.
+    pub fn contents(&mut self, join_lines: bool, may_have_prose: bool) -> Result<Contents> {
         let (mut bytes, mut more) = (Vec::new(), String::new());
         self.is_batch = false;
         while self.append(&mut bytes)? {
-            if starts_program(&bytes) {
+            if starts_program(&bytes) || (may_have_prose && starts_entry(&bytes)) {
                 return self.program(bytes).map(Contents::Program);
             }
             let Some(Line { number, fault }) = self.complete(&mut bytes, &mut || Ok(()))? else { continue };
@@ -203,4 +203,13 @@ fn starts_program(line: &[u8]) -> bool {
     memchr::memchr2(b'=', b'{', line).is_some()
         || memchr::memchr3(b'\\', b'/', b'(', line).is_some()
             && ["\\\\", "/*", "print", "default(", "(PARI"].into_iter().any(has)
+}
+
+/// Whether the first line of a file is a field of an entry of the OEIS, or has words.
+fn starts_entry(line: &[u8]) -> bool {
+    let line = before_comment(line).trim_ascii();
+    let is_word = |word: &&[u8]| {
+        word.len() > 2 && word.iter().all(|&byte| byte.is_ascii_alphabetic() || b".:".contains(&byte))
+    };
+    line.starts_with(b"%") || line.split(u8::is_ascii_whitespace).any(|word| is_word(&word))
 }

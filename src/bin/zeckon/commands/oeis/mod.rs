@@ -1,5 +1,6 @@
 //! `zeckon oeis`.
 
+pub mod audit;
 mod check;
 mod identify;
 
@@ -15,6 +16,7 @@ use crate::session::Session;
 #[command(after_help = "Examples:
   zeckon oeis list
   zeckon oeis check b000201.txt
+  zeckon oeis audit A000201.seq
   zeckon oeis identify 1,3,4,6,8,9,11,12")]
 pub struct Args {
     #[command(subcommand)]
@@ -27,6 +29,7 @@ enum Command {
     #[command(after_help = "Example:\n  zeckon oeis list | grep Wythoff")]
     List,
     Check(check::Args),
+    Audit(audit::Args),
     Identify(identify::Args),
 }
 
@@ -34,6 +37,7 @@ pub fn run(args: Args, session: &mut Session) -> Result {
     match args.command {
         Command::List => catalogue().iter().try_for_each(|entry| list(entry, session)),
         Command::Check(args) => check::run(&args, session),
+        Command::Audit(args) => audit::run(&args, session),
         Command::Identify(args) => identify::run(&args, session),
     }
 }

@@ -1,4 +1,4 @@
-//! An automaton in Walnut's format, as a function.
+//! Functions that come from files: an automaton in Walnut's format, and an entry of a local copy of the OEIS.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -25,4 +25,14 @@ pub(super) fn value(arguments: &[Value]) -> Result<Value> {
     let numbers = arguments[1..].iter().map(Value::to_int).collect::<Result<Vec<_>>>()?;
     numbers.iter().try_for_each(|number| number.require_non_negative("an argument of an automaton"))?;
     Ok(table(&arguments[0], numbers.len())?.at(&numbers)?.into())
+}
+
+pub(super) fn term(arguments: &[Value]) -> Result<Value> {
+    let (id, place) =
+        (arguments[0].as_text().ok_or_else(|| arguments[0].expected("a string"))?, arguments[1].to_int()?);
+    let lacking = || {
+        Err(Error::domain(format!("there is no entry {}", crate::error::quote(id)))
+            .with_setting(crate::Setting::Oeis))
+    };
+    context::ask_libraries(|library| library.term(id, &place)).unwrap_or_else(lacking).map(Value::from)
 }
