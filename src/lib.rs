@@ -50,6 +50,7 @@ mod python;
 mod rational;
 pub mod real;
 pub mod recurrence;
+pub mod rules;
 pub mod sequence;
 mod simd;
 #[cfg(test)]

@@ -36,6 +36,16 @@ fn lines_give_their_terms() {
         ("a(n) = nF(n), where F = A000045 (Fibonacci numbers).", 0, "0,1,2,6,12,25"),
         ("a(n) = floor(10{nr}), where r = sqrt(2) and { } = fractional part.", 1, "4,8,2,6,0"),
         ("Beatty sequence for r, where r is the golden ratio (1 + sqrt(5))/2.", 1, "1,3,4,6,8"),
+        ("a(n) = n*Product_{p|n} (1 - 1/p).", 1, "1,1,2,2,4,2"),
+        ("Conjecture: a(1) = 1; a(n) = 2*a(k) + 1, where k = floor(n/2).", 1, "1,3,3,7"),
+        ("Conjecture: a(0) = 1; a(n) = Sum_{k=0..n-1} a(k)*a(n-1-k).", 0, "1,1,2,5,14"),
+        ("(n-th prime) - n.", 1, "1,1,2,3"),
+        ("Numbers k such that k/3 is odd.", 1, "3,9,15"),
+        ("Positive integers k such that (k+1)/4 is a square.", 1, "3,15,35"),
+        ("Numbers k such that k is prime and k+2 is also prime.", 1, "3,5,11,17"),
+        ("G.f.: Sum_{n>=0} a(n)*x^n = 1/(1-x-x^2).", 0, "1,1,2,3"),
+        ("E.g.f.: sec(x) + tan(x).", 0, "1,1,1,2,5,16"),
+        ("a(n) = [x^0] (1+x+1/x)^n.", 0, "1,1,3,7,19,51,141,393,1107,3139"),
         ("Conjecture: a(n) = n!!.", 0, "1,1,2,3,8,15"),
         ("a(1) = 1; a(2n) = a(n), a(2n+1) = a(n) + a(n+1).", 1, "1,1,2,1,3,2,3,1"),
         ("a(n+1) = 2a(n) + n, with a(0) = 1.", 0, "1,2,5,12,27"),
@@ -63,6 +73,19 @@ fn lines_give_their_terms() {
 fn a_line_whose_meaning_is_open_is_refused() {
     for line in [
         "G.f.: 1/2x(1-x).",
+        "a(n) = 1 + 3 + 5 + ... + 2n-1.",
+        "a(n) = 2*4*6*...*2n.",
+        "a(n) = 1 + 4 + ... + n^2.",
+        "G.f. A(x) satisfies A(x - x^2) = x.",
+        "G.f.: 1/(1-x) = A(x)^2.",
+        "a(n) = n^2 (written in binary).",
+        "a(n) = F(n) (Fermat numbers).",
+        "E.g.f.: 1/cos(x) (zeros omitted).",
+        "Beatty sequence for [3+sqrt(5)]/2.",
+        "a(n) = numerator of n/6 + denominator of n/6.",
+        "a(n) = n. From n = 5 on, a(n) = 2n.",
+        "G.f.: x + log().",
+        "Conjecture: a(n) = n^2 for n > 0. Also a(n) = n^3 for n > 1.",
         "a(n) = floor(10*{n*r}), where r is the golden ratio.",
         "a(n) = floor(n*r), where r = 1.618...",
         "a(n) = Fibonacci(n), except that the first term is 1.",
@@ -164,6 +187,31 @@ fn an_ambiguous_line_is_never_wrong() {
         ("%F With another offset: (Start)", "unread"),
         ("%F a(n) = n*(n-1)/2. (End)", "unread"),
     ]);
+}
+
+#[test]
+fn no_part_of_a_line_goes_unchecked() {
+    #[rustfmt::skip]
+    audits("0,1,4,9,16,25,36,49,64,81", 0, &[
+        ("%N a(n) = n^2.", "agrees"),
+        ("%F a(2n) = 4n^2, a(2n+1) = (2n+1)^2, a(4n) = n.", "unread"),
+        ("%F a(n) = 1 + 3*n = A999998(n).", "differs 0 0 1"),
+        ("%F a(n) = n^2. In general, a(n) = n^3.", "unread"),
+        ("%F a(n) = n^2 for n < 100.", "agrees"),
+    ]);
+    audits(
+        "1,6,1,8,0,3,3,9,8,8,7,4,9",
+        1,
+        &[("%F Equals 1/phi.", "shifted 1"), ("%F Equals 10*phi.", "shifted -1"), ("%K cons", "")],
+    );
+    for lines in [
+        &["%F Conjectures from _A. Writer_, Jan 01 2020:", "%F a(n) = n^3.", "%F a(n) = n^2."][..],
+        &["%F Probably a(n) = n^2."],
+        &["%F For small n, a(n) = n^2."],
+    ] {
+        let record = entry("0,1,4,9,16,25,36,49,64,81", 0, lines).parse().unwrap();
+        assert!(Audit::new(&record, TIME).unwrap().sequence().is_err(), "{lines:?}");
+    }
 }
 
 #[test]

@@ -358,3 +358,19 @@ fn automata_are_minimal() {
     // A state has the residues of the number so far and of its shift, and the last digit.
     assert_eq!(states("n % 7 == 0", Some(DigitSystem::of_field(&Real::phi()).unwrap())), 98);
 }
+
+#[test]
+fn a_digit_that_only_follows_others_counts_in_full() {
+    let sum: zeckon::expr::Expr = "sum(n = 0, 10^6, sumdigits(n, \"0->01,1->100\"))".parse().unwrap();
+    assert_eq!(sum.int().unwrap(), 11_328_711);
+}
+
+#[test]
+fn a_count_with_few_values_has_a_word_automaton() {
+    for text in ["sum(i = 0, n, i < 3)", "min(weight(n), 3)"] {
+        assert!(
+            text.parse::<zeckon::proof::Statement>().unwrap().automaton(None).unwrap().is_word_automaton(),
+            "{text}"
+        );
+    }
+}

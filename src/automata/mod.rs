@@ -11,6 +11,7 @@
 mod build;
 mod count;
 mod least;
+mod list;
 mod minimize;
 mod product;
 mod project;

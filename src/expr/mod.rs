@@ -32,7 +32,7 @@ pub use formula::Formula;
 pub(crate) use formula::{has_no_terms, machine_for};
 pub use program::{Interpreter, Program, Transcript};
 pub use syntax::is_incomplete;
-pub(crate) use syntax::refuse_decimal_comma;
+pub(crate) use syntax::{Summand, refuse_decimal_comma, summands};
 pub(crate) use value::Closure;
 pub use value::Value;
 pub(crate) use words::{BLOCK, Columns, WordFormula};

@@ -114,7 +114,11 @@ impl Candidate {
         let longest = lengths.iter().take_while(|all| all[0] <= bound.into()).count() - 1;
         let length = longest - longest % self.numeration.period();
         if std::mem::replace(&mut self.length, length) == length {
-            return Ok(None);
+            // Where the weights grow fast, a guess also counts once it has foreseen the members up to twice as far.
+            let is_due = !self.is_refuted && u64::from(bound) > 2 * lengths[length][0];
+            return Ok(self.guesses.clone().filter(|all| {
+                is_due && all.iter().zip(&*samples).all(|(dfa, sample)| self.foresees(dfa, sample))
+            }));
         }
         let guesses = samples
             .iter()
@@ -125,6 +129,25 @@ impl Candidate {
         let is_steady = std::mem::replace(&mut self.guesses, guesses) == self.guesses;
         self.is_refuted &= is_steady;
         Ok(self.guesses.clone().filter(|_| is_steady && !self.is_refuted))
+    }
+
+    /// Whether `dfa` accepts the members of `sample` that are longer than those it was guessed from, and there are some.
+    fn foresees(&self, dfa: &Dfa, sample: &Sample) -> bool {
+        let end = self.numeration.short_lengths()[self.length][0];
+        let mut later = sample
+            .tuples
+            .iter()
+            .filter(|tuple| tuple.iter().any(|&x| u64::from(x) >= end))
+            .take(2000)
+            .peekable();
+        let accepts = |tuple: &Tuple| {
+            let digits = tuple[..sample.arity]
+                .iter()
+                .map(|&x| self.numeration.encode(&x.into()))
+                .collect::<Result<Vec<_>>>();
+            digits.is_ok_and(|digits| dfa.accepts(&digits.iter().map(Vec::as_slice).collect::<Vec<_>>()))
+        };
+        later.peek().is_some() && later.all(accepts)
     }
 }
 

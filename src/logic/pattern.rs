@@ -37,6 +37,8 @@ pub(super) enum Pattern {
     LeastTerm,
     /// y is the weight of the highest nonzero digit of x, or both are 0.
     TopTerm,
+    /// y is a weight, and the digit of x in its place is at least this.
+    Reaches(u8),
     /// y has one nonzero digit, and the digit of x in that place is no less.
     Part,
     /// All nonzero digits of x are in places of this parity.
@@ -103,7 +105,8 @@ impl Pattern {
             },
             // In these two, the state tells whether y has had its digit.
             Self::TopTerm => (y == u8::from(state == 0 && x > 0)).then_some(state | usize::from(y)),
-            Self::Part if y == 0 => Some(state),
+            Self::Part | Self::Reaches(_) if y == 0 => Some(state),
+            Self::Reaches(digit) => (state == 0 && y == 1 && x >= *digit).then_some(1),
             Self::Part => (state == 0 && y <= x).then_some(1),
             // The states are: only zeros, and an even or an odd number of places since a nonzero digit.
             Self::Alternate { .. } if x == 0 => Some([0, 2, 1][state]),
@@ -145,7 +148,7 @@ impl Pattern {
             Self::Constant(_) => state == constant.len(),
             Self::LeastTerm => state != 1,
             Self::TopTerm | Self::Bitwise(_) => true,
-            Self::Part => state == 1,
+            Self::Part | Self::Reaches(_) => state == 1,
             Self::Alternate { odd } => state == 0 || state == 1 + usize::from(odd),
             Self::Statistic(_, _, value) => state.saturating_sub(1) == value as usize,
             Self::Shift { is_any } => is_any || state == 0,

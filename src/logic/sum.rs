@@ -158,6 +158,19 @@ impl Builder {
         };
         let number = Linear::variable(number);
         let parts = match statistic {
+            // A morphism may allow a digit after others that it does not allow after zeros.
+            Statistic::DigitSum if *self.numeration().origin() == crate::numeration::Origin::Morphism => {
+                let (unit, mut cases) = (self.variable(), Vec::new());
+                summed.push(unit);
+                for digit in 1..=self.numeration().max_digit() {
+                    let parts = [
+                        self.equal(&Linear::variable(unit), &i64::from(digit).into())?,
+                        self.matches(Pattern::Reaches(digit), &[&number, &item])?,
+                    ];
+                    cases.push(self.and(parts));
+                }
+                vec![self.or(cases)]
+            }
             Statistic::DigitSum => vec![self.has_term(&number, &item)?],
             Statistic::Length => vec![self.is_weight(&item)?, self.at_most(&item, &number)?],
             Statistic::TrailingZeros => {

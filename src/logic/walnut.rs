@@ -72,7 +72,16 @@ fn header(line: &str, given: Option<&DigitSystem>) -> Result<(DigitSystem, usize
             "an automaton may read up to {MOST_ARGUMENTS} numbers, all in one numeration"
         )));
     }
-    Ok((numeration, arity, is_reversed))
+    let is_whole = |list: &str| {
+        list.split(',').map(|digit| digit.trim().parse().ok()).eq((0..=numeration.max_digit()).map(Some))
+    };
+    match line.split(['{', '}']).skip(1).step_by(2).find(|list| !is_whole(list)) {
+        Some(list) => Err(Error::domain(format!(
+            "the digits {} are not those of the numeration \"{numeration}\"",
+            quote(list)
+        ))),
+        None => Ok((numeration, arity, is_reversed)),
+    }
 }
 
 impl Table {

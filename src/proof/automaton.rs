@@ -24,7 +24,7 @@ pub struct Automaton {
 }
 
 impl Automaton {
-    pub(super) fn new(variables: Vec<String>, mut table: Table) -> Result<Self> {
+    pub(crate) fn new(variables: Vec<String>, mut table: Table) -> Result<Self> {
         for (dfa, _) in &mut table.cases {
             *dfa = dfa.without_period()?.into();
         }

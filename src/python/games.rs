@@ -6,9 +6,8 @@ use pyo3::prelude::*;
 
 use super::call::repeatable;
 use super::object::{Integer, Object};
-use crate::expr::Expr;
 use crate::games::nim::{self, Cap};
-use crate::games::sum::{self, Move, Solver};
+use crate::games::sum::{Move, Solver};
 use crate::games::wythoff;
 use crate::{Error, Int, Result, context};
 
@@ -145,10 +144,10 @@ pub(super) fn wythoff_array(py: Python<'_>, row: Integer, column: Integer) -> Py
 #[pyfunction]
 pub(super) fn game(py: Python<'_>, text: &str) -> PyResult<Object> {
     repeatable(py, || {
-        let parts = sum::parse(text, |argument| argument.parse::<Expr>()?.into_int())?;
+        let parts = crate::rules::parse_sum(text, None)?;
         let solution = with_table((), |()| Solver::new(), |solver| solver.solve(&parts))?;
         let describe = |step: &Move| {
-            let piles = step.to.piles().into_iter().map(<&Int>::into).collect();
+            let piles = step.to.piles().iter().map(<&Int>::into).collect();
             (step.part + 1, Object::Tuple(piles))
         };
         Ok((solution.winning, solution.grundy, Object::list(solution.moves.iter().map(describe))))

@@ -6,6 +6,7 @@ mod nim;
 #[path = "../reference/games.rs"]
 mod reference;
 mod representations;
+mod rules;
 mod sum;
 mod verify;
 mod wythoff;

@@ -65,7 +65,11 @@ fn large_grundy_values_are_the_least_that_no_move_leads_to() {
         let pile = rng.u32(100_000..200_000);
         let (pile, cap) = (Int::from(pile), Cap::AtMost((pile >> rng.u32(..12)).into()));
         let value = table.value(&pile, &cap).unwrap();
-        assert!(nim::verify::grundy(&rules, &mut table, &pile, &cap, value).unwrap(), "{pile} {cap:?}");
+        assert!(
+            zeckon::games::verify::grundy(&rules, &mut table, &[pile.clone(), cap.most(&pile)], value)
+                .unwrap(),
+            "{pile} {cap:?}"
+        );
     }
     let small = Context::new().with_max_memory(1 << 20);
     let error = small.run(|| table.value(&GrundyTable::MAX_PILE.into(), &Cap::WholePile)).unwrap_err();

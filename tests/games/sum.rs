@@ -1,14 +1,13 @@
 use fastrand::Rng;
-use zeckon::expr::Expr;
-use zeckon::games::nim::Cap;
-use zeckon::games::sum::{self, Part, Solution, Solver, verify};
+use zeckon::games::sum::{Part, Solution, Solver, verify};
+use zeckon::games::{Heap, nim, wythoff};
 use zeckon::{ErrorKind, Int, Result};
 
 use crate::common::{cases, mutate, within};
 use crate::reference::{Game, Sums};
 
 fn parse(text: &str) -> Result<Vec<Part>> {
-    sum::parse(text, |argument| within(1000, || argument.parse::<Expr>()?.into_int()))
+    within(1000, || zeckon::rules::parse_sum(text, None))
 }
 
 /// The solution, which must pass its check.
@@ -25,9 +24,9 @@ fn moves(text: &str) -> Vec<String> {
 
 fn part(game: Game) -> Part {
     match game {
-        Game::Nim(pile, cap) => Part::Nim(pile.into(), Cap::AtMost(cap.into())),
-        Game::Wythoff(x, y) => Part::Wythoff(x.into(), y.into()),
-        Game::Heap(size) => Part::Heap(size.into()),
+        Game::Nim(pile, cap) => Part::new(nim::Rules::default(), [pile.into(), cap.into()]),
+        Game::Wythoff(x, y) => Part::new(wythoff::Rules::default(), [x.into(), y.into()]),
+        Game::Heap(size) => Part::new(Heap, [size.into()]),
     }
 }
 
@@ -82,7 +81,7 @@ fn wrong_solutions_fail_the_check() {
         |solution| solution.grundy = Some(77.into()),
         |solution| drop(solution.moves.pop()),
         |solution| solution.moves[0].part += 1,
-        |solution| solution.moves[0].to = Part::Heap(99.into()),
+        |solution| solution.moves[0].to = Part::new(Heap, [99.into()]),
         |solution| {
             (solution.winning, solution.grundy) = (false, Some(Int::ZERO));
             solution.moves.clear();
@@ -114,13 +113,13 @@ fn a_sum_may_be_typed_in_several_ways() {
 #[test]
 fn errors_mark_their_place() {
     for (text, marked, cause) in [
-        ("", "", "a game is missing"),
-        ("nim(3) + ", "", "part 2: a game is missing"),
+        ("", "", "empty"),
+        ("nim(3) + ", "", "ends where"),
         ("nim(3) + chess(4)", "chess(4)", "is not a game"),
         ("nim(3) - heap(4)", "nim(3) - heap(4)", "is not a game"),
         ("2*heap(4)", "2*heap(4)", "is not a game"),
-        ("nim(3", "(", "never closed"),
-        ("nim(3))", ")", "closes nothing"),
+        ("nim(3", "nim(", "never closed"),
+        ("nim(3))", ")", "no opening bracket"),
         ("wythoff(3)", "wythoff(3)", "takes 2 arguments, but has 1"),
         ("nim(10,000)", "10,000", "cannot group digits"),
         ("heap(1) + nim(5, 1/2)", "1/2", "part 2: argument 2"),

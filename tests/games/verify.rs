@@ -1,6 +1,7 @@
 //! Each check accepts the right answer and rejects wrong ones.
 
 use zeckon::Int;
+use zeckon::games::Position;
 use zeckon::games::nim::{self, Cap};
 use zeckon::games::wythoff::{self, Location, Side};
 
@@ -34,7 +35,13 @@ fn nim_answers() {
             let right = table.value(&pile, &cap).unwrap();
             for value in 0..15 {
                 assert_eq!(
-                    nim::verify::grundy(&rules, &mut table, &pile, &cap, value).unwrap(),
+                    zeckon::games::verify::grundy(
+                        &rules,
+                        &mut table,
+                        &[pile.clone(), cap.most(&pile)],
+                        value
+                    )
+                    .unwrap(),
                     value == right
                 );
             }
@@ -81,13 +88,26 @@ fn wythoff_boards() {
             let (x, y) = (&cell.0.into(), &cell.1.into());
             let right = table.value(x, y).unwrap();
             for value in [0, 1, right, right + 1] {
-                assert_eq!(wythoff::verify::grundy(&rules, &mut table, x, y, value).unwrap(), value == right);
+                assert_eq!(
+                    zeckon::games::verify::grundy(&rules, &mut table, &[x.clone(), y.clone()], value)
+                        .unwrap(),
+                    value == right
+                );
             }
             assert_eq!(wythoff::verify::verdict(&rules, x, y, true), right == 0);
-            losing.extend((right == 0).then_some((cell.0 as u32, cell.1 as u32)));
+            losing.extend((right == 0).then_some(Position::new([cell.0 as u32, cell.1 as u32])));
         }
-        let passes = |cells: &[(u32, u32)]| wythoff::verify::losing_positions(&rules, 12, cells);
-        assert!(passes(&losing) && !passes(&losing[1..]) && !passes(&[&losing[..], &[(12, 12)]].concat()));
+        let by_moves =
+            |cells: &[Position]| zeckon::games::verify::losing_positions(&rules, 12, cells).unwrap();
+        for passes in [&by_moves as &dyn Fn(&[Position]) -> bool, &|cells| {
+            wythoff::verify::losing_positions(&rules, 12, cells)
+        }] {
+            assert!(
+                passes(&losing)
+                    && !passes(&losing[1..])
+                    && !passes(&[&losing[..], &[Position::new([12, 12])]].concat())
+            );
+        }
     }
 }
 

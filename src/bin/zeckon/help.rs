@@ -9,7 +9,7 @@ const GROUPS: [(&str, &[&str]); 5] = [
     ("Calculate", &["eval", "run", "repl", "fib", "lucas", "cf", "zeck", "ostrowski"]),
     ("Sequences", &["table", "oeis", "recurrence", "beatty"]),
     ("Proofs and floating point", &["prove", "automaton", "precision"]),
-    ("Games and graphs", &["nim", "wythoff", "game", "kernel", "judge"]),
+    ("Games and graphs", &["nim", "wythoff", "rules", "game", "kernel", "judge"]),
     ("Help", &["completions", "man"]),
 ];
 

@@ -241,7 +241,8 @@ impl Session {
         self.queries([first, second], |session, [first, second]| query(session, first, second))
     }
 
-    fn queries<const N: usize>(
+    /// Runs `query` on some numbers. Each `-` takes one from each line of stdin.
+    pub fn queries<const N: usize>(
         &mut self,
         args: [&Arg; N],
         query: impl Fn(&mut Self, [Input; N]) -> Result + Sync,
@@ -275,6 +276,21 @@ impl Session {
             return Ok(());
         }
         Err(Failure::unverified())
+    }
+
+    /// As [`Self::verify`], for a `check` that may have no second route for this `subject`. That gets a warning.
+    pub fn verify_if_possible(
+        &self,
+        subject: &str,
+        check: impl FnOnce() -> zeckon::Result<Option<bool>>,
+    ) -> Result {
+        self.verify(|| {
+            let outcome = check()?;
+            if outcome.is_none() {
+                self.warn(format_args!("--verify has no second route for {subject}"));
+            }
+            Ok(outcome != Some(false))
+        })
     }
 
     /// Prints one answer, as `text` or as JSON `fields`, unless a [`Number`] in the fields is past the limit.

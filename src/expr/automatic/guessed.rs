@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use crate::automata::Dfa;
 use crate::logic::{Builder, Compiler, Linear, MOST_TRACKS, Relation, Sample, Tuple};
-use crate::{Context, Error, Int, Result, Setting, context};
+use crate::{Error, Int, Result, Setting, context};
 
 /// The most values that are computed for a guess, and the most time that this may take.
 const MOST_VALUES: u64 = 1 << 20;
@@ -70,7 +70,7 @@ impl Values {
         let is_new = |tuple: &Tuple| {
             tuple.iter().any(|&x| x >= known) && tuple[..arity].iter().all(|&x| x >= self.from)
         };
-        let outcome = Context::current().with_timeout(time).run(|| {
+        let outcome = context::within(time, || {
             for tuple in (0..count).map(tuple).filter(is_new) {
                 context::check()?;
                 let value = function(&tuple.map(Int::from)[..arity])?.to_i64();
@@ -81,9 +81,8 @@ impl Values {
                     value.ok_or_else(|| Error::domain("its values grow too fast for an automaton"))?,
                 ));
             }
-            Ok::<_, Error>(())
-        });
-        context::check()?;
+            Ok(())
+        })?;
         context::report(self.rows.len() as u64, None, "values");
         if outcome.as_ref().is_err_and(|error| error.settings().contains(&Setting::Timeout)) {
             return Ok(None);

@@ -239,7 +239,8 @@ impl Teacher for Definitions<'_, '_> {
                 let arguments: Vec<Value> = arguments.iter().cloned().map(Value::from).collect();
                 machine.call(tree, &arguments, &mut sink())?.to_int()
             };
-            values.sample(bound, value).map_err(|error| {
+            // A call that never ends would otherwise fill all memory.
+            super::with_memory(1 << 29, || values.sample(bound, value)).map_err(|error| {
                 error.within(&format!("no automaton follows {}", tree[own.function].title()), true)
             })
         };

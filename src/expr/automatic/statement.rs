@@ -107,6 +107,11 @@ impl<'a> Claim<'a> {
     }
 
     fn lower(&self, means: Means) -> Result<Lowered> {
+        self.lower_for(means, false)
+    }
+
+    /// Where it `counts_value`, a sum or a statistic of digits is a value if it has few.
+    fn lower_for(&self, means: Means, counts_value: bool) -> Result<Lowered> {
         let builder = self.numeration.as_ref().map_or_else(Builder::new, Builder::in_numeration);
         let (mut translator, (free, root)) =
             Translator::new(self.scope(), &self.effects, (builder, means), |lowering| {
@@ -117,7 +122,15 @@ impl<'a> Claim<'a> {
         let read = |this: &mut Translator| {
             let variables = free.iter().map(|&variable| this.bind(variable)).collect::<Result<Vec<_>>>()?;
             let term = this.term(root)?;
-            let value = if let Term::Number(number) = &term { number.as_integer().cloned() } else { None };
+            let value = match &term {
+                Term::Number(number) if !this.builder.depends_on_statistic(number) => Some(number.clone()),
+                Term::Number(number) if counts_value => this.count(&number.into(), root)?,
+                Term::Polynomial(polynomial, origin) if counts_value => this
+                    .count(polynomial, *origin)
+                    .or_else(|error| if is_final(&error) { Err(error) } else { Ok(None) })?,
+                Term::Number(_) | Term::Polynomial(..) | Term::Known(_) | Term::Truth(_) => None,
+            };
+            let value = value.and_then(|number| number.as_integer().cloned());
             Ok((variables, value, this.truth(&term).map_err(|error| this.graph.locate(error, root))?))
         };
         let (variables, value, formula) =
@@ -150,8 +163,8 @@ impl<'a> Claim<'a> {
 
     /// The automaton of each value if there are few, and else that of where the claim is true.
     pub fn table(&self) -> Result<Table> {
-        let mut lowered = match self.lower(Means::Direct) {
-            Err(error) if !is_final(&error) => self.lower(Means::Guesses)?,
+        let mut lowered = match self.lower_for(Means::Counts, true) {
+            Err(error) if !is_final(&error) => self.lower_for(Means::Guesses, true)?,
             outcome => outcome?,
         };
         self.check_faults(&mut lowered)?;

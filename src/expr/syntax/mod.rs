@@ -13,6 +13,7 @@ mod oeis;
 mod operator;
 mod parse;
 mod primary;
+mod summands;
 mod token;
 mod usage;
 
@@ -21,6 +22,7 @@ use std::ops::Index;
 use std::sync::Arc;
 
 pub(super) use form::{Form, Purpose};
+pub(crate) use summands::{Summand, summands};
 pub use token::is_incomplete;
 pub(crate) use token::refuse_decimal_comma;
 pub(super) use usage::{SERIES_PRECISION, Usage};

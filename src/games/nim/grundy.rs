@@ -69,15 +69,11 @@ impl GrundyTable {
         Ok(self.look_up(pile, cap))
     }
 
-    /// Each move from a position, in ascending order, with the Grundy value that it leaves.
-    pub(in crate::games) fn moves(
-        &mut self,
-        pile: &Int,
-        cap: &Cap,
-    ) -> Result<impl Iterator<Item = (usize, u32)>> {
-        let (pile, cap) = self.grow_to(pile, cap)?;
-        let table = &*self;
-        Ok((1..=cap).map(move |take| (take, table.look_up(pile - take, table.rules.small_cap_after(take)))))
+    pub(super) fn value_at(&mut self, pile: usize, cap: usize) -> Result<u32> {
+        if pile + 1 >= self.starts.len() {
+            self.grow_to(&pile.into(), &Cap::WholePile)?;
+        }
+        Ok(self.look_up(pile, cap))
     }
 
     /// Fills the table up to `pile`. Returns the pile and the most that may be taken from it.

@@ -4,6 +4,7 @@
 //! the player who takes the last counter wins. Fibonacci Nim has K = 2.
 
 mod fibonacci;
+mod game;
 mod grundy;
 mod recurrence;
 mod take_away;
@@ -22,7 +23,7 @@ use crate::{Error, Int, Result, Setting, context};
 /// # Errors
 /// If the graph would pass the limit on arcs.
 pub fn graph(rules: &Rules, size: usize) -> Result<GameGraph> {
-    GameGraph::of_nim(rules, size)
+    GameGraph::new(rules.clone(), size)
 }
 
 /// How much the player about to move may take.
@@ -57,7 +58,7 @@ impl Cap {
         }
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    fn check(&self) -> Result<()> {
         match self {
             Self::AtMost(most) => most.require_non_negative("the cap"),
             Self::AllButOne | Self::WholePile => Ok(()),
@@ -183,7 +184,7 @@ impl Rules {
     }
 
     /// The cap after a move of `take`, for a table or a graph.
-    pub(super) fn small_cap_after(&self, take: usize) -> usize {
+    fn small_cap_after(&self, take: usize) -> usize {
         if self.factor.is_none() {
             return take.saturating_mul(2);
         }
@@ -193,17 +194,17 @@ impl Rules {
 
 /// The digits that a list of numbers has used.
 #[derive(Clone)]
-pub(super) struct Budget {
+struct Budget {
     spent: u64,
     list: &'static str,
 }
 
 impl Budget {
-    pub(super) fn new(list: &'static str) -> Self {
+    fn new(list: &'static str) -> Self {
         Self { spent: 0, list }
     }
 
-    pub(super) fn spend(&mut self, digits: u64) -> Result<()> {
+    fn spend(&mut self, digits: u64) -> Result<()> {
         context::check()?;
         let limit = context::max_digits().get();
         self.spent = self.spent.saturating_add(digits);

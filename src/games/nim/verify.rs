@@ -1,7 +1,7 @@
 //! Checks answers about a take-away game by a second method. Each function returns whether the answer is right.
 
-use super::{Cap, GrundyTable, Rules, take_away};
-use crate::games::mex;
+use super::{Cap, Rules, take_away};
+
 use crate::limits::MaxDigits;
 use crate::numeration::Zeckendorf;
 use crate::{Int, Result, context, fibonacci};
@@ -54,17 +54,6 @@ pub fn winning_moves(rules: &Rules, pile: &Int, cap: &Cap, moves: &[Int]) -> Res
         }
     }
     Ok(are_terms(rules, pile, &terms)? && expected == moves)
-}
-
-/// Checks a Grundy value: it is the least that no move leads to, and it is 0 exactly if the closed form says "lose".
-///
-/// The values after each move come from `table`, which must be for the same rules.
-///
-/// # Errors
-/// As [`GrundyTable::value`].
-pub fn grundy(rules: &Rules, table: &mut GrundyTable, pile: &Int, cap: &Cap, value: u32) -> Result<bool> {
-    let least_missing = mex(table.moves(pile, cap)?.map(|(_, value)| value));
-    Ok(value == least_missing && (value == 0) == rules.smallest_winning_move(pile, cap)?.is_none())
 }
 
 /// Whether `terms` are losing piles that add up to `pile`, each more than K times the next.

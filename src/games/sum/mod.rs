@@ -3,103 +3,61 @@
 //! The Grundy value of a sum is the exclusive or of the values of its parts (Sprague and Grundy). A move wins if it
 //! makes that 0.
 
-mod parse;
 pub mod verify;
 
+use std::collections::HashMap;
 use std::fmt;
+use std::sync::Arc;
 
-pub use parse::parse;
-
-use super::nim::{self, Cap};
-use super::wythoff;
+use super::{Game, Grundy, Play};
 use crate::{Error, Int, Result, context};
 
-/// A position in one of the games that can be added. It is displayed as [`parse`] reads it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Part {
-    /// A pile of Fibonacci Nim, and its cap. Only moves in this part change the cap.
-    Nim(Int, Cap),
-    /// The two piles of Wythoff's game.
-    Wythoff(Int, Int),
-    /// A heap of plain Nim, from which a move takes any number.
-    Heap(Int),
+/// A position in a game of normal play. It is displayed as [`parse_sum`](crate::rules::parse_sum) reads it.
+#[derive(Clone, Debug)]
+pub struct Part {
+    game: Arc<dyn Game>,
+    piles: Vec<Int>,
 }
 
 impl Part {
-    /// The one or two piles.
-    pub fn piles(&self) -> Vec<&Int> {
-        match self {
-            Self::Nim(pile, _) | Self::Heap(pile) => vec![pile],
-            Self::Wythoff(x, y) => vec![x, y],
-        }
+    /// The position of `game` that has these `piles`.
+    pub fn new(game: impl Game + 'static, piles: impl Into<Vec<Int>>) -> Self {
+        Self { game: Arc::new(game), piles: piles.into() }
+    }
+
+    /// The piles of counters.
+    pub fn piles(&self) -> &[Int] {
+        &self.piles[..self.game.piles_of_counters().min(self.piles.len())]
+    }
+
+    fn with(&self, piles: Vec<Int>) -> Self {
+        Self { game: self.game.clone(), piles }
     }
 
     fn check(&self) -> Result<()> {
-        self.piles().into_iter().try_for_each(|pile| pile.require_non_negative("a pile"))?;
-        match self {
-            Self::Nim(_, cap) => cap.check(),
-            Self::Wythoff(..) | Self::Heap(_) => Ok(()),
-        }
-    }
-
-    fn has_moves(&self) -> bool {
-        match self {
-            Self::Nim(pile, cap) => !cap.most(pile).is_zero(),
-            Self::Wythoff(x, y) => !(x.is_zero() && y.is_zero()),
-            Self::Heap(size) => !size.is_zero(),
+        match self.game.play() == Play::default() {
+            true => self.game.check(&self.piles),
+            false => Err(Error::domain("only games of normal play can be added")),
         }
     }
 
     /// Refuses a part whose Grundy value would need a table past its limit.
     fn check_table(&self) -> Result<()> {
-        match self {
-            Self::Nim(pile, _) => super::table_index(pile, nim::GrundyTable::MAX_PILE).map(drop),
-            Self::Wythoff(x, y) => super::table_index(x.max(y), wythoff::GrundyTable::MAX_PILE).map(drop),
-            Self::Heap(_) => Ok(()),
-        }
-    }
-
-    /// Whether this game alone is losing, by its closed form.
-    fn is_losing(&self) -> Result<bool> {
-        match self {
-            Self::Nim(pile, cap) => Ok(nim::Rules::default().smallest_winning_move(pile, cap)?.is_none()),
-            Self::Wythoff(x, y) => wythoff::Rules::default().is_losing(x, y),
-            Self::Heap(size) => Ok(size.is_zero()),
-        }
-    }
-
-    /// What each winning move of this game alone leaves, by its closed form, sorted by piles.
-    fn winning_moves(&self) -> Result<Vec<Self>> {
-        Ok(match self {
-            Self::Nim(pile, cap) => {
-                let takes = nim::Rules::default().winning_moves(pile, cap)?;
-                // Each move is listed by the pile that it leaves, which is as long as this one.
-                let digits = (takes.len() as u64).saturating_mul(pile.decimal_len());
-                nim::Budget::new("the winning moves").spend(digits)?;
-                takes.iter().rev().map(|take| Self::after_take(pile, take)).collect()
-            }
-            Self::Wythoff(x, y) => {
-                wythoff::solve(x, y)?.moves.into_iter().map(|(x, y)| Self::Wythoff(x, y)).collect()
-            }
-            Self::Heap(size) => (!size.is_zero()).then_some(Self::Heap(Int::ZERO)).into_iter().collect(),
-        })
-    }
-
-    fn after_take(pile: &Int, take: &Int) -> Self {
-        Self::Nim(pile - take, Cap::AtMost(take * 2))
+        if self.game.is_heap() { Ok(()) } else { self.game.position(&self.piles).map(drop) }
     }
 }
 
+impl PartialEq for Part {
+    fn eq(&self, other: &Self) -> bool {
+        self.piles == other.piles && self.game.name() == other.game.name()
+    }
+}
+
+impl Eq for Part {}
+
 impl fmt::Display for Part {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Nim(pile, Cap::AllButOne) => write!(f, "nim({pile})"),
-            Self::Nim(pile, Cap::WholePile) => write!(f, "nim({pile}, {pile})"),
-            Self::Nim(pile, Cap::AtMost(cap)) => write!(f, "nim({pile}, {cap})"),
-            Self::Wythoff(x, y) => write!(f, "wythoff({x}, {y})"),
-            Self::Heap(size) => write!(f, "heap({size})"),
-        }
+        f.write_str(&self.game.spelling(&self.piles))
     }
 }
 
@@ -128,24 +86,22 @@ pub struct Solution {
 /// Solves sums, and keeps its Grundy tables from one to the next.
 ///
 /// ```
-/// # use zeckon::games::sum::{Part, Solver};
-/// let parts = [Part::Wythoff(10.into(), 20.into()), Part::Heap(7.into())];
+/// # use zeckon::games::{Heap, sum::{Part, Solver}, wythoff};
+/// let parts = [Part::new(wythoff::Rules::default(), [10.into(), 20.into()]), Part::new(Heap, [7.into()])];
 /// let solution = Solver::new().solve(&parts)?;
 /// assert_eq!(solution.grundy, Some(27.into()));
 /// assert_eq!(solution.moves[0].to.to_string(), "wythoff(10, 12)");
 /// # Ok::<(), zeckon::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Default)]
 pub struct Solver {
-    nim: nim::GrundyTable,
-    wythoff: wythoff::GrundyTable,
+    tables: HashMap<String, Box<dyn Grundy>>,
 }
 
 impl Solver {
     /// A solver with empty tables.
     pub fn new() -> Self {
-        let (nim, wythoff) = Default::default();
-        Self { nim: nim::GrundyTable::new(nim), wythoff: wythoff::GrundyTable::new(wythoff) }
+        Self::default()
     }
 
     /// The verdict on the sum of `parts`, and every winning move.
@@ -161,14 +117,20 @@ impl Solver {
         for (index, part) in parts.iter().enumerate() {
             context::check()?;
             part.check().map_err(in_part(index))?;
-            all_losing = all_losing && part.is_losing()?;
+            all_losing = all_losing && part.game.is_losing(&part.piles).map_err(in_part(index))?;
         }
         if all_losing {
             return Ok(Solution { winning: false, grundy: Some(Int::ZERO), moves: Vec::new() });
         }
-        let live = with_moves(parts);
+        let live = with_moves(parts)?;
         if let [(index, part)] = live[..] {
-            let moves = part.winning_moves()?.into_iter().map(|to| Move { part: index, to }).collect();
+            let moves = part
+                .game
+                .solve(&part.piles)?
+                .moves
+                .into_iter()
+                .map(|to| Move { part: index, to: part.with(to) })
+                .collect();
             let grundy = part.check_table().is_ok().then(|| self.value(part)).transpose()?;
             return Ok(Solution { winning: true, grundy, moves });
         }
@@ -186,40 +148,46 @@ impl Solver {
         Ok(Solution { winning: !total.is_zero(), grundy: Some(total), moves })
     }
 
+    fn table(&mut self, part: &Part) -> &mut dyn Grundy {
+        &mut **self.tables.entry(part.game.name()).or_insert_with(|| part.game.table(0))
+    }
+
     fn value(&mut self, part: &Part) -> Result<Int> {
-        match part {
-            Part::Nim(pile, cap) => self.nim.value(pile, cap).map(Int::from),
-            Part::Wythoff(x, y) => self.wythoff.value(x, y).map(Int::from),
-            Part::Heap(size) => Ok(size.clone()),
+        match part.game.is_heap() {
+            true => Ok(part.piles[0].clone()),
+            false => self.table(part).at(&*part.game, part.game.position(&part.piles)?).map(Int::from),
         }
     }
 
     /// The positions of the given Grundy value that one move leads to, sorted by piles.
     fn moves_to_value(&mut self, part: &Part, value: &Int) -> Result<Vec<Part>> {
-        let small = u32::try_from(value).ok();
-        let mut found: Vec<_> = match part {
-            Part::Nim(pile, cap) => {
-                let takes = self.nim.moves(pile, cap)?.filter(|&(_, left)| Some(left) == small);
-                takes.map(|(take, _)| Part::after_take(pile, &take.into())).collect()
-            }
-            Part::Wythoff(x, y) => {
-                let positions = self.wythoff.moves(x, y)?.filter(|&(_, left)| Some(left) == small);
-                positions.map(|((x, y), _)| Part::Wythoff(x.into(), y.into())).collect()
-            }
-            Part::Heap(size) => (value < size).then(|| Part::Heap(value.clone())).into_iter().collect(),
-        };
-        found.sort_by(|a, b| a.piles().cmp(&b.piles()));
-        Ok(found)
+        if part.game.is_heap() {
+            return Ok(Vec::from_iter((*value < part.piles[0]).then(|| part.with(vec![value.clone()]))));
+        }
+        let (table, small, mut found) = (self.table(part), u32::try_from(value).ok(), Ok(Vec::new()));
+        part.game.for_each_move(part.game.position(&part.piles)?, &mut |to| match (
+            &mut found,
+            table.at(&*part.game, to),
+        ) {
+            (Ok(all), Ok(own)) => all.extend((Some(own) == small).then(|| part.game.shown(to))),
+            (Ok(_), Err(error)) => found = Err(error),
+            (Err(_), _) => {}
+        })?;
+        let found: std::collections::BTreeSet<_> = found?.into_iter().collect();
+        Ok(found.into_iter().map(|to| part.with(to.to_ints())).collect())
     }
 }
 
-impl Default for Solver {
-    fn default() -> Self {
-        Self::new()
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.tables.keys()).finish()
     }
 }
 
 /// The parts that have a move, with their indices. The others do not affect the game.
-fn with_moves(parts: &[Part]) -> Vec<(usize, &Part)> {
-    parts.iter().enumerate().filter(|(_, part)| part.has_moves()).collect()
+fn with_moves(parts: &[Part]) -> Result<Vec<(usize, &Part)>> {
+    let live = |(index, part): (usize, &Part)| {
+        part.game.has_moves(&part.piles).map(|has| has.then_some((index, &parts[index]))).transpose()
+    };
+    parts.iter().enumerate().filter_map(live).collect()
 }

@@ -41,7 +41,14 @@ impl GrundyTable {
     /// # Errors
     /// If a pile is negative or above [`Self::MAX_PILE`].
     pub fn value(&mut self, x: &Int, y: &Int) -> Result<u32> {
-        let (x, y) = (table_index(x.min(y), Self::MAX_PILE)?, table_index(x.max(y), Self::MAX_PILE)?);
+        self.value_at(table_index(x.min(y), Self::MAX_PILE)?, table_index(x.max(y), Self::MAX_PILE)?)
+    }
+
+    pub(super) fn value_at(&mut self, x: usize, y: usize) -> Result<u32> {
+        let (x, y) = (x.min(y), x.max(y));
+        if y > Self::MAX_PILE {
+            return self.value(&x.into(), &y.into());
+        }
         let (height, width) = (self.rows.len(), self.rows.first().map_or(0, Vec::len));
         if x >= height || y >= width {
             // Doubling keeps a run of growing questions within a constant factor of the last.
@@ -52,17 +59,6 @@ impl GrundyTable {
             self.rows = fill(&self.rules, height, grown(width, y).max(height))?;
         }
         Ok(self.rows[x][y].into())
-    }
-
-    /// Each position that one move leads to, with its Grundy value.
-    pub(in crate::games) fn moves(
-        &mut self,
-        x: &Int,
-        y: &Int,
-    ) -> Result<impl Iterator<Item = ((usize, usize), u32)>> {
-        self.value(x, y)?;
-        let (moves, rows) = (self.rules.moves(x.try_into()?, y.try_into()?), &self.rows);
-        Ok(moves.map(|(u, v)| ((u, v), rows[u.min(v)][u.max(v)].into())))
     }
 }
 

@@ -6,6 +6,7 @@
 mod array;
 mod classic;
 mod fraenkel;
+mod game;
 mod grundy;
 pub mod verify;
 
@@ -78,7 +79,7 @@ pub fn solve(x: &Int, y: &Int) -> Result<Solution> {
 /// # Errors
 /// If the graph would pass the limit on arcs.
 pub fn graph(rules: &Rules, size: usize) -> Result<GameGraph> {
-    GameGraph::of_wythoff(rules, size)
+    GameGraph::new(rules.clone(), size)
 }
 
 /// A variant of the game. The default is Wythoff's own: a = 1, in normal play.
@@ -182,13 +183,13 @@ impl Rules {
     }
 
     /// The positions that one move leads to from piles of `x` and `y`.
-    pub(super) fn moves(&self, x: usize, y: usize) -> impl Iterator<Item = (usize, usize)> + use<> {
+    fn targets_of_moves(&self, x: usize, y: usize) -> impl Iterator<Item = (usize, usize)> + use<> {
         let from_one = (0..x).map(move |u| (u, y)).chain((0..y).map(move |v| (x, v)));
         from_one.chain(self.takes_from_both(x, y).map(move |(s, t)| (x - s, y - t)))
     }
 
     /// The amounts that one move may take from both piles.
-    pub(super) fn takes_from_both(&self, x: usize, y: usize) -> impl Iterator<Item = (usize, usize)> + use<> {
+    fn takes_from_both(&self, x: usize, y: usize) -> impl Iterator<Item = (usize, usize)> + use<> {
         let a = self.width(x.max(y));
         (1..=x).flat_map(move |s| (s.saturating_sub(a) + 1..=y.min(s + a - 1)).map(move |t| (s, t)))
     }

@@ -2,8 +2,8 @@
 //!
 //! The checks use the inequalities that define the losing positions, with no square root and no approximation.
 
-use super::{GrundyTable, Location, Rules, Side, Solution};
-use crate::games::mex;
+use super::{Location, Rules, Side, Solution};
+use crate::games::Position;
 use crate::{Int, Result};
 
 /// Checks that (`lower`, `upper`) is the `k`-th losing position. It costs a few products.
@@ -81,21 +81,8 @@ pub fn array(row: &Int, column: &Int, entry: &Int) -> Result<bool> {
     super::locate(entry).map(|found| found.row == *row && Int::from(found.column) == *column)
 }
 
-/// Checks a Grundy value: it is the least that no move leads to, and it is 0 exactly if [`verdict`] says "lose".
-///
-/// The values after each move come from `table`, which must be for the same rules.
-///
-/// # Errors
-/// As [`GrundyTable::value`].
-pub fn grundy(rules: &Rules, table: &mut GrundyTable, x: &Int, y: &Int, value: u32) -> Result<bool> {
-    let after_moves = table.moves(x, y)?.map(|(_, value)| value);
-    // In misère play, two empty piles count as having one move, to a losing position.
-    let end = (rules.is_misere() && x.is_zero() && y.is_zero()).then_some(0);
-    Ok(value == mex(after_moves.chain(end)) && verdict(rules, x, y, value == 0))
-}
-
 /// Checks that `losing` lists every losing position with piles up to `size`, each once, in any order.
-pub fn losing_positions(rules: &Rules, size: u32, losing: &[(u32, u32)]) -> bool {
+pub fn losing_positions(rules: &Rules, size: u32, losing: &[Position]) -> bool {
     // The smaller pile of the k-th losing position rises with k, so one pass over both finds them all.
     let (mut expected, mut k) = (Vec::new(), Int::ZERO);
     for lower in 0..=size {
@@ -109,7 +96,7 @@ pub fn losing_positions(rules: &Rules, size: u32, losing: &[(u32, u32)]) -> bool
     }
     expected.sort_unstable();
     expected.dedup();
-    let mut losing = losing.to_vec();
+    let mut losing: Vec<_> = losing.iter().map(|position| (position[0], position[1])).collect();
     losing.sort_unstable();
     losing == expected
 }

@@ -61,7 +61,10 @@ impl DigitSystem {
                 "a numeration may have {MOST_LETTERS} coefficients, up to 255"
             )));
         }
-        let system = Self::of_morphism(&expansion_of_one(coefficients).ok_or_else(not_pisot)?, 0)?;
+        let unfit = || {
+            Error::domain("no numeration has this recurrence: its greatest root must be a Pisot number, and the greedy digits of its weights must allow a 0 after them").with_hint("coefficients that never rise, such as 2,2,1, always do")
+        };
+        let system = Self::of_morphism(&expansion_of_one(coefficients).ok_or_else(unfit)?, 0)?;
         // What the recurrence leaves over has an order of at most the number of letters.
         let weights: Vec<Int> =
             system.lengths().take(2 * MOST_LETTERS).map(|mut all| all.swap_remove(0)).collect();
@@ -69,7 +72,7 @@ impl DigitSystem {
             let earlier = run.iter().rev().skip(1).zip(coefficients).map(|(weight, &factor)| weight * factor);
             earlier.sum::<Int>() == run[coefficients.len()]
         };
-        weights.windows(coefficients.len() + 1).all(follows).then_some(system).ok_or_else(not_pisot)
+        weights.windows(coefficients.len() + 1).all(follows).then_some(system).ok_or_else(unfit)
     }
 }
 

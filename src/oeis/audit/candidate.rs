@@ -15,6 +15,8 @@ pub(super) struct Candidate {
     pub is_doubtful: bool,
     /// Whether another reading of the line fits the terms too.
     pub has_rival: bool,
+    /// Why another side of its chain of equalities was not checked, if one was not.
+    pub omission: Option<String>,
     /// What a name or a formula says, or else the text of a program.
     pub claim: Option<Claim>,
     pub program: String,

@@ -22,6 +22,7 @@ pub(super) fn line(line: Line, known: &Known, time: Duration) -> Fit<Vec<Candida
         is_conjecture: line.is_conjecture,
         is_doubtful: false,
         has_rival: false,
+        omission: None,
         claim: None,
         program: line.text,
         verdict: Verdict::Unread { reason: String::new() },
@@ -69,7 +70,7 @@ impl Fitter<'_> {
             own.as_ref().is_ok_and(|all| all.iter().all(|one| one.verdict.fits()))
         };
         let mut all = Vec::new();
-        for Reading { claims, certainty } in readings {
+        for Reading { claims, certainty, omission } in readings {
             if doubt.is_none() && all.iter().any(fits) {
                 break;
             }
@@ -84,7 +85,18 @@ impl Fitter<'_> {
             });
             let each = each.collect::<Result<Vec<_>>>()?;
             all.push(match each.iter().any(Result::is_ok) {
-                true => Ok(each.into_iter().flatten().collect()),
+                true => {
+                    let unchecked = each
+                        .iter()
+                        .find_map(|own| own.as_ref().err().cloned())
+                        .filter(|_| matches!(claims[0], Claim::Terms(_)));
+                    let omission = omission.as_ref().map(|error| error.message().into()).or(unchecked);
+                    Ok(each
+                        .into_iter()
+                        .flatten()
+                        .map(|one| Candidate { omission: omission.clone(), ..one })
+                        .collect())
+                }
                 false => each.into_iter().collect(),
             });
         }
@@ -185,7 +197,7 @@ impl Fitter<'_> {
         own.renumbered(self.known.offset, self.known.before(from).to_vec(), shift)
     }
 
-    /// A line that lists terms with no indices. It may leave out the first few.
+    /// A line that lists terms with no indices. A program may leave out the first few, and a constant its leading zeros.
     fn list(self, sequence: Sequence, blank: &Candidate) -> Fit<Candidate> {
         let (known, mut started) = (self.known, None);
         let outcomes = Outcomes::within(self.time, |own| {
@@ -203,7 +215,7 @@ impl Fitter<'_> {
             let shift = if is_digits && zeros > 0 && outcomes.tally(known, zeros).wrong.is_empty() {
                 Some((zeros, outcomes.tally(known, zeros)))
             } else {
-                outcomes.shift(known)
+                outcomes.shift(known).filter(|_| candidate.claim.is_none())
             };
             if let Some((omitted @ 1.., tally)) = shift.filter(|_| !candidate.verdict.fits()) {
                 let verdict = Verdict::Agrees { checked: tally.last + omitted };
@@ -215,6 +227,14 @@ impl Fitter<'_> {
                     shift: -omitted,
                     ..candidate
                 };
+            }
+            // The offset says where the point is.
+            let misplaced = started
+                .as_ref()
+                .filter(|_| is_digits && candidate.verdict.fits())
+                .map_or(0, |own| own.offset() - known.offset - candidate.shift);
+            if misplaced != 0 {
+                candidate.verdict = Verdict::Shifted { shift: -misplaced };
             }
             let sequence = started.map(|own| {
                 let shift = own.offset() - known.offset + candidate.shift;

@@ -76,7 +76,8 @@ pub(super) fn read(record: &Record, time: Duration) -> Result<Vec<Line>> {
     let (mut lines, mut named, mut block) = (Vec::new(), Glosses::default(), Block::default());
     for Field { letter, line: number, text } in name.cloned().into_iter().chain(formulas(record)) {
         let is_name = letter == 'N';
-        let (opens, closes) = (text.contains("(Start)"), text.contains("(End)"));
+        let (opens, closes) =
+            (text.to_lowercase().contains("(start)"), text.to_lowercase().contains("(end)"));
         if opens {
             block = Block { is_open: true, ..Block::default() };
         }
@@ -88,15 +89,20 @@ pub(super) fn read(record: &Record, time: Duration) -> Result<Vec<Line>> {
         if block.is_unsure {
             readings.iter_mut().flatten().for_each(|reading| reading.certainty = Certainty::Unsure);
         }
-        let (words, is_conjecture) = (bare(&text).to_lowercase(), is_conjecture || block.is_conjecture);
+        let (words, is_guess) = (bare(&text).to_lowercase(), is_conjecture || notation::is_guess(&text));
+        // A heading with no "(Start)" reaches to the first line that is signed.
+        let is_signed = text.contains("- _");
+        let is_conjecture = is_guess || (block.is_conjecture && (block.is_open || !is_signed));
         let is_heading = (opens && readings.is_err()) || words.trim_end().ends_with(':');
-        let is_signature = opens && notation::is_heading(&text);
-        let defines =
-            ["let ", "define", "denote", "suppose", "assume"].iter().any(|word| words.contains(word));
+        let is_signature = is_heading && notation::is_heading(&text);
+        let defines = !words.contains("a(n)")
+            || ["let ", "define", "denote", "suppose", "assume"].iter().any(|word| words.contains(word));
         block.is_unsure = (block.is_unsure && block.is_open)
             || (!is_name && !is_understood && !is_signature && (is_heading || (defines && block.is_open)));
-        block.is_conjecture = (block.is_conjecture && block.is_open)
-            || (is_heading && (is_conjecture || words.contains("conjectur") || words.contains("empirical")));
+        block.is_conjecture = (block.is_conjecture && (block.is_open || !is_signed))
+            || (!is_name
+                && notation::is_guess(&text)
+                && (is_heading || (block.is_open && readings.is_err())));
         match (is_name, block.is_open) {
             (true, _) => named = glosses,
             (false, true) => block.glosses = block.glosses.with(&glosses),
@@ -122,7 +128,7 @@ pub(super) fn read(record: &Record, time: Duration) -> Result<Vec<Line>> {
     });
     let shape = Shape { id: record.id().map(String::from), expansion, order };
     lines.extend(programs(record).into_iter().map(|Field { line, text, .. }| {
-        let is_conjecture = text.to_lowercase().contains("conjectur");
+        let is_conjecture = notation::is_guess(&text.replace('?', ""));
         Line { number: line, text, is_name: false, is_conjecture, content: Content::Program(shape.clone()) }
     }));
     lines.sort_by_key(|line| line.number);

@@ -127,8 +127,13 @@ impl Audit {
         for finding in &mut findings {
             let own = candidates.iter().filter(|candidate| candidate.line == finding.line);
             if let Some(gravest) = own.max_by_key(|candidate| candidate.verdict.gravity()) {
-                (finding.verdict, finding.program) =
-                    (gravest.verdict.clone(), gravest.claim.as_ref().map(Claim::program));
+                let in_part = gravest.omission.as_ref().filter(|_| gravest.verdict.fits()).map(|reason| {
+                    Verdict::Unread { reason: format!("the rest of the line fits the terms, but {reason}") }
+                });
+                (finding.verdict, finding.program) = (
+                    in_part.unwrap_or_else(|| gravest.verdict.clone()),
+                    gravest.claim.as_ref().map(Claim::program),
+                );
             }
         }
         Ok(Self { findings, candidates })
@@ -156,7 +161,7 @@ impl Audit {
             });
             match conjecture {
                 Some(Candidate { line, .. }) => Error::domain(format!(
-                    "only line {line} gives the terms of this entry, and it is a conjecture"
+                    "only line {line} gives the terms of this entry, and it is a conjecture, or comes with prose that may limit it"
                 ))
                 .with_hint("to use it anyway, give that line alone"),
                 None => Error::domain("no line of this entry gives its terms")
@@ -186,8 +191,9 @@ impl Audit {
 
     /// What the best line says, if that is no program, and the index from which it does.
     pub(super) fn best_claim(&self) -> Option<(&Claim, i64)> {
-        let best =
-            self.best().filter(|best| best.verdict.fits() && (best.shift == 0 || best.function.is_none()))?;
+        let best = self.best().filter(|best| {
+            best.verdict.fits() && (best.shift == 0 || matches!(best.claim, Some(Claim::Constant { .. })))
+        })?;
         Some((best.claim.as_ref()?, best.from))
     }
 

@@ -7,7 +7,7 @@ use super::Verdict;
 use super::candidate::Candidate;
 use crate::context::{self, Library};
 use crate::expr::{Formula, Value};
-use crate::sequence::notation::TermRule;
+use crate::sequence::notation::{CONTRADICTION, TermRule};
 use crate::{Context, Error, ErrorKind, Int, Result, Setting};
 
 /// How many right terms show that a line was read as it is meant.
@@ -66,10 +66,18 @@ pub(super) enum Outcome {
     Silent,
 }
 
+fn is_contradiction(error: &Error) -> bool {
+    error.message().contains(CONTRADICTION)
+}
+
 impl Outcome {
     pub fn of(value: Result<Value>) -> Result<Self> {
         let number = match value {
-            Err(error) if error.kind() == ErrorKind::Domain && !error.settings().contains(&Setting::Oeis) => {
+            Err(error)
+                if error.kind() == ErrorKind::Domain
+                    && !error.settings().contains(&Setting::Oeis)
+                    && !is_contradiction(&error) =>
+            {
                 return Ok(Self::Silent);
             }
             value => value?.into_real()?,
@@ -178,6 +186,7 @@ impl Outcomes {
         };
         let (Some(&first_wrong), Some(&last_wrong)) = (wrong.first(), wrong.last()) else {
             return match &self.error {
+                Some(error) if is_contradiction(error) => Err(CONTRADICTION.into()),
                 _ if matches >= known.terms.len().min(3) => {
                     with(Verdict::Agrees { checked: last }, matches, from, 0)
                 }

@@ -36,10 +36,12 @@ pub(super) fn compare(
             (None, _) => Comparison::Equal,
             (Some(refutation), Some(Claim::Terms(_))) => {
                 let n = refutation.values.first().cloned().unwrap_or_default();
-                Comparison::Different(
-                    n.clone(),
-                    Outcome::of(Formula::generated(&definitions, Some("line_"))?.value_at(&n))?,
-                )
+                let at = |function| Formula::generated(&definitions, Some(function))?.value_at(&n);
+                if at("domain_")?.is_true()? {
+                    Comparison::Different(n.clone(), Outcome::of(at("line_"))?)
+                } else {
+                    Comparison::Open
+                }
             }
             (Some(_), _) => Comparison::Open,
         })
@@ -75,7 +77,10 @@ fn statement(definition: &Candidate, equation: &Candidate, known: &Known) -> Opt
             is_covered.then(|| {
                 (
                     format!("{program}\n{line}\ndomain_(n) = {domain}"),
-                    format!("if(n_ < {from} || !domain_(n_), 1, a(n_) == line_(n_))"),
+                    format!(
+                        "if(n_ < {from}, 1, !domain_(n_), {}, a(n_) == line_(n_))",
+                        u8::from(equation.sequence.is_none())
+                    ),
                 )
             })
         }

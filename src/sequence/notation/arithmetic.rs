@@ -24,7 +24,8 @@ impl Reader<'_> {
             if sign == Some("+") && self.cursor.sees("-|/") && self.cursor.touches(0) {
                 return None;
             } else if sign == Some("+") && self.take("... +") {
-                let (before, last) = (all.drain(..).next_back()?.0, self.product()?);
+                let (before, last) =
+                    (all.drain(..).next_back()?.0, self.product().filter(|_| !self.cursor.sees("+|-"))?);
                 all.push((self.ellipsis(Loop::Sum, &before, last)?, self.cursor.at));
                 continue;
             }
@@ -62,6 +63,10 @@ impl Reader<'_> {
             };
             if operator == "*" && self.take("... *") {
                 let (before, last) = (all.drain(..).next_back()?.0, self.signed()?);
+                // Unless brackets close the last factor, what follows may belong to it.
+                (!self.at_factor()
+                    && (self.cursor.text(self.cursor.at - 1) == ")" || !self.cursor.sees("+|-|*|/")))
+                .then_some(())?;
                 all.push((self.ellipsis(Loop::Product, &before, last)?, self.cursor.at));
                 continue;
             }
@@ -266,8 +271,13 @@ impl Reader<'_> {
         let Some(inner) = self.attempt(Self::enclosed) else {
             return self.need("[").and_then(|()| self.condition()).filter(|_| self.take("]"));
         };
-        let is_grouped =
-            self.is_series(&inner) || (!self.has_bracket_gloss("[") && self.doubt(Doubt::SquareBrackets));
+        let is_constant = inner.all().filter_map(Term::as_name).all(|name| {
+            !["n", "k", "j", "m", "i", "d"].contains(&name)
+                && (name.len() > 1 || name == "e" || self.is_glossed(name))
+        });
+        let is_grouped = self.is_series(&inner)
+            || (!self.has_bracket_gloss("[")
+                && self.doubt(if is_constant { Doubt::ConstantInBrackets } else { Doubt::SquareBrackets }));
         Some(if is_grouped { inner } else { Term::call("floor", [inner]) })
     }
 

@@ -64,6 +64,27 @@ struct Clause {
     conditions: Vec<Term>,
 }
 
+/// The message of a line that gives two values for one term.
+pub(crate) const CONTRADICTION: &str = "two cases of the line contradict each other";
+
+/// Whether two conditions plainly ask for different remainders.
+fn are_apart(first: &Term, second: &Term) -> bool {
+    fn remainder(condition: &Term) -> Option<(String, String)> {
+        match condition.as_operation() {
+            Some(("&&", left, right)) => remainder(left).or_else(|| remainder(right)),
+            _ => condition
+                .to_string()
+                .split_once(" == ")
+                .filter(|(left, _)| left.contains('%'))
+                .map(|(left, right)| (left.into(), right.into())),
+        }
+    }
+    let is_number = |text: &str| text.trim_end_matches(')').parse::<u64>().is_ok();
+    remainder(first).zip(remainder(second)).is_some_and(|(own, other)| {
+        own.0 == other.0 && own.1 != other.1 && is_number(&own.1) && is_number(&other.1)
+    })
+}
+
 fn unsolved(name: &str) -> Error {
     Error::syntax(format!("the line cannot be solved for a value of {name}"))
 }
@@ -96,11 +117,20 @@ fn clauses(name: &str, equations: &[Equation]) -> Result<Vec<Clause>> {
 
 /// The arguments and the values of the call that `left` = `right` gives. In a recurrence, that is the last term.
 fn solved(name: &str, left: &Term, right: &[Term]) -> Option<(Vec<Term>, Vec<Term>)> {
+    let calls = || {
+        [left].into_iter().chain(right.first()).flat_map(Term::all).filter(|term| term.callee() == Some(name))
+    };
+    let variables: Vec<_> = calls().filter_map(|call| call.parts.first()?.linear()?.0).collect();
+    let own = if left.callee() == Some(name) || !variables.contains(&"n") {
+        variables.first().copied()
+    } else {
+        Some("n")
+    };
     let place = |term: &Term| {
         let [index] = &term.parts[..] else { return None };
         index
             .linear()
-            .filter(|&(_, slope, _)| term.callee() == Some(name) && slope > 0)
+            .filter(|&(variable, slope, _)| term.callee() == Some(name) && slope > 0 && variable == own)
             .map(|(_, slope, step)| (slope, step))
     };
     let is_last = |call: &Term, others: &Term| {
@@ -211,6 +241,24 @@ impl Expander<'_> {
             }
         }
         ranked.sort_by_key(|(rank, ..)| *rank);
+        // Where two cases hold, neither may hide the other.
+        for first in (0..ranked.len()).filter(|_| parameters.len() == 1) {
+            for second in first + 1..ranked.len() {
+                if let [(1, Some(own), value), (1, Some(other), rival)] = [&ranked[first], &ranked[second]]
+                    && !are_apart(own, other)
+                {
+                    let clash = other.clone().with("&&", value.clone().with("!=", rival.clone()));
+                    ranked[first].2 = Term::call(
+                        "if",
+                        [
+                            clash,
+                            Term::call("error", [Term::name(format!("\"{CONTRADICTION}\""))]),
+                            value.clone(),
+                        ],
+                    );
+                }
+            }
+        }
         function.cases = ranked.into_iter().map(|(_, condition, value)| (condition, value)).collect();
         Ok(function)
     }

@@ -55,21 +55,20 @@ impl Reader<'_> {
                 bound.into_iter().fold(Term::template(test, [variable]), |all, bound| all.with("&&", bound)),
             );
         }
+        self.take("both");
         let left = self.value()?;
         if let Some(right) = self
             .attempt(|this| this.need("and").and_then(|()| this.value()).filter(|_| this.take("are both?")))
         {
             return Some(match self.take("coprime") || self.take("relatively prime") {
                 true => Term::call("gcd", [left, right]).with("==", 1),
-                false => self
-                    .property()
-                    .map(|test| Term::template(test, [left]).with("&&", Term::template(test, [right])))?,
+                false => self.property().map(|test| has(test, left).with("&&", has(test, right)))?,
             });
         }
         if RELATIONS.iter().any(|(sign, _)| self.cursor.sees(sign)) {
             return self.relations(left);
         }
-        self.take("is|does");
+        self.take("is|does also?");
         let is_denied = self.take("not");
         let test = if self.take("divides|divide") || self.take("|") || self.take("a divisor of") {
             divides(left, self.value()?)
@@ -78,7 +77,7 @@ impl Reader<'_> {
         } else if self.take("coprime to") || self.take("relatively prime to") {
             Term::call("gcd", [left, self.value()?]).with("==", 1)
         } else {
-            Term::template(self.property()?, [left])
+            has(self.property()?, left)
         };
         Some(if is_denied { test.prefixed("!") } else { test })
     }
@@ -109,7 +108,8 @@ impl Reader<'_> {
             let is_list = relation == "==" && self.take_list(&right);
             all.push(match modulus {
                 Some(modulus) if matches!(relation, "==" | "!=") => {
-                    left.with("-", right.clone()).with("%", modulus).with(relation, 0)
+                    let congruence = divides(modulus, left.with("-", right.clone()));
+                    if relation == "==" { congruence } else { congruence.prefixed("!") }
                 }
                 Some(_) => return None,
                 None => left.with(if is_list { ">=" } else { relation }, right.clone()),
@@ -133,6 +133,18 @@ impl Reader<'_> {
     }
 }
 
+/// A `test` that only an integer can pass. PARI/GP would give it another meaning for a fraction.
+fn of_integer(test: Term, number: &Term) -> Term {
+    let may_be_fraction = number.all().any(|part| matches!(part.as_operation(), Some(("/", ..))));
+    if may_be_fraction { Term::template("(frac(#1) == 0 && #2)", [number.clone(), test]) } else { test }
+}
+
+fn has(property: &'static str, number: Term) -> Term {
+    let test = Term::template(property, [number.clone()]);
+    if matches!(property, "(#1 > 0)" | "(#1 < 0)") { test } else { of_integer(test, &number) }
+}
+
 fn divides(divisor: Term, multiple: Term) -> Term {
-    Term::template("(#1 != 0 && #2%#1 == 0)", [divisor, multiple])
+    let test = Term::template("(#1 != 0 && #2%#1 == 0)", [divisor.clone(), multiple.clone()]);
+    of_integer(of_integer(test, &multiple), &divisor)
 }

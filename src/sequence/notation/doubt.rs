@@ -13,6 +13,9 @@ pub(super) enum Doubt {
     Loop,
     Braces,
     SquareBrackets,
+    AllDivisors,
+    ConstantInBrackets,
+    Words,
     Totient,
     PrimeCount,
     FirstPosition,
@@ -41,7 +44,11 @@ impl Doubt {
             Self::Offset(_) => {
                 "the copy of the OEIS has no offsets, so another entry may start at 1, or at 0"
             }
-            Self::SquareBrackets => return None,
+            Self::ConstantInBrackets => {
+                "the square brackets around a constant may be its floor, or only group it"
+            }
+            Self::Words => "the words may apply to the first term after them, or to the whole sum",
+            Self::SquareBrackets | Self::AllDivisors => return None,
         })
     }
 }

@@ -15,6 +15,8 @@ impl Reader<'_> {
             rest = left;
         }
         terms.insert(0, rest);
+        // Plain numbers show no pattern but equal steps.
+        (last.linear().is_some() || terms[0].linear().is_none()).then_some(())?;
         let mut count = None;
         let general = pattern(&terms, &last, &mut count).filter(|_| terms.len() > 1)?;
         let over = |from: Term| {
@@ -26,7 +28,7 @@ impl Reader<'_> {
         self.lower(Certainty::Usual);
         let parts = [count.clone()?, over(count.clone()?)?, last, over(0.into())?];
         Some(Term::template(
-            "if(#1 < 0 || #2 == #3, #4, error(\"the dots do not lead to the last term\"))",
+            "if(frac(#1) == 0 && (#1 < 0 || #2 == #3), #4, error(\"the dots do not lead to the last term\"))",
             parts,
         ))
     }

@@ -113,7 +113,14 @@ impl<'a> Expander<'a> {
             }
         };
         self.depth -= 1;
-        expanded
+        // A template may repeat its parts, so a short term can have a long text.
+        expanded.and_then(|term| {
+            if term.length() > MOST_STEPS {
+                Err(Error::limit("the line is too long once it is written out"))
+            } else {
+                Ok(term)
+            }
+        })
     }
 
     /// The first of the `sides` that `work` has a meaning for, or else the first error.
@@ -182,7 +189,7 @@ impl<'a> Expander<'a> {
             (.., Some(function))
                 if parts.len() == 1
                     || !matches!(function, "log" | "sigma")
-                    || parts[1].integer().is_some() && function == "sigma" =>
+                    || parts.get(1).and_then(Term::integer).is_some() && function == "sigma" =>
             {
                 Ok(Term::call(function, parts))
             }

@@ -80,6 +80,9 @@ pub(super) fn by_convention(name: &str, arguments: usize) -> Option<&'static str
         ("omega", 1) => "omega(#1)",
         ("C" | "binom", 2) => "binomial(#1, #2)",
         ("Mod", 2) => "(#1%#2)",
+        ("sec", 1) => "(1/cos(#1))",
+        ("csc", 1) => "(1/sin(#1))",
+        ("sech", 1) => "(1/cosh(#1))",
         _ => return None,
     })
 }

@@ -55,6 +55,21 @@ impl Reader<'_> {
             term = Term::call("if", [all, term, i64::from(kind == Loop::Product).into()]);
         }
         ranges.first()?;
+        // By custom, p and q run over primes.
+        for range in
+            ranges.iter().filter(|range| range.is_of_divisors && matches!(&range.variable[..], "p" | "q"))
+        {
+            if !self.doubt(Doubt::AllDivisors) {
+                term = Term::call(
+                    "if",
+                    [
+                        Term::template("isprime(#1)", [Term::name(&range.variable)]),
+                        term,
+                        i64::from(kind == Loop::Product).into(),
+                    ],
+                );
+            }
+        }
         Some(ranges.into_iter().rfold(term, |body, Range { variable, limits, is_of_divisors }| {
             let kind = match (is_of_divisors, kind == Loop::Sum) {
                 (false, _) => kind,
@@ -78,6 +93,9 @@ impl Reader<'_> {
             None if is_strict => Term::call("floor", [limit]).plus(1),
             None => Term::call("ceil", [limit]),
         };
+        self.attempt(|this| {
+            this.need("prime|primes").filter(|()| this.cursor.sees("p|q") && this.cursor.peek(1) == "|")
+        });
         let first = self.value()?;
         let variable = first.as_name().map(str::to_owned);
         let (variable, limits, is_of_divisors) = if self.take("|") || self.take("divides") {

@@ -24,8 +24,9 @@ mod wording;
 use std::collections::HashSet;
 
 pub(crate) use claim::{Claim, TermRule};
+pub(crate) use clauses::CONTRADICTION;
 pub(crate) use expand::Glosses;
-pub(crate) use prose::bare;
+pub(crate) use prose::{bare, is_guess};
 use token::is_id;
 
 use super::{Expansion, Sequence};
@@ -71,6 +72,8 @@ pub(crate) enum Certainty {
 pub(crate) struct Reading {
     pub claims: Vec<Claim>,
     pub certainty: Certainty,
+    /// Why a side of a chain of equalities is left out, if one is.
+    pub omission: Option<Error>,
 }
 
 /// A line that has been read.
@@ -199,7 +202,9 @@ impl<'a> Reader<'a> {
             (self.cursor.at, self.certainty) = (start, Certainty::Sure);
             title.into_iter().for_each(|end| self.take_title(end));
             match self.statement().map(|(subject, equations)| self.claims(&subject, equations)) {
-                Some(Ok(claims)) => return Ok(Ok(Reading { claims, certainty: self.certainty })),
+                Some(Ok((claims, omission))) => {
+                    return Ok(Ok(Reading { claims, certainty: self.certainty, omission }));
+                }
                 Some(Err(error)) if first.is_none() => first = Some(error),
                 Some(Err(_)) | None => self.glosses = earlier,
             }
@@ -278,7 +283,7 @@ impl Line {
 
     /// The sequence, if the line gives it with no help from an entry.
     pub fn sequence(self) -> Result<Sequence> {
-        let Reading { mut claims, certainty } = self.readings?.swap_remove(0);
+        let Reading { mut claims, certainty, .. } = self.readings?.swap_remove(0);
         if let Some(doubt) = self.doubt {
             return Err(Error::syntax(format!("the line could mean two things: {doubt}"))
                 .with_hint("add brackets, or give the whole entry, whose terms decide"));

@@ -25,6 +25,9 @@ impl Reader<'_> {
                 && self.cursor.end_of("are", place + 3).is_some()
                 || place > 1 && self.cursor.text(place - 1) == "and" && self.cursor.text(place + 1) == "are";
         };
+        if self.cursor.end_of("k|m|n|p is", place).is_some() {
+            return false;
+        }
         self.cursor.at = value;
         let name = self.description().and_then(|term| term.as_name().map(str::to_owned));
         let name = name.or_else(|| (!self.is_applied(value)).then(|| self.cursor.text(value).to_owned()));

@@ -10,6 +10,7 @@ const CONJECTURES: &[&str] = &[
     "conjecture|conjectures|conjectured|conjecturally|conjectural|empirical|empirically|apparently",
     "it appears|seems that?",
 ];
+const GUESSES: &str = "conjectur|empirical|apparent|appear|seem|probabl|possibl|presumabl|believ|assuming|unprov|not prov|guess|likely|?";
 const LABELS: &[&str] = &[
     "D - finite with? recurrence",
     "linear? recurrence relation|equation?",
@@ -39,7 +40,7 @@ const REFERENCES: &[&str] = &[
 const HEDGES: &str = "if|when|unless|except|only|but|not|no|non|without|with|otherwise|else|until|after|before|provided|assuming|let|\
     offset|start|starts|starting|beginning|shifted|omitting|excluding|ignoring|apart|up|initial|leading|prefixed|preceded|\
     times|plus|minus|mod|modulo|squared|cubed|divided|twice|half|rounded|unsigned|signed|signs|absolute|even|odd|\
-    approximately|asymptotically|asymptotic|about|almost|mostly|sometimes|large|small|wrong|incorrect|false|fails|error|holds|valid";
+    omitted|written|degrees|zeros|reversed|sorted|interpolated|approximately|asymptotically|asymptotic|about|almost|mostly|sometimes|large|small|wrong|incorrect|false|fails|error|holds|valid";
 
 /// `text` without the mark of a field, the marks of a block, and its signature.
 pub(crate) fn bare(text: &str) -> String {
@@ -48,7 +49,9 @@ pub(crate) fn bare(text: &str) -> String {
         if let Some(rest) = ["%F ", "%N "].iter().find_map(|mark| line.strip_prefix(mark)) {
             line = rest.split_at_checked(7).filter(|(id, _)| is_id(id)).map_or(rest, |(_, rest)| rest);
         }
-        let line = line.replace("(Start)", " ").replace("(End)", " ");
+        let line = ["(Start)", "(start)", "(End)", "(end)"]
+            .iter()
+            .fold(line.to_owned(), |line, mark| line.replace(mark, " "));
         let is_dated =
             line.split([' ', ',', '.']).rev().filter(|word| !word.is_empty()).nth(2).is_some_and(|month| {
                 month.len() == 3 && "JanFebMarAprMayJunJulAugSepOctNovDec".contains(month)
@@ -64,6 +67,12 @@ pub(crate) fn bare(text: &str) -> String {
         line[..end].trim_end_matches([' ', '-']).to_owned()
     };
     text.lines().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// Whether a line, with its signature, says in any way that it is not known to be true.
+pub(crate) fn is_guess(text: &str) -> bool {
+    let text = text.to_lowercase();
+    GUESSES.split('|').any(|word| text.contains(word))
 }
 
 impl Reader<'_> {
@@ -85,6 +94,13 @@ impl Reader<'_> {
 
     fn has_hedge(&self, places: Range<usize>) -> bool {
         places.into_iter().any(|place| self.cursor.end_of(HEDGES, place).is_some())
+    }
+
+    /// Whether these tokens have a range of n, or a statement about a(n).
+    fn speaks_of_terms(&self, mut places: Range<usize>) -> bool {
+        places.any(|place| {
+            ["n =|<|>|<=|>=", "a ( n ) ="].iter().any(|phrase| self.cursor.end_of(phrase, place).is_some())
+        })
     }
 
     /// Notes whether these tokens speak of a conjecture.
@@ -127,8 +143,12 @@ impl Reader<'_> {
             && self.cursor.peek(2) == "("
             && self.cursor.closing(inside.start + 1) == Some(end - 1)
             && self.is_in_gloss;
-        (is_term || self.is_description(inside.clone()) || (is_reference && !self.has_hedge(inside)))
-            .then_some(end + 1)
+        let is_ordinal = inside.clone().any(|place| self.cursor.end_of("- th|st", place).is_some());
+        let is_description = self.is_description(inside.clone()) && (self.is_in_gloss || !is_ordinal);
+        (is_term
+            || is_description
+            || (is_reference && !self.has_hedge(inside.clone()) && !self.speaks_of_terms(inside)))
+        .then_some(end + 1)
     }
 
     /// Whether the brackets that come next hold no factor.
@@ -146,6 +166,20 @@ impl Reader<'_> {
 
     pub fn take_remarks(&mut self) {
         while let Some(end) = self.end_of_remark() {
+            // Words that follow a gloss describe it. Elsewhere they may change the value, unless they only point somewhere.
+            let inside = self.cursor.at + 1..end - 1;
+            let points = |place: usize| {
+                is_id(self.cursor.text(place))
+                    || is_guess(self.cursor.text(place))
+                    || self
+                        .cursor
+                        .end_of("cf.|cf|see|corrected|edited|simplified|proved|proof|_", place)
+                        .is_some()
+                    || self.cursor.text(place).parse().is_ok_and(|year: u32| year > 1600)
+            };
+            if !self.is_in_gloss && !inside.clone().any(points) {
+                self.lower(Certainty::Unsure);
+            }
             self.note_conjecture(self.cursor.at..end);
             self.cursor.at = end;
         }
@@ -185,8 +219,9 @@ impl Reader<'_> {
     /// Takes the rest of the line, if it is a sentence that adds nothing to the statement.
     pub fn take_harmless_rest(&mut self) -> bool {
         let rest = self.cursor.at..self.cursor.tokens.len();
-        let is_harmless =
-            REFERENCES.iter().any(|phrase| self.cursor.sees(phrase)) && !self.has_hedge(rest.clone());
+        let is_harmless = REFERENCES.iter().any(|phrase| self.cursor.sees(phrase))
+            && !self.has_hedge(rest.clone())
+            && !self.speaks_of_terms(rest.clone());
         if is_harmless {
             self.note_conjecture(rest.clone());
             self.cursor.at = rest.end;
@@ -213,6 +248,8 @@ impl Reader<'_> {
             && self.cursor.end_of(":|;|.", end).is_some()
             && !self.has_hedge(self.cursor.at..end);
         self.lower(if is_plain { Certainty::Usual } else { Certainty::Unsure });
+        // Words before a formula may deny it, or hold it to some n.
+        self.is_conjecture |= !self.setting.is_name;
         self.note_conjecture(self.cursor.at..end);
         self.cursor.at = end;
         self.take(":|;|.|, or? ,?");

@@ -247,7 +247,9 @@ impl Reader<'_> {
         self.attempt(|this| this.description().filter(|_| this.at_definition()));
         self.is_in_gloss = false;
         let mut sides = vec![self.value()?];
-        self.is_in_gloss = sides[0].as_name().is_some() || sides[0].callee().is_some_and(|name| name != "a");
+        let is_named = sides[0].as_name().is_some() || sides[0].callee().is_some_and(|name| name != "a");
+        self.is_in_gloss =
+            is_named && (self.cursor.sees(MEANS) || self.cursor.sees("the|stands") || self.cursor.at > 6);
         loop {
             self.take_remarks();
             let is_last = |this: &Self| {

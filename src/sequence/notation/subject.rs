@@ -202,7 +202,11 @@ impl Reader<'_> {
     }
 
     /// Each thing that the line says. A chain of equalities says several, and those that cannot be read are left out.
-    pub fn claims(&mut self, subject: &Subject, equations: Vec<Equation>) -> Result<Vec<Claim>> {
+    pub fn claims(
+        &mut self,
+        subject: &Subject,
+        equations: Vec<Equation>,
+    ) -> Result<(Vec<Claim>, Option<Error>)> {
         let mut own = self.sort(subject, equations)?;
         if own.is_empty() {
             own.push(self.array()?);
@@ -235,10 +239,21 @@ impl Reader<'_> {
                 Ok(claim) => claims.extend(claim.inspect(|_| self.lower(expander.certainty))),
                 // A first side that cannot be read may make the line an equation to solve.
                 Err(error) if number == 0 && !matches!(subject, Subject::Terms) => return Err(error),
+                Err(error)
+                    if matches!(subject, Subject::Series { .. })
+                        && own[0].sides[number]
+                            .all()
+                            .any(|part| part.callee().is_some_and(|name| name.len() == 1)) =>
+                {
+                    return Err(error);
+                }
                 Err(error) => _ = fault.get_or_insert(error),
             }
         }
-        fault.filter(|_| claims.is_empty()).map_or(Ok(claims), Err)
+        match fault {
+            Some(error) if claims.is_empty() => Err(error),
+            fault => Ok((claims, fault.filter(|_| matches!(subject, Subject::Terms)))),
+        }
     }
 
     /// The equation for a(n) of an entry whose terms are those of a function `T(n, k)`.
@@ -281,12 +296,18 @@ fn claim(
 ) -> Result<Option<Claim>> {
     let (n, sides) = (|| Term::name("n"), &own[0].sides);
     let is_label = |side: &Term| {
+        let is_sum_of_terms = matches!(&side.head, Head::Loop(Loop::Sum, n) if side.parts.len() == 2 && side.parts[0].integer().is_some_and(|first| (0..2).contains(&first)) && side.parts[1] == term_at(Term::name(n)).with("*", Term::name("x").with("^", Term::name(n))));
         number == 0
             && sides.len() > 1
-            && side
-                .as_name()
-                .or(side.callee().filter(|name| name.len() == 1))
-                .is_some_and(|name| !glosses.definitions.contains_key(name))
+            && is_sum_of_terms
+            && matches!(subject, Subject::Series { is_exponential: false })
+            || number == 0
+                && sides.len() > 1
+                && side.parts.iter().all(|part| part.as_name().is_some())
+                && side
+                    .as_name()
+                    .or(side.callee().filter(|name| name.len() == 1))
+                    .is_some_and(|name| !glosses.definitions.contains_key(name))
     };
     let general = |value: Term| Function { cases: vec![(None, value)], ..Function::default() };
     let (mut preamble, mut start) = (String::new(), None);

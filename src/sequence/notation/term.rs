@@ -125,6 +125,31 @@ impl Term {
         self.linear().and_then(|(variable, _, value)| variable.is_none().then_some(value))
     }
 
+    /// About how many terms its text has.
+    pub fn length(&self) -> usize {
+        let copies = |place: usize| match &self.head {
+            Head::Template(text) => {
+                text.split('#').filter(|piece| piece.bytes().next() == Some(b'1' + place as u8)).count()
+            }
+            _ => 1,
+        };
+        1 + self.parts.iter().enumerate().map(|(place, part)| copies(place) * part.length()).sum::<usize>()
+    }
+
+    /// Whether it is a quotient of polynomials in `x` for any integer values of its other variables.
+    fn is_rational_in(&self, x: &str) -> bool {
+        match (&self.head, &self.parts[..]) {
+            _ if !self.has(x) || self.as_name().is_some() => true,
+            (Head::Operator("^"), [base, exponent]) => {
+                base.is_rational_in(x) && exponent.linear().is_some() && !exponent.has(x)
+            }
+            (head, parts) => {
+                matches!(head, Head::Operator("+" | "-" | "*" | "/"))
+                    && parts.iter().all(|part| part.is_rational_in(x))
+            }
+        }
+    }
+
     /// How tightly its operator binds.
     fn level(&self) -> u8 {
         match (&self.head, self.parts.len()) {
@@ -201,6 +226,7 @@ impl fmt::Display for Term {
                     ),
                     Loop::DivisorSum => write!(f, "sumdiv({first}, {k}, {body})"),
                     Loop::DivisorProduct => write!(f, "vecprod([{body} | {k} <- divisors({first})])"),
+                    Loop::Coefficient if body.is_rational_in(k) && body.all().any(|part| matches!(part.as_operation(), Some(("/", _, divisor)) if divisor.has(k) && divisor.all().all(|own| own.head != Head::Operator("+") && own.head != Head::Operator("-")))) => write!(f, "(my({k} = 'x); polcoef({body}, {first}))"),
                     Loop::Coefficient => write!(
                         f,
                         "(my(size = max({first}, 0) + 8, {k} = 'x + O('x^size)); polcoef({body}, {first}))"

@@ -26,6 +26,12 @@ impl Reader<'_> {
         self.take("the");
         self.lower(Certainty::Usual);
         if let Some((_, text)) = FUNCTIONS.iter().find(|(phrase, _)| self.take(phrase)) {
+            let start = self.cursor.at;
+            let first = self.product()?;
+            if !(self.cursor.sees("+|-|mod") && self.doubt(super::doubt::Doubt::Words)) {
+                return Some(Term::template(text, [first]));
+            }
+            self.cursor.at = start;
             return self.value().map(|value| Term::template(text, [value]));
         }
         self.attempt(Self::least).or_else(|| self.root())

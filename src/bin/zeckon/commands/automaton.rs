@@ -15,12 +15,8 @@ pub struct Args {
     /// The statement, or a term with few values, after any definitions. The automaton reads its free variables, in alphabetical order
     #[arg(allow_hyphen_values = true)]
     statement: Arg,
-    /// Draw the automaton in DOT, for Graphviz
-    #[arg(long)]
-    dot: bool,
-    /// Write the automaton in Walnut's file format
-    #[arg(long, conflicts_with = "dot")]
-    walnut: bool,
+    #[command(flatten)]
+    export: Export,
     /// Read the numbers in base K [default: as the statement needs, or else 2]
     #[arg(long, value_name = "K", allow_hyphen_values = true, conflicts_with = "name")]
     base: Option<Arg>,
@@ -31,10 +27,46 @@ pub struct Args {
     pub numeration: super::prove::Numeration,
 }
 
-pub fn run(args: Args, session: &mut Session) -> Result {
-    if session.json() && (args.dot || args.walnut) {
-        return Err(Failure::usage("--json cannot be used with --dot or --walnut"));
+#[derive(clap::Args)]
+pub struct Export {
+    /// Draw the automaton in DOT, for Graphviz
+    #[arg(long)]
+    dot: bool,
+    /// Write the automaton in Walnut's file format
+    #[arg(long, conflicts_with = "dot")]
+    walnut: bool,
+}
+
+impl Export {
+    pub fn check(&self, session: &Session) -> Result {
+        match session.json() && (self.dot || self.walnut) {
+            true => Err(Failure::usage("--json cannot be used with --dot or --walnut")),
+            false => Ok(()),
+        }
     }
+
+    /// Writes `automaton` if a flag asks for that, and else calls `describe`.
+    pub fn write(
+        &self,
+        automaton: &Automaton,
+        session: &mut Session,
+        describe: impl FnOnce(&mut Session) -> Result,
+    ) -> Result {
+        if self.dot {
+            Ok(session.print(|out| automaton.write_dot(out))?)
+        } else if self.walnut {
+            if let Some(command) = automaton.walnut_setup() {
+                session.warn(format_args!("Walnut needs this command before it reads the file: {command}"));
+            }
+            Ok(session.print(|out| automaton.write_walnut(out))?)
+        } else {
+            describe(session)
+        }
+    }
+}
+
+pub fn run(args: Args, session: &mut Session) -> Result {
+    args.export.check(session)?;
     let numeration = match (&args.base, &args.alpha) {
         (Some(base), _) => Some(DigitSystem::base(&session.int(base)?)?),
         (_, Some(alpha)) => Some(DigitSystem::of_field(&session.real(alpha)?)?),
@@ -49,16 +81,7 @@ pub fn run(args: Args, session: &mut Session) -> Result {
             Ok((automaton, agrees))
         })?;
         super::prove::report_check(session, agrees)?;
-        if args.dot {
-            Ok(session.print(|out| automaton.write_dot(out))?)
-        } else if args.walnut {
-            if let Some(command) = automaton.walnut_setup() {
-                session.warn(format_args!("Walnut needs this command before it reads the file: {command}"));
-            }
-            Ok(session.print(|out| automaton.write_walnut(out))?)
-        } else {
-            describe(&automaton, session)
-        }
+        args.export.write(&automaton, session, |session| describe(&automaton, session))
     })
 }
 

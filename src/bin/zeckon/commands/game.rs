@@ -4,8 +4,8 @@ use std::fmt::{self, Display, Formatter};
 use std::sync::{Mutex, PoisonError};
 
 use zeckon::Int;
-use zeckon::expr::Expr;
-use zeckon::games::sum::{self, Move, Solution, Solver, verify};
+
+use zeckon::games::sum::{Move, Solution, Solver, verify};
 
 use crate::failure::Result;
 use crate::input::Arg;
@@ -17,7 +17,8 @@ use crate::session::Session;
     nim(PILE)       Fibonacci Nim before its first move\n  \
     nim(PILE, CAP)  Fibonacci Nim where at most CAP may be taken\n  \
     wythoff(X, Y)   Wythoff's game\n  \
-    heap(N)         A heap of plain Nim\n\n\
+    heap(N)         A heap of plain Nim\n  \
+    rules(\"RULE\", X, ...), symmetric(\"RULE\", X, ...)\n                  A game that `zeckon rules` takes\n\n\
     Examples:\n  zeckon game 'nim(10) + heap(7)'\n  zeckon game 'wythoff(10, 20) + nim(10^5, 8)' --json")]
 pub struct Args {
     /// The parts, joined by +, or - for one sum on each line of stdin
@@ -28,9 +29,7 @@ pub fn run(args: Args, session: &mut Session) -> Result {
     let solver = Mutex::new(Solver::new());
     let solver = || solver.lock().unwrap_or_else(PoisonError::into_inner);
     session.each(&args.sum, |session, sum| {
-        let parts = sum.expression(|text, notation| {
-            sum::parse(text, |number| Expr::parse(number, notation)?.into_int())
-        })?;
+        let parts = sum.expression(zeckon::rules::parse_sum)?;
         let solution = solver().solve(&parts)?;
         session.verify(|| verify::solution(&mut solver(), &parts, &solution))?;
         let moves = Each(|| solution.moves.iter().map(JsonMove::new));
@@ -44,7 +43,7 @@ pub fn run(args: Args, session: &mut Session) -> Result {
 #[derive(serde::Serialize)]
 struct JsonMove<'a> {
     part: usize,
-    to: Vec<&'a Int>,
+    to: &'a [Int],
 }
 
 impl<'a> JsonMove<'a> {

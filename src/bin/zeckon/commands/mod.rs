@@ -2,6 +2,7 @@
 
 mod automaton;
 mod beatty;
+mod board;
 mod cf;
 mod eval;
 mod fib;
@@ -16,6 +17,7 @@ mod precision;
 mod prove;
 mod recurrence;
 mod repl;
+mod rules;
 mod run;
 mod table;
 mod wythoff;
@@ -71,13 +73,19 @@ pub enum Command {
     Wythoff(wythoff::Args),
     /// Who wins a sum of games, and every winning move
     Game(game::Args),
+    /// Solve a game from its rules, with a proof
+    ///
+    /// A RULE is a list of the amounts that a move may take from one, two or three piles, in which k is any integer
+    /// from 1. Or it is a program that defines move, whose arguments are the piles before and then after. A player with
+    /// no move loses.
+    Rules(rules::Args),
     /// The continued fraction of a real number, or its convergents
     Cf(cf::Args),
     /// The terms, complement and sums of floor(n*alpha)
     Beatty(beatty::Args),
     /// The b-file of an OEIS sequence, a formula or a program
     Table(table::Args),
-    /// Check a b-file, identify some terms, or list the catalogue
+    /// Check a b-file, audit an entry, or identify some terms
     Oeis(oeis::Args),
     /// The least linear recurrence, generating function and closed form
     Recurrence(recurrence::Args),
@@ -122,6 +130,7 @@ impl Command {
             Self::Lucas(args) => fib::run(fib::Sequence::Lucas, args, session),
             Self::Zeck(args) => zeck::run(args, session),
             Self::Nim(args) => nim::run(args, session),
+            Self::Rules(args) => rules::run(args, session),
             Self::Wythoff(args) => wythoff::run(args, session),
             Self::Beatty(args) => beatty::run(args, session),
             Self::Table(args) => table::run(args, session),

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use zeckon::digraph::Listing;
-use zeckon::games::{nim, wythoff};
+use zeckon::games::{GameGraph, nim, wythoff};
 
 use super::refuse_dot_with_json;
 use crate::commands;
@@ -29,6 +29,14 @@ pub enum Game {
         #[command(flatten)]
         variant: commands::nim::Variant,
     },
+    /// A game that `zeckon rules` takes
+    #[command(after_help = "Example:\n  zeckon kernel graph rules '(k,0), (1,2)' --symmetric --size 20")]
+    Rules {
+        #[command(flatten)]
+        rule: commands::rules::Rule,
+        #[command(flatten)]
+        board: Board,
+    },
 }
 
 #[derive(clap::Args)]
@@ -42,12 +50,13 @@ pub struct Board {
 }
 
 pub fn run(game: &Game, session: &mut Session) -> Result {
-    let (Game::Wythoff { board, .. } | Game::Nim { board, .. }) = game;
+    let (Game::Wythoff { board, .. } | Game::Nim { board, .. } | Game::Rules { board, .. }) = game;
     refuse_dot_with_json(board.dot, session)?;
     let size = usize::try_from(session.count("--size", &board.size)?).unwrap_or(usize::MAX);
     let graph = match game {
         Game::Wythoff { variant, .. } => wythoff::graph(&variant.rules(session)?, size)?,
         Game::Nim { variant, .. } => nim::graph(&variant.rules(session)?, size)?,
+        Game::Rules { rule, .. } => GameGraph::new(rule.read(session)?.0, size)?,
     };
     session.verify(|| graph.verify())?;
     if session.json() {
@@ -58,11 +67,5 @@ pub fn run(game: &Game, session: &mut Session) -> Result {
     let places: FxHashMap<_, _> = graph.vertices().zip(0..).collect();
     let arcs = || graph.arcs().map(|(from, to)| (places[&from], places[&to]));
     let listing = Listing::new(names.iter().map(String::as_str).collect(), arcs);
-    if board.dot {
-        let losing =
-            graph.vertices().map(|position| graph.is_losing(position)).collect::<zeckon::Result<_>>()?;
-        session.long_text(listing.dot(losing))
-    } else {
-        session.long_text(listing)
-    }
+    if board.dot { session.long_text(listing.dot(graph.losing()?)) } else { session.long_text(listing) }
 }

@@ -89,7 +89,9 @@ pub fn run(args: Args, session: &mut Session) -> Result {
             smallest_move(rules, pile, cap, session)?.into_iter().collect()
         };
         if let Some(value) = grundy {
-            session.verify(|| verify::grundy(rules, &mut table(), pile, cap, value))?;
+            session.verify(|| {
+                zeckon::games::verify::grundy(rules, &mut *table(), &[pile.clone(), cap.most(pile)], value)
+            })?;
         }
         print(&Answer { rules, pile, cap, moves, all: args.all, grundy }, session)
     })

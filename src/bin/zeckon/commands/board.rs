@@ -1,33 +1,30 @@
-//! `zeckon wythoff plot`.
+//! The board of a game as an SVG picture.
 
 use std::collections::BTreeMap;
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
-use zeckon::games::wythoff::{GrundyTable, Rules, verify};
+use zeckon::games::{Game, Position};
 
-use super::Variant;
 use crate::failure::{Failure, Result};
 use crate::input::Arg;
 use crate::session::Session;
 
-/// The board as an SVG picture, with its losing positions marked
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  zeckon wythoff plot --size 60 -o board.svg\n  \
-                        zeckon wythoff plot --size 100 --a 2 --grundy -o grundy.svg")]
+#[group(id = "board")]
 pub struct Args {
     /// The largest pile
-    #[arg(long, value_name = "N", default_value = "60", allow_hyphen_values = true)]
+    #[arg(long, alias = "to", value_name = "N", default_value = "60", allow_hyphen_values = true)]
     size: Arg,
-    #[command(flatten)]
-    variant: Variant,
+
     /// Colour each cell by its Grundy value, and print the values up to size 30
     #[arg(long)]
     grundy: bool,
 }
 
 const MAX_SIZE: u64 = 10_000;
+const MOST_DOTS: usize = 1_000_000;
 /// With Grundy values, each cell needs a pixel of its own.
 const MAX_GRUNDY_SIZE: u64 = 500;
 /// Up to this size, a cell has room for the digits of its value.
@@ -49,48 +46,67 @@ type Drawn<T = ()> = std::result::Result<T, DrawingAreaErrorKind<std::io::Error>
 struct Board {
     title: String,
     size: u32,
+    /// What the two axes show.
+    axes: [&'static str; 2],
     losing: Vec<(u32, u32)>,
     /// Each cell with its Grundy value, if they were asked for.
     values: Vec<((u32, u32), u32)>,
 }
 
-pub fn run(args: &Args, session: &mut Session) -> Result {
-    let (rules, size) = (args.variant.rules(session)?, session.count("--size", &args.size)?);
+/// Draws a game of two piles. One pile is drawn in rows. `verify` checks a list of losing positions, if it can at that size.
+pub fn plot(
+    game: &dyn Game,
+    args: &Args,
+    session: &mut Session,
+    verify: impl Fn(u32, &[Position]) -> zeckon::Result<Option<bool>>,
+) -> Result {
+    let size = session.count("--size", &args.size)?;
     let (most, kind) = if args.grundy { (MAX_GRUNDY_SIZE, " of Grundy values") } else { (MAX_SIZE, "") };
-    if size > most {
+    if game.piles() > 2 {
+        return Err(Failure::usage("a board has one or two piles")
+            .hint("`rules losing` lists the losing positions of three"));
+    } else if size > most {
         return Err(Failure::limit(format_args!("--size: a plot{kind} is limited to piles of {most}")));
     }
-    let board = Board::new(&rules, size as u32, args.grundy)?;
-    session.verify(|| Ok(verify::losing_positions(&rules, board.size, &board.losing)))?;
-    if args.grundy {
-        let zeros = board.values.iter().filter(|(_, value)| *value == 0).map(|&(cell, _)| cell);
-        session.verify(|| Ok(verify::losing_positions(&rules, board.size, &Vec::from_iter(zeros))))?;
+    let (size, mut table) = (size as u32, game.table(size as u32));
+    let losing = game.losing_positions(size)?;
+    if losing.len() > MOST_DOTS {
+        return Err(Failure::limit(format_args!(
+            "--size: a plot is limited to {MOST_DOTS} losing positions"
+        )));
     }
-    let svg = board.svg().map_err(|error| Failure::usage(format_args!("cannot draw the board: {error}")))?;
-    session.value(svg.trim_end())
+    // The far corner goes first, so that a table is filled once.
+    let mut cells: Vec<Position> = Position::all(game.piles(), size).take_while(|_| args.grundy).collect();
+    cells.reverse();
+    let values = cells
+        .into_iter()
+        .map(|cell| Ok((cell, table.at(game, cell)?)))
+        .collect::<zeckon::Result<Vec<_>>>()?;
+    let zeros = values.iter().rev().filter(|(_, value)| *value == 0).map(|&(cell, _)| cell);
+    session.verify(|| Ok(!args.grundy || zeros.eq(losing.iter().copied())))?;
+    session.verify_if_possible("a board of this size", || verify(size, &losing))?;
+
+    let (side, axes) = if game.piles() == 2 {
+        (size, ["first pile", "second pile"])
+    } else {
+        (size.isqrt(), ["the pile, from the start of its row", "row"])
+    };
+    let cell = |position: Position| {
+        position
+            .get(1)
+            .map_or((position[0] % (side + 1), position[0] / (side + 1)), |&second| (position[0], second))
+    };
+    let (losing, values) = (
+        losing.into_iter().rev().map(cell).collect(),
+        values.into_iter().map(|(position, value)| (cell(position), value)).collect(),
+    );
+    let svg = Board { title: game.title(), size: side, axes, losing, values }.svg();
+    session.value(
+        svg.map_err(|error| Failure::usage(format_args!("cannot draw the board: {error}")))?.trim_end(),
+    )
 }
 
 impl Board {
-    fn new(rules: &Rules, size: u32, grundy: bool) -> zeckon::Result<Self> {
-        let (mut losing, mut values) = (Vec::new(), Vec::new());
-        let mut table = GrundyTable::new(rules.clone());
-        // From the far corner down, so that the table is filled once.
-        for x in (0..=size).rev() {
-            let partner = u32::try_from(&rules.partner(&x.into())?).ok();
-            losing.extend(partner.filter(|&y| y <= size).map(|y| (x, y)));
-            for y in (0..=size).rev().take_while(|_| grundy) {
-                values.push(((x, y), table.value(&x.into(), &y.into())?));
-            }
-        }
-        let a = match rules.a() {
-            a if a == 1 => String::new(),
-            a if a.decimal_len() > 12 => format!(", a of {} digits", a.decimal_len()),
-            a => format!(", a = {a}"),
-        };
-        let title = format!("Wythoff’s game{a}{}", if rules.is_misere() { ", misère" } else { "" });
-        Ok(Self { title, size, losing, values })
-    }
-
     fn svg(&self) -> Drawn<String> {
         let mut svg = String::new();
         let cells = self.draw(&mut svg)?;
@@ -165,8 +181,8 @@ impl Board {
             .y_labels(labels)
             .x_label_formatter(&whole)
             .y_label_formatter(&whole)
-            .x_desc("first pile")
-            .y_desc("second pile")
+            .x_desc(self.axes[0])
+            .y_desc(self.axes[1])
             .label_style((FONT, 17))
             .draw()?;
         let labelled = if self.is_labelled() { &self.values[..] } else { &[] };

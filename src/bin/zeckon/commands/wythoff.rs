@@ -1,13 +1,12 @@
 //! `zeckon wythoff`.
 
-mod plot;
-
 use std::fmt::{self, Display, Formatter};
 use std::sync::{Mutex, PoisonError};
 
 use zeckon::Int;
 use zeckon::games::wythoff::{self, GrundyTable, Rules, Solution, verify};
 
+use super::board;
 use crate::failure::{Failure, Result};
 use crate::input::Arg;
 use crate::output::json::{Field, Number};
@@ -68,7 +67,15 @@ enum Command {
         #[arg(allow_hyphen_values = true)]
         column: Option<Arg>,
     },
-    Plot(plot::Args),
+    /// The board as an SVG picture, with its losing positions marked
+    #[command(after_help = "Examples:\n  zeckon wythoff plot --size 60 -o board.svg\n  \
+                            zeckon wythoff plot --size 100 --a 2 --grundy -o grundy.svg")]
+    Plot {
+        #[command(flatten)]
+        board: board::Args,
+        #[command(flatten)]
+        variant: Variant,
+    },
 }
 
 #[derive(clap::Args)]
@@ -108,7 +115,12 @@ pub fn run(args: Args, session: &mut Session) -> Result {
         Command::Array { row, column } => session.each_pair(&row, column.as_ref(), |session, row, column| {
             array(&row.int()?, &column.int()?, session)
         }),
-        Command::Plot(args) => plot::run(&args, session),
+        Command::Plot { board, variant } => {
+            let rules = variant.rules(session)?;
+            board::plot(&rules, &board, session, |size, losing| {
+                Ok(Some(verify::losing_positions(&rules, size, losing)))
+            })
+        }
     }
 }
 
@@ -156,7 +168,7 @@ fn solve(
 
 fn grundy(rules: &Rules, table: &mut GrundyTable, x: &Int, y: &Int, session: &Session) -> Result<u32> {
     let value = table.value(x, y)?;
-    session.verify(|| verify::grundy(rules, table, x, y, value))?;
+    session.verify(|| zeckon::games::verify::grundy(rules, table, &[x.clone(), y.clone()], value))?;
     Ok(value)
 }
 
