@@ -58,7 +58,7 @@ impl MaxDigits {
     /// If `value` has more digits than the limit.
     pub fn check(self, value: &Int) -> Result<()> {
         // The logarithm is good to far better than one digit, so only a near miss needs the exact count.
-        if (self.holds_words() && value.to_i64().is_some()) || value.log10() < self.0 as f64 - 1.0 {
+        if 20 * value.limb_count() as u64 <= self.0 || value.log10() < self.0 as f64 - 1.0 {
             return Ok(());
         }
         match value.decimal_len() {

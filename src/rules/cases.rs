@@ -107,6 +107,20 @@ impl<'a> Cases<'a> {
             Sub,
         };
         let operands = self.graph[id].operands.clone();
+        if let (Op::Apply(relation @ (Equal | NotEqual)), &[left, right]) = (self.graph[id].op, &operands[..])
+            && [left, right].iter().all(|&side| self.graph[side].op == Op::Apply(Builtin::Vector))
+            && self.graph[left].operands.len() == self.graph[right].operands.len()
+        {
+            let (pairs, mut all) = (
+                self.graph[left].operands.clone().into_iter().zip(self.graph[right].operands.clone()),
+                self.graph.constant(1),
+            );
+            for (x, y) in pairs {
+                let equation = self.graph.apply(Equal, &[x, y]);
+                all = self.graph.add(Op::Connective(Connective::And), &[all, equation]);
+            }
+            return Ok(self.truth(all, wanted == (relation == Equal))?.to_vec());
+        }
         // The signs of a term that make `id` true.
         let (term, signs) = match (self.graph[id].op, &operands[..]) {
             (Op::Connective(connective), &[left, right]) => {

@@ -31,15 +31,33 @@ pub(super) fn is_proved(rule: &Rule) -> Result<bool> {
     }
     let open = unranked(rule)?;
     let exact: Vec<_> = open.iter().copied().filter(|clause| !clause.is_wider).collect();
-    match if exact.is_empty() {
-        Ok(Some(None))
-    } else {
-        context::within(TIME, || endless_start(rule.piles, &exact))?
-    } {
+    let search = || match some_circle(rule.piles, &exact)? {
+        None => endless_start(rule.piles, &exact),
+        from => Ok(Some(from)),
+    };
+    match if exact.is_empty() { Ok(Some(None)) } else { context::within(TIME, search)? } {
         Ok(Some(Some(from))) => Err(Position::endless(&from)),
         Ok(Some(None)) => Ok(exact.len() == open.len()),
         Ok(None) | Err(_) => Ok(false),
     }
+}
+
+/// A position from which one move can be undone by the next, or one kind of move can go on for ever.
+fn some_circle(count: usize, clauses: &[&Clause]) -> Result<Option<Vec<Int>>> {
+    let reversed = |mut form: Form| {
+        form.terms[..2 * AFTER].rotate_left(AFTER);
+        form
+    };
+    let (mut piles, mut kinds) = (Piles::new(count, None), Vec::new());
+    for back in clauses.iter().filter_map(|clause| clause.rewritten(reversed)) {
+        for both in clauses.iter().filter_map(|clause| clause.and(&back)) {
+            let there_and_back = piles.clause(&both)?;
+            kinds.push(piles.some_after(there_and_back));
+        }
+    }
+    let any = piles.builder.or(kinds);
+    let alone = clauses.iter().map(|&clause| endless_start(count, &[clause]).map(Option::flatten));
+    [piles.least(any)].into_iter().chain(alone).find_map(Result::transpose).transpose()
 }
 
 /// The clauses that an endless game could go on using. If no clause raises some weighted sum of the piles, those that lower

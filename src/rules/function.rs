@@ -26,7 +26,8 @@ pub(super) struct Lowered(pub Graph, pub Vec<Id>, pub Id);
 impl Function {
     /// The function `name` of the program `text`.
     pub fn new(text: &str, notation: Option<Notation>, name: &str) -> Result<Self> {
-        let tree = expr::parse(text, notation, Goal::Sequence)?;
+        // As in a statement, && and || need brackets between them.
+        let tree = expr::parse(text, notation, Goal::Statement)?;
         let found = tree.definitions.iter().find(|&(&global, _)| tree.globals[global] == name);
         let &id = found.ok_or_else(|| Error::syntax(format!("the program defines no function {name}")))?.1;
         let globals = expr::run_setup(&tree, Route::Fastest)?;

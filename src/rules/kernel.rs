@@ -240,6 +240,11 @@ impl Kernel {
                     "the position wins, but with over {most} moves, which are too many to list"
                 ))
             };
+            if dfa.count(&given)?.is_none() {
+                return Err(Error::domain(
+                    "the rule allows infinitely many winning moves from some positions",
+                ));
+            }
             for tracks in dfa.completions(&given, most)?.ok_or_else(many)? {
                 moves
                     .push(tracks.iter().map(|digits| self.numeration.decode(digits)).collect::<Result<_>>()?);

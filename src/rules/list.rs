@@ -32,6 +32,17 @@ pub(super) struct Amount {
 
 /// Reads a list with one, two or three amounts in each member.
 pub(super) fn read(text: &str, notation: Option<Notation>) -> Result<Vec<Amounts>> {
+    // A comment becomes blanks, so that errors still point at the right place.
+    let plain = |line: &str| {
+        let (own, start) = (
+            line.trim_end_matches('\n'),
+            line.find("\\\\").or(line.trim_start().starts_with('#').then_some(0)),
+        );
+        start.map_or(line.into(), |start| {
+            format!("{}{}{}", &line[..start], " ".repeat(own.len() - start), &line[own.len()..])
+        })
+    };
+    let text = &text.split_inclusive('\n').map(plain).collect::<String>();
     let mut members = split(text, 0..text.len())?;
     // Braces around the whole make a set.
     if let [whole] = &members[..]
@@ -76,7 +87,7 @@ fn inside(text: &str, span: &Range<usize>, openers: &str) -> Option<Range<usize>
         .filter(|inner| split(text, inner.clone()).is_ok())
 }
 
-/// Splits `span` at each comma or semicolon outside brackets, and trims the pieces.
+/// Splits `span` at each comma, semicolon or line end outside brackets, and trims the pieces.
 fn split(text: &str, span: Range<usize>) -> Result<Vec<Range<usize>>> {
     let (mut ends, mut open) = (Vec::new(), Vec::new());
     for at in span.clone() {
@@ -85,7 +96,7 @@ fn split(text: &str, span: Range<usize>) -> Result<Vec<Range<usize>>> {
             b')' | b']' | b'}' => {
                 _ = open.pop().ok_or_else(|| Error::syntax("this bracket closes nothing").at(at..at + 1))?
             }
-            b',' | b';' if open.is_empty() => ends.push(at),
+            b',' | b';' | b'\n' if open.is_empty() => ends.push(at),
             _ => {}
         }
     }
@@ -95,7 +106,15 @@ fn split(text: &str, span: Range<usize>) -> Result<Vec<Range<usize>>> {
         start..start + text[start..end].trim_end_matches(is_blank).len()
     };
     let starts = [span.start].into_iter().chain(ends.iter().map(|end| end + 1));
-    Ok(starts.zip(ends.iter().copied().chain([span.end])).map(trimmed).collect())
+    // Nothing need stand between a line end and another separator.
+    let is_at_line_end =
+        |&(start, end): &(usize, usize)| text[..start].ends_with('\n') || text[end..].starts_with('\n');
+    let pieces = starts
+        .zip(ends.iter().copied().chain([span.end]))
+        .filter(|piece| !(is_at_line_end(piece) && trimmed(*piece).is_empty()));
+    Ok(Some(pieces.map(trimmed).collect::<Vec<_>>())
+        .filter(|all| !all.is_empty())
+        .unwrap_or_else(|| std::iter::once(span.end..span.end).collect()))
 }
 
 impl Amount {
@@ -104,7 +123,9 @@ impl Amount {
         let function = function.map_err(|error| {
             if text.is_empty() { Error::syntax("an amount is missing") } else { error }.with_hint(EXAMPLE)
         })?;
-        function.call(&[1.into()])?.to_int()?;
+        if function.call(&[1.into()])?.to_int()?.bits() > 55 {
+            return Err(Error::limit("an amount is limited to 55 bits"));
+        }
         let Lowered(mut graph, inputs, value) = function.lowered()?;
         let linear = match &function
             .tree

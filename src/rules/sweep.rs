@@ -17,21 +17,41 @@ use super::rule::{Rule, Source};
 use crate::games::{Play, Position};
 use crate::{Result, context};
 
+const LARGEST_WEIGHT: u32 = 4;
 const LONGEST_PERIOD: i64 = 1 << 12;
 /// Where a clause is wider than the rule, the rule is asked at once about an interval that is shorter than this.
 const SHORT: i64 = 4;
 
-/// The coordinates of the sweep: the piles in this order, where the first may be replaced with the sum of all.
+/// The coordinates of the sweep: the piles in this order, where the first may be replaced with a weighted sum of all.
 #[derive(Clone, Copy)]
 struct Axes {
     order: Position,
-    is_summed: bool,
+    /// The weight of each later coordinate in the first. All are 0, or none is.
+    shares: [i64; AFTER],
 }
 
 impl Axes {
+    fn all(count: usize) -> impl Iterator<Item = Self> {
+        let shares =
+            Position::all(count - 1, LARGEST_WEIGHT).filter(|own| own.largest() == 0 || !own.contains(&0));
+        let shares = shares.map(|own| {
+            std::array::from_fn(|level| own.get(level.wrapping_sub(1)).map_or(0, |&share| share.into()))
+        });
+        shares.flat_map(move |shares| Position::permutations(count).map(move |order| Self { order, shares }))
+    }
+
     fn weights(self, level: usize) -> Vec<i64> {
         (0..self.order.len())
-            .map(|pile| i64::from((self.is_summed && level == 0) || pile == self.order[level] as usize))
+            .map(|pile| self.order.iter().position(|&own| own as usize == pile).unwrap_or(0))
+            .map(|own| {
+                if own == level {
+                    1
+                } else if level == 0 {
+                    self.shares[own]
+                } else {
+                    0
+                }
+            })
             .collect()
     }
 
@@ -62,7 +82,8 @@ impl Axes {
     /// The sides of a box that has all piles up to `size`, and that no move leaves.
     fn closed_box(self, clauses: &[(Clause, Position)], size: u32) -> Option<Vec<i64>> {
         let count = self.order.len();
-        let mut sides = vec![i64::from(size) * if self.is_summed { count as i64 } else { 1 }; count];
+        let first = i64::from(size) * (1 + self.shares.iter().sum::<i64>());
+        let mut sides: Vec<_> = self.shares[..count].iter().map(|&share| first / share.max(1)).collect();
         for _ in 0..4 {
             let inside: Vec<_> =
                 clauses.iter().filter_map(|(clause, _)| self.within(clause, &sides)).collect();
@@ -85,8 +106,7 @@ impl Axes {
     fn rewritten(self, form: Form) -> Form {
         let (mut new, first) = (form, form.terms[self.order[0] as usize]);
         for (level, &pile) in self.order.iter().enumerate() {
-            new.terms[level] =
-                form.terms[pile as usize] - if self.is_summed && level > 0 { first } else { 0 };
+            new.terms[level] = form.terms[pile as usize] - self.shares[level] * first;
         }
         new
     }
@@ -94,9 +114,8 @@ impl Axes {
     fn position(self, coordinates: [i64; AFTER]) -> Position {
         let mut piles = [0; AFTER];
         self.order.iter().zip(coordinates).for_each(|(&pile, own)| piles[pile as usize] = own);
-        if self.is_summed {
-            piles[self.order[0] as usize] -= coordinates[1..self.order.len()].iter().sum::<i64>();
-        }
+        piles[self.order[0] as usize] -=
+            self.shares.iter().zip(coordinates).map(|(share, own)| share * own).sum::<i64>();
         Position::new(piles[..self.order.len()].iter().map(|&pile| pile as u32))
     }
 }
@@ -171,10 +190,8 @@ impl<'a> Sweep<'a> {
         } else {
             rule.clauses.clone()
         };
-        let mut all = [false, true].into_iter().flat_map(|is_summed| {
-            Position::permutations(rule.piles).map(move |order| Axes { order, is_summed })
-        });
-        let (axes, sides) = all.find_map(|axes| {
+
+        let (axes, sides) = Axes::all(rule.piles).find_map(|axes| {
             Some((
                 axes,
                 clauses
@@ -220,10 +237,10 @@ impl<'a> Sweep<'a> {
 
     /// The greatest value of a coordinate, given those before it.
     fn end(&self, level: usize) -> i64 {
-        if self.axes.is_summed && level > 0 {
-            self.at[0] - self.at[1..level].iter().sum::<i64>()
-        } else {
-            self.sides[level]
+        let used: i64 = self.axes.shares.iter().zip(&self.at[..level]).map(|(share, own)| share * own).sum();
+        match self.axes.shares[level] {
+            0 => self.sides[level],
+            share => (self.at[0] - used) / share,
         }
     }
 

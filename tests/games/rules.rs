@@ -255,6 +255,8 @@ fn a_rule_that_is_no_finite_game_is_refused_with_a_position() {
         ("move(n, m) = m < n || (n > 1000 && m == n)", "endless game from (1001)"),
         ("move(n, m) = n > 6 && issquare(n - m)", "endless game from (7)"),
         ("move(n, m) = m^2 < n", "not seen to allow only finitely many"),
+        ("move(n, m) = m == n - 1 || (n > 500 && m == n + 1)", "endless game from (501)"),
+        ("move(x, y, u, v) = u < x && v == y || u == x && v < y", "two things"),
         ("k%3 + 1", "seen to grow"),
         ("(k,0), (k)", "another number of piles"),
         ("move(x, y, z) = 1", "as many after it"),
@@ -283,6 +285,21 @@ fn rules_that_are_not_linear() {
         squares
     );
     assert_eq!(losing("move(n, m) = n > 0 && m == n - sqrtint(n)")[..5], [0, 2, 5, 6, 10]);
+}
+
+#[test]
+fn a_move_may_raise_the_sum_of_the_piles() {
+    let rules = Rules::parse("(k,0), \\\\ the first pile\n(0,k)\n(1,-2)\n", None, false).unwrap();
+    let program = Rules::parse(
+        "move(x, y, u, v) = (u < x && v == y) || (u == x && v < y) || [u, v] == [x-1, y+2]",
+        None,
+        false,
+    )
+    .unwrap();
+    let mut table = rules.table(40);
+    let losing: Vec<_> =
+        Position::all(2, 40).filter(|&position| table.at(&rules, position).unwrap() == 0).collect();
+    assert_eq!([rules.losing(40).unwrap(), program.losing(40).unwrap()], [losing.clone(), losing]);
 }
 
 #[test]

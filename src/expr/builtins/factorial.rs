@@ -11,7 +11,10 @@ use crate::real::Real;
 use crate::{Int, Result, context, parallel};
 
 /// A binomial coefficient is made from its prime factors if k is at least this, and n is at most so many times k.
-const BY_PRIMES: [u64; 2] = [500, 64];
+const BY_PRIMES: [u64; 2] = [24, 64];
+
+/// The primes up to this are kept.
+const SIEVED: usize = 1 << 14;
 
 pub(super) fn factorial(n: &Int) -> Result<Int> {
     n.require_non_negative("the argument")?;
@@ -21,7 +24,26 @@ pub(super) fn factorial(n: &Int) -> Result<Int> {
 
 /// `top`·(`top` − 1)··· with `count` factors.
 fn falling_product(top: &Int, count: u64) -> Result<Int> {
-    product_of(0..count, &|step| top - step as i64)
+    match top.to_u64().filter(|&top| top >= count && count < 1 << 24) {
+        Some(top) => product_of_words(top - count..top, |below| below + 1),
+        None => product_of(0..count, &|step| top - step as i64),
+    }
+}
+
+/// The product of a word for each of the `items`. As many as fit are first multiplied within a word.
+fn product_of_words<T>(items: impl IntoIterator<Item = T>, factor: impl Fn(T) -> u64) -> Result<Int> {
+    let (mut words, mut last) = (Vec::new(), 1_u64);
+    for (count, factor) in items.into_iter().map(factor).enumerate() {
+        if count % (1 << 16) == 1 << 15 {
+            context::check()?;
+        }
+        last = last.checked_mul(factor).unwrap_or_else(|| {
+            words.push(last);
+            factor
+        });
+    }
+    words.push(last);
+    product_of(0..words.len() as u64, &|place| words[place as usize].into())
 }
 
 /// The product of the factors at these `places`, as a balanced tree so that it takes O(M(n) log n) time.
@@ -39,7 +61,9 @@ fn product_of(places: Range<u64>, factor: &(impl Fn(u64) -> Int + Sync)) -> Resu
         || product_of(places.start..middle, factor),
         || product_of(middle..places.end, factor),
     );
-    Ok((low? * high?).for_printing())
+    // A change of radix pays only where the product goes on to be long.
+    let product = low? * high?;
+    Ok(if count > 256 { product.for_printing() } else { product })
 }
 
 /// The coefficients for all k.
@@ -97,23 +121,16 @@ fn of_naturals(n: &Int, k: &Int) -> Result<Int> {
 
 /// A prime divides it once for each carry when k and n − k are added in its base (Kummer).
 fn by_primes(n: u64, k: u64) -> Result<Int> {
-    let mut words = vec![1u64];
-    for (count, prime) in
-        primal_sieve::Primes::all().map(|prime| prime as u64).take_while(|&prime| prime <= n).enumerate()
-    {
-        if count % (1 << 16) == 0 {
-            context::check()?;
-        }
+    static SMALL: std::sync::LazyLock<Vec<usize>> = std::sync::LazyLock::new(|| {
+        primal_sieve::Sieve::new(SIEVED).primes_from(0).take_while(|&prime| prime <= SIEVED).collect()
+    });
+    let later = (n > SIEVED as u64).then(|| primal_sieve::Primes::all().skip(SMALL.len()));
+    let primes = SMALL.iter().copied().chain(later.into_iter().flatten()).map(|prime| prime as u64);
+    product_of_words(primes.take_while(|&prime| prime <= n), |prime| {
         let powers =
             std::iter::successors(Some(prime), |power| power.checked_mul(prime).filter(|&power| power <= n));
-        let power = powers.filter(|power| n % power < k % power).fold(1, |all, _| all * prime);
-        let last = words.len() - 1;
-        match words[last].checked_mul(power) {
-            Some(product) => words[last] = product,
-            None => words.push(power),
-        }
-    }
-    product_of(0..words.len() as u64, &|place| words[place as usize].into())
+        powers.filter(|power| n % power < k % power).fold(1, |all, _| all * prime)
+    })
 }
 
 pub(super) fn binomial_word(n: i64, k: i64) -> Option<i64> {

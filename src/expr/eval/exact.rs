@@ -65,6 +65,11 @@ impl Machine {
         to: Register,
         operands: &[Register],
     ) -> Result<()> {
+        if let [x, y] = *operands
+            && let Some(value) = self.of_short_integers(builtin, x.at(at.base), y.at(at.base))
+        {
+            return self.store(to, at.base, value?.into());
+        }
         context::check()?;
         let is_long = |&operand: &Register| {
             let value = &self.registers[operand.at(at.base)];
@@ -92,6 +97,30 @@ impl Machine {
         let value = self.with_size_check(tree, at, || builtin.apply(&arguments))?;
         drop(arguments);
         self.store(to, at.base, value)
+    }
+
+    /// The arithmetic of two integers that are too short for any limit to matter. It is most of the work of most programs.
+    #[inline]
+    fn of_short_integers(&self, builtin: Builtin, x: usize, y: usize) -> Option<Result<Int>> {
+        /// Up to this many limbs in all, the loop's own checks for cancellation come soon enough.
+        const UNCHECKED: usize = 64;
+        const MOST_LIMBS: usize = 1024;
+        let operation: fn(&Int, &Int) -> Int = match builtin {
+            Builtin::Add => |x, y| x + y,
+            Builtin::Sub => |x, y| x - y,
+            Builtin::Mul => |x, y| x * y,
+            Builtin::Quotient => Int::floor_div,
+            Builtin::Remainder => Int::floor_mod,
+            _ => return None,
+        };
+        let (x, y) = (self.registers[x].exact_int()?, self.registers[y].exact_int()?);
+        let (limbs, most) = (
+            x.limb_count() + y.limb_count(),
+            context::max_digits().get().min(self.max_value_digits.unwrap_or(u64::MAX)),
+        );
+        let divides = matches!(builtin, Builtin::Quotient | Builtin::Remainder);
+        (limbs <= MOST_LIMBS && 20 * limbs as u64 <= most && (!divides || y.signum() > 0)).then_some(())?;
+        Some(if limbs > UNCHECKED { context::check() } else { Ok(()) }.map(|()| operation(&x, &y)))
     }
 
     /// Calls `compute` within the cheap limit, and within the real one only after a survey of the whole expression.

@@ -9,23 +9,25 @@ use crate::expr::{Builtin, Value};
 impl Graph {
     /// `root` and all that it is computed from, each once.
     pub fn parts(&self, root: Id) -> Vec<Id> {
-        let (mut all, mut seen, mut next) = (vec![root], FxHashSet::default(), 0);
-        while let Some(&id) = all.get(next) {
-            all.extend(self[id].operands.iter().filter(|&&operand| seen.insert(operand)));
-            next += 1;
-        }
-        all
+        self.nearest_first(root).collect()
+    }
+
+    fn nearest_first(&self, root: Id) -> impl Iterator<Item = Id> {
+        let (mut waiting, mut seen) = (std::collections::VecDeque::from([root]), FxHashSet::default());
+        std::iter::from_fn(move || {
+            waiting.pop_front().inspect(|&id| {
+                waiting.extend(self[id].operands.iter().filter(|&&operand| seen.insert(operand)))
+            })
+        })
     }
 
     /// Whether `root` is computed from `part`.
     pub fn uses(&self, root: Id, part: Id) -> bool {
-        part <= root && self.parts(root).contains(&part)
+        part <= root && self.nearest_first(root).any(|id| id == part)
     }
 
     fn has(&self, root: Id, operation: impl Fn(Op) -> bool, constant: impl Fn(&Value) -> bool) -> bool {
-        self.parts(root)
-            .into_iter()
-            .any(|id| self.value(id).map_or_else(|| operation(self[id].op), &constant))
+        self.nearest_first(root).any(|id| self.value(id).map_or_else(|| operation(self[id].op), &constant))
     }
 
     pub fn has_call(&self, root: Id) -> bool {

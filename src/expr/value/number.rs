@@ -22,7 +22,7 @@ impl Number {
     pub(super) fn bytes(&self) -> u64 {
         /// The parts of a short surd, or a node of a lazy number.
         const IRRATIONAL: u64 = 300;
-        let of_int = |n: &Int| (n.log10().max(0.0) * 0.45) as u64;
+        let of_int = |n: &Int| 8 * n.limb_count() as u64;
         match self.real.as_int() {
             Some(n) => of_int(n),
             None => {
@@ -137,6 +137,15 @@ impl Value {
             return Ok(Cow::Borrowed(n));
         }
         self.to_real()?.into_int().map(Cow::Owned)
+    }
+
+    /// The integer, if the value is held as one and is no float.
+    #[inline]
+    pub(in crate::expr) fn exact_int(&self) -> Option<Cow<'_, Int>> {
+        match &self.0 {
+            Repr::Number(number) => number.real.as_int().filter(|_| !number.is_float).map(Cow::Borrowed),
+            _ => self.word().map(|word| Cow::Owned(word.into())),
+        }
     }
 
     /// The integer, if the value is held as one.

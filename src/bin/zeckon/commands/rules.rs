@@ -10,7 +10,7 @@ use super::automaton::Export;
 use super::board;
 use super::prove::Numeration;
 use crate::failure::{Failure, Result};
-use crate::input::{Arg, Input};
+use crate::input::{Arg, Input, Kind};
 use crate::session::Session;
 
 /// The largest board, by the number of piles, on which `--verify` tries every move of every position.
@@ -97,7 +97,7 @@ impl Rule {
         let read = |text: &str| {
             Ok((Rules::parse(text, session.notation(), self.symmetric)?.with_play(play)?, text.to_owned()))
         };
-        session.input(&self.text)?.read(read)
+        session.shared().reader.fetch_text(&self.text, Kind::Rule)?.read(read)
     }
 }
 

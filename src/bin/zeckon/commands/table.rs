@@ -9,7 +9,7 @@ use zeckon::sequence::{Expansion, ReadingOrder, Sequence};
 
 use crate::commands::oeis::audit::{add_bfile, excerpt};
 use crate::failure::{Failure, Result, note};
-use crate::input::Arg;
+use crate::input::{Arg, Kind};
 use crate::progress;
 use crate::session::Session;
 
@@ -111,7 +111,7 @@ enum Text {
 /// The sequence that an argument names, and its text for errors to point into. The path of an entry needs no `@`.
 pub fn read_sequence(arg: &Arg, session: &Session) -> Result<(Sequence, String)> {
     let reader = &session.shared().reader;
-    let input = reader.fetch_text(arg, true)?;
+    let input = reader.fetch_text(arg, Kind::Sequence)?;
     let (path, text) = match arg {
         Arg::Text(text)
             if !Record::is_entry(text) && text.contains(['.', '/']) && Path::new(text).is_file() =>

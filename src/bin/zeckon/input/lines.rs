@@ -20,6 +20,16 @@ pub struct Line {
     pub fault: Option<Failure>,
 }
 
+/// What an argument stands for.
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Number,
+    /// It may be an entry of the OEIS, or one of its lines.
+    Sequence,
+    /// It may be a list over several lines.
+    Rule,
+}
+
 /// What an `@FILE` holds.
 pub enum Contents {
     /// One number, and the line that it starts on.
@@ -46,12 +56,17 @@ impl Lines {
         self.lines.is_ready()
     }
 
-    /// Reads a file that holds one number or one program. One that `may_have_prose` may hold an entry of the OEIS instead.
-    pub fn contents(&mut self, join_lines: bool, may_have_prose: bool) -> Result<Contents> {
+    /// Reads a file that holds one number or one program. Some kinds of argument may hold other texts.
+    pub fn contents(&mut self, join_lines: bool, kind: Kind) -> Result<Contents> {
         let (mut bytes, mut more) = (Vec::new(), String::new());
         self.is_batch = false;
         while self.append(&mut bytes)? {
-            if starts_program(&bytes) || (may_have_prose && starts_entry(&bytes)) {
+            let starts_text = match kind {
+                Kind::Number => false,
+                Kind::Sequence => starts_entry(&bytes),
+                Kind::Rule => !before_comment(&bytes).trim_ascii().is_empty(),
+            };
+            if starts_text || starts_program(&bytes) {
                 return self.program(bytes).map(Contents::Program);
             }
             let Some(Line { number, fault }) = self.complete(&mut bytes, &mut || Ok(()))? else { continue };

@@ -15,7 +15,7 @@ use zeckon::real::Real;
 
 pub use groups::join_groups;
 use lines::Contents;
-pub use lines::{Line, Lines};
+pub use lines::{Kind, Line, Lines};
 use source::Files;
 pub use source::{Source, name_of};
 pub use split::split;
@@ -75,11 +75,11 @@ impl Reader {
 
     /// The text of one argument. On its own, `-` reads stdin as it would a file.
     pub fn fetch<'a>(&'a self, arg: &'a Arg) -> Result<Input<'a>> {
-        self.fetch_text(arg, false)
+        self.fetch_text(arg, Kind::Number)
     }
 
-    /// As [`Self::fetch`]. A text that `may_have_prose` may be an entry of the OEIS, or one of its lines.
-    pub fn fetch_text<'a>(&'a self, arg: &'a Arg, may_have_prose: bool) -> Result<Input<'a>> {
+    /// As [`Self::fetch`]. The argument may be of any `kind`.
+    pub fn fetch_text<'a>(&'a self, arg: &'a Arg, kind: Kind) -> Result<Input<'a>> {
         let path = match arg {
             Arg::Text(text) => return Ok(self.input(text)),
             Arg::File(path) => Path::new(path),
@@ -87,7 +87,7 @@ impl Reader {
         };
         let name = name_of(path);
         let mut lines = Lines::new(self.files.open(path)?, self.header);
-        let contents = self.clock.time(Phase::Parse, || lines.contents(self.join_lines, may_have_prose));
+        let contents = self.clock.time(Phase::Parse, || lines.contents(self.join_lines, kind));
         let (text, line) = match contents.map_err(|failure| failure.at(&name))? {
             Contents::Program(text) => (text, None),
             Contents::Number(text, line) => {
