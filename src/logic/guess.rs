@@ -111,7 +111,7 @@ impl Candidate {
     /// The guesses from `samples`, if they are those from fewer digits too, and not yet refuted.
     fn steady_guesses(&mut self, samples: &mut [Sample], bound: u32) -> Result<Option<Vec<Arc<Dfa>>>> {
         let lengths = self.numeration.short_lengths();
-        let longest = lengths.iter().take_while(|all| all[0] <= bound.into()).count() - 1;
+        let longest = lengths.iter().take_while(|all| all[0] <= u64::from(bound)).count() - 1;
         let length = longest - longest % self.numeration.period();
         if std::mem::replace(&mut self.length, length) == length {
             // Where the weights grow fast, a guess also counts once it has foreseen the members up to twice as far.

@@ -157,7 +157,7 @@ impl Lines {
             full_rows,
             fixed: fixed
                 .into_iter()
-                .filter(|take| take.iter().all(|&amount| amount <= size.into()))
+                .filter(|take| take.iter().all(|&amount| amount <= i64::from(size)))
                 .collect(),
         }))
     }
@@ -243,7 +243,10 @@ impl Lines {
     /// The positions on the board that have a fixed move to `position`.
     fn sources(&self, position: Position) -> impl Iterator<Item = Position> {
         let is_within = move |take: &&Take| {
-            position.iter().zip(*take).all(|(&pile, &amount)| i64::from(pile) + amount <= self.size.into())
+            position
+                .iter()
+                .zip(*take)
+                .all(|(&pile, &amount)| i64::from(pile) + amount <= i64::from(self.size))
         };
         let source = move |take: &Take| {
             Position::new(position.iter().zip(take).map(|(&pile, &amount)| pile + amount as u32))

@@ -233,7 +233,7 @@ impl Amounts {
             let mut take = [0; AFTER];
             for (pile, amount) in self.0.iter().enumerate() {
                 take[pile] = amount.at(k)?;
-                if amount.rises && take[pile] > piles[pile].into() {
+                if amount.rises && take[pile] > i64::from(piles[pile]) {
                     return Ok(true);
                 }
             }

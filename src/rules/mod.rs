@@ -11,6 +11,7 @@
 //! # Ok::<(), zeckon::Error>(())
 //! ```
 
+mod axes;
 mod cases;
 mod clause;
 mod ending;

@@ -135,7 +135,7 @@ impl Plan {
         (least..=most).filter(|&number| self.is_congruent(level, number, rest)).all(|number| {
             numbers[level] = number;
             // A pile past 32 bits ends the listing, and the visitor refuses it.
-            if level + 1 == self.levels.len() || number > u32::MAX.into() {
+            if level + 1 == self.levels.len() || number > i64::from(u32::MAX) {
                 visit(numbers)
             } else {
                 self.solutions_from(level + 1, given, numbers, visit)

@@ -111,7 +111,7 @@ impl Rule {
             count = count.wrapping_add(1);
             let is_allowed = match test {
                 _ if piles.iter().any(|&pile| pile < 0) => Ok(false),
-                _ if piles.iter().any(|&pile| pile > u32::MAX.into()) => Err(Error::limit(format!(
+                _ if piles.iter().any(|&pile| pile > i64::from(u32::MAX)) => Err(Error::limit(format!(
                     "a move from {} leads to a pile of over 32 bits",
                     Position::tuple(&from.to_ints())
                 ))),

@@ -118,7 +118,7 @@ impl Term {
             }
             _ => return None,
         };
-        (p.abs().max(q.abs()) <= i32::MAX.into()).then_some((variable, p, q))
+        (p.abs().max(q.abs()) <= i64::from(i32::MAX)).then_some((variable, p, q))
     }
 
     pub fn integer(&self) -> Option<i64> {
