@@ -96,7 +96,7 @@ fn random_program(rng: &mut Rng, piles: usize) -> Sample {
         all(&before, " + ")
     );
     let allows = move |p: &[i64], q: &[i64]| {
-        q.iter().sum::<i64>() < p.iter().sum()
+        q.iter().sum::<i64>() < p.iter().sum::<i64>()
             && (may_raise || q.iter().zip(p).all(|(q, p)| q <= p))
             && test(p, q)
     };
