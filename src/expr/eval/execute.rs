@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::code::{Code, Instruction, Label, List, Register};
-use super::compile::MOST_INPUTS;
+use super::in_words::MOST_INPUTS;
 use super::machine::{Frame, Machine, Position};
 use crate::expr::Value;
 use crate::expr::builtins::Builtin;

@@ -7,9 +7,9 @@ mod code;
 mod compile;
 mod constant;
 mod control;
-
 mod exact;
 mod execute;
+mod in_words;
 mod jump;
 mod machine;
 mod memo;
