@@ -1,6 +1,6 @@
 //! Lists the ways to complete the digits of some tracks.
 
-use super::{DEAD, Dfa, State, digit_at};
+use super::{Dfa, State, digit_at};
 use crate::{Result, context};
 
 impl Dfa {
@@ -65,7 +65,7 @@ impl Dfa {
 
     /// The edges of `state` that read `digit`, or all if none is given.
     fn moves(&self, state: State, digit: Option<u8>) -> impl Iterator<Item = (u8, State)> {
-        self.edges(state).filter(move |&(own, next)| next != DEAD && digit.is_none_or(|digit| digit == own))
+        self.edges(state).filter(move |&(own, _)| digit.is_none_or(|digit| digit == own))
     }
 
     fn successors(&self, states: &[State], digit: Option<u8>) -> Vec<State> {

@@ -45,7 +45,7 @@ impl Formula {
     /// Reads a program that zeckon wrote, so its errors mark no text. The terms are those of `function`, if it is named.
     pub(crate) fn generated(text: &str, function: Option<&str>) -> Result<Self> {
         let mut tree = parse(text, Some(Notation::Gp), Goal::Sequence).map_err(Error::without_span)?;
-        let subjects = function.map_or_else(|| None, |name| Subjects::of_function(&mut tree, name));
+        let subjects = function.and_then(|name| Subjects::of_function(&mut tree, name));
         let subjects = subjects.map_or_else(|| Subjects::of(&mut tree), Ok)?;
         tree.nodes.iter_mut().for_each(|node| node.span = 0..0);
         Ok(Self::new(subjects, tree))

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use super::bfile::{Reader, Row, loose_int};
 use crate::error::quote;
+use crate::sequence::notation::is_id;
 use crate::text::{is_blank, is_spreadsheet_error, split_lines, trim};
 use crate::{Error, Int, Result};
 
@@ -255,8 +256,7 @@ pub(super) fn entry_field(line: &str) -> Option<(char, &str)> {
 
 pub(super) fn split_id(text: &str) -> Option<(&str, &str)> {
     let (id, rest) = text.split_at_checked(7)?;
-    let is_id = id.strip_prefix('A')?.bytes().all(|byte| byte.is_ascii_digit());
-    (is_id && !rest.starts_with(char::is_alphanumeric)).then(|| (id, trim(rest.trim_start_matches(':'))))
+    (is_id(id) && !rest.starts_with(char::is_alphanumeric)).then(|| (id, trim(rest.trim_start_matches(':'))))
 }
 
 /// The line without the word DATA at its start.

@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::clause::AFTER;
 use super::list::Take;
-use super::rule::{Rule, Source};
+use super::rule::{Rule, Source, orders};
 use crate::games::Position;
 use crate::{Result, context};
 
@@ -227,10 +227,7 @@ impl Lines {
 
     fn use_lines(&mut self, position: Position) {
         let last = self.piles - 1;
-        for own in Position::permutations(self.piles)
-            .take(if self.is_symmetric { usize::MAX } else { 1 })
-            .map(|order| position.permuted(order))
-        {
+        for own in orders(self.piles, self.is_symmetric).map(|order| position.permuted(order)) {
             for family in &mut self.families {
                 let (plane, first) = family.place(&own[..last], self.size as usize);
                 family.planes[plane].insert(first + own[last] as usize);

@@ -47,7 +47,7 @@ impl Rule {
                 (Source::List(all), piles, own)
             };
         let mut clauses: Vec<(Clause, Position)> = Vec::new();
-        for order in Position::permutations(piles).take(if is_symmetric { usize::MAX } else { 1 }) {
+        for order in orders(piles, is_symmetric) {
             for clause in own.iter().filter_map(|clause| clause.rewritten(|form| permuted(form, order))) {
                 if clause.is_wider || clauses.iter().all(|(known, _)| *known != clause) {
                     clauses.push((clause, order));
@@ -62,7 +62,7 @@ impl Rule {
 
     /// The orders of the piles in which the rule holds.
     pub fn orders(&self) -> impl Iterator<Item = Position> + use<> {
-        Position::permutations(self.piles).take(if self.is_symmetric { usize::MAX } else { 1 })
+        orders(self.piles, self.is_symmetric)
     }
 
     pub fn is_linear(&self) -> bool {
@@ -75,32 +75,16 @@ impl Rule {
     }
 
     /// Whether the program allows the move when the piles are in this `order`.
-    pub fn allows(&self, from: &[Int], to: &[Int], order: Position) -> Result<bool> {
-        let Source::Program(program) = &self.source else { return Ok(false) };
-        let arguments: smallvec::SmallVec<[Value; 6]> = [from, to]
-            .into_iter()
-            .flat_map(|piles| order.iter().map(|&place| piles[place as usize].clone().into()))
-            .collect();
-        let place = || format!("from {} to {}", Position::tuple(from), Position::tuple(to));
-        program
-            .0
-            .call(&arguments)
-            .and_then(|value| value.is_true())
-            .map_err(|error| error.within(&place(), true))
-    }
-
-    /// As [`Self::allows`], for short piles.
     pub fn test(&self, from: Position, to: Position, order: Position) -> Result<bool> {
         let Source::Program(program) = &self.source else { return Ok(false) };
         let arguments: smallvec::SmallVec<[Value; 6]> = [from, to]
             .into_iter()
             .flat_map(|piles| order.iter().map(move |&place| i64::from(piles[place as usize]).into()))
             .collect();
-        program
-            .0
-            .call(&arguments)
-            .and_then(|value| value.is_true())
-            .or_else(|_| self.allows(&from.to_ints(), &to.to_ints(), order))
+        program.0.call(&arguments).and_then(|value| value.is_true()).map_err(|error| {
+            let [from, to] = [from, to].map(|piles| Position::tuple(&piles.to_ints()));
+            error.within(&format!("from {from} to {to}"), true)
+        })
     }
 
     /// Visits the moves, some perhaps twice, while `visit` returns true.
@@ -207,6 +191,11 @@ impl Rule {
             all.iter().map(case).collect::<Vec<_>>().join(" || ")
         )
     }
+}
+
+/// Every order of the piles, or only the written one.
+pub(super) fn orders(piles: usize, is_symmetric: bool) -> impl Iterator<Item = Position> {
+    Position::permutations(piles).take(if is_symmetric { usize::MAX } else { 1 })
 }
 
 /// The form for piles that are given to the rule in this `order`.

@@ -40,9 +40,8 @@ pub(super) fn each_other(candidates: &mut [Candidate], known: &Known, time: Dura
     let mut order: Vec<usize> = (0..classes.len()).collect();
     order.sort_by_key(|&class| candidates[classes[class].members[0]].sequence.is_none());
     for (done, &class) in order.iter().enumerate() {
-        let mut reaches: Vec<_> = order[..done].iter().map(|&other| &classes[other].terms).collect();
-        reaches.sort_by_key(|terms| terms.len());
-        let longest = reaches.last().map_or(&[][..], |terms| &terms[..]);
+        let source = order[..done].iter().copied().max_by_key(|&other| classes[other].terms.len());
+        let longest = source.map_or(&[][..], |source| &classes[source].terms);
         let most = if done + 1 == order.len() { longest.len() } else { MORE_TERMS.1 };
         let cheapest = classes[class]
             .members
@@ -54,7 +53,6 @@ pub(super) fn each_other(candidates: &mut [Candidate], known: &Known, time: Dura
                 later_terms(one, known, longest, most, time)
             })
         })?;
-        let source = order[..done].iter().copied().max_by_key(|&other| classes[other].terms.len());
         classes[class].disputes.extend(dispute.zip(source).map(|((n, found), source)| (n, source, found)));
         classes[class].terms = terms;
     }

@@ -114,24 +114,27 @@ impl Fitter<'_> {
 
     fn claim(self, claim: &Claim, blank: &Candidate) -> Fit<Candidate> {
         let blank = Candidate { claim: Some(claim.clone()), program: claim.program(), ..blank.clone() };
+        if let Claim::Terms(rule) = claim {
+            return self.rule_with_any_binomial(rule, &blank);
+        }
         match (claim, claim.sequence()) {
-            (Claim::Terms(rule), _) => {
-                let own = self.rule(rule, &blank)?;
-                for other in rule
-                    .with_other_binomials()
-                    .iter()
-                    .filter(|_| own.as_ref().is_ok_and(|own| !own.verdict.fits()))
-                {
-                    if let Some(fitting) = self.rule(other, &blank)?.ok().filter(|one| one.verdict.fits()) {
-                        return Ok(Ok(fitting));
-                    }
-                }
-                Ok(own)
-            }
             (_, Err(error)) => Ok(Err(error.message().into())),
             (Claim::Set { least: None, .. }, Ok(set)) => self.list(set.least(self.least()), &blank),
-            (Claim::Set { .. } | Claim::Constant { .. }, Ok(sequence)) => self.list(sequence, &blank),
+            (_, Ok(sequence)) => self.list(sequence, &blank),
         }
+    }
+
+    /// A rule that does not fit is tried with the other conventions for binomial coefficients.
+    fn rule_with_any_binomial(self, rule: &TermRule, blank: &Candidate) -> Fit<Candidate> {
+        let own = self.rule(rule, blank)?;
+        if own.as_ref().is_ok_and(|own| !own.verdict.fits()) {
+            for other in rule.with_other_binomials() {
+                if let Some(fitting) = self.rule(&other, blank)?.ok().filter(|one| one.verdict.fits()) {
+                    return Ok(Ok(fitting));
+                }
+            }
+        }
+        Ok(own)
     }
 
     /// Where the search for the members of a set starts, if its line does not say.
@@ -157,8 +160,9 @@ impl Fitter<'_> {
         let outcomes = Outcomes::within(self.time, |own| {
             known.with_rule(rule, |line| own.fill(known, |n| Some(line.value_at(&n.into()))))
         })?;
-        let Ok(mut candidate) = outcomes.judge(known, &blank) else {
-            return Ok(outcomes.judge(known, &blank));
+        let mut candidate = match outcomes.judge(known, &blank) {
+            Ok(candidate) => candidate,
+            unread => return Ok(unread),
         };
         let brief = Self { time: self.time / 10, ..self };
         // With its own first values, the recursion may give a shifted copy.
@@ -168,10 +172,10 @@ impl Fitter<'_> {
         {
             return Ok(Ok(shifted));
         }
-        let seeded = rule.starting_with(known.offset, known.before(candidate.from));
-        if let Ok(function) = compiled(&seeded)
-            && candidate.shift == 0
-            && 2 * known.before(candidate.from).len() <= known.terms.len()
+        let firsts = known.before(candidate.from);
+        if candidate.shift == 0
+            && 2 * firsts.len() <= known.terms.len()
+            && let Ok(function) = compiled(&rule.starting_with(known.offset, firsts))
             && let Ok(whole) = brief.function(function, &blank)?
             && whole.verdict.fits()
             && whole.from == known.offset

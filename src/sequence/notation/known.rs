@@ -1,5 +1,7 @@
 //! The functions and constants that a line may name without defining them.
 
+use super::token::is_id;
+
 pub(super) struct Known {
     /// Its spellings, in any case. The first is how a [`Term`](super::term::Term) names it.
     names: &'static str,
@@ -59,6 +61,11 @@ impl Known {
     pub fn is_function(&self) -> bool {
         self.text.contains('#')
     }
+}
+
+/// Whether `name` is that of a known sequence, or an A-number that is no known constant.
+pub(super) fn is_sequence(name: &str) -> bool {
+    Known::named(name).map_or(is_id(name), Known::is_function)
 }
 
 /// The name in a program of the function `name`.

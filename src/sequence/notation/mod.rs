@@ -27,7 +27,7 @@ pub(crate) use claim::{Claim, TermRule};
 pub(crate) use clauses::CONTRADICTION;
 pub(crate) use expand::Glosses;
 pub(crate) use prose::{bare, is_guess};
-use token::is_id;
+pub(crate) use token::is_id;
 
 use super::{Expansion, Sequence};
 use crate::error::quote;
@@ -113,47 +113,31 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn new(text: &'a str, setting: &'a Setting, choices: Vec<Doubt>) -> Self {
-        let (
-            variables,
-            functions,
-            glosses,
-            doubts,
-            is_conjecture,
-            is_in_gloss,
-            has_prose,
-            member,
-            furthest,
-            fault,
-            steps,
-        ) = Default::default();
-        let (cursor, certainty) = (Cursor::new(text), Certainty::Sure);
         let mut reader = Self {
-            cursor,
+            cursor: Cursor::new(text),
             setting,
-            variables,
-            functions,
-            glosses,
-            doubts,
+            variables: HashSet::new(),
+            functions: HashSet::new(),
+            glosses: Glosses::default(),
+            doubts: Vec::new(),
             choices,
-            certainty,
-            is_conjecture,
-            is_in_gloss,
-            has_prose,
-            member,
-            furthest,
-            fault,
-            steps,
+            certainty: Certainty::Sure,
+            is_conjecture: false,
+            is_in_gloss: false,
+            has_prose: false,
+            member: None,
+            furthest: 0,
+            fault: None,
+            steps: 0,
         };
         for (name, all) in setting.glosses.iter().flat_map(|glosses| &glosses.definitions) {
-            let is_sequence =
-                |name: &str| known::Known::named(name).map_or(is_id(name), known::Known::is_function);
-            let is_function =
-                all[0].sides[0].callee().is_some() || all[0].sides[1].as_name().is_some_and(is_sequence);
+            let is_function = all[0].sides[0].callee().is_some()
+                || all[0].sides[1].as_name().is_some_and(known::is_sequence);
             if is_function { &mut reader.functions } else { &mut reader.variables }.insert(name.clone());
         }
         reader.glosses.brackets.extend(setting.glosses.iter().flat_map(|glosses| &glosses.brackets));
         reader.find_names();
-        (reader.furthest, reader.certainty, reader.doubts) = (0, certainty, Vec::new());
+        (reader.furthest, reader.certainty, reader.doubts) = (0, Certainty::Sure, Vec::new());
         reader
     }
 

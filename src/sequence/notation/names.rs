@@ -31,7 +31,7 @@ impl Reader<'_> {
         self.cursor.at = value;
         let name = self.description().and_then(|term| term.as_name().map(str::to_owned));
         let name = name.or_else(|| (!self.is_applied(value)).then(|| self.cursor.text(value).to_owned()));
-        name.is_some_and(|name| Known::named(&name).map_or(is_id(&name), Known::is_function))
+        name.is_some_and(|name| known::is_sequence(&name))
     }
 
     /// A variable is a name that somewhere has no argument, and that is no name of a sequence.
@@ -96,7 +96,7 @@ impl Reader<'_> {
             && (name == "a"
                 || self.functions.contains(name)
                 || known::function(name).is_some()
-                || Known::named(name).map_or(is_id(name), Known::is_function)
+                || known::is_sequence(name)
                 || (1..=2).any(|arguments| known::by_convention(name, arguments).is_some()))
     }
 }

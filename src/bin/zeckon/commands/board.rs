@@ -53,12 +53,12 @@ struct Board {
     values: Vec<((u32, u32), u32)>,
 }
 
-/// Draws a game of two piles. One pile is drawn in rows. `verify` checks a list of losing positions, if it can at that size.
+/// Draws a game of two piles. One pile is drawn in rows. `verify` checks a list of losing positions.
 pub fn plot(
     game: &dyn Game,
     args: &Args,
     session: &mut Session,
-    verify: impl Fn(u32, &[Position]) -> zeckon::Result<Option<bool>>,
+    verify: impl Fn(u32, &[Position]) -> zeckon::Result<bool>,
 ) -> Result {
     let size = session.count("--size", &args.size)?;
     let (most, kind) = if args.grundy { (MAX_GRUNDY_SIZE, " of Grundy values") } else { (MAX_SIZE, "") };
@@ -68,23 +68,17 @@ pub fn plot(
     } else if size > most {
         return Err(Failure::limit(format_args!("--size: a plot{kind} is limited to piles of {most}")));
     }
-    let (size, mut table) = (size as u32, game.table(size as u32));
+    let size = size as u32;
     let losing = game.losing_positions(size)?;
     if losing.len() > MOST_DOTS {
         return Err(Failure::limit(format_args!(
             "--size: a plot is limited to {MOST_DOTS} losing positions"
         )));
     }
-    // The far corner goes first, so that a table is filled once.
-    let mut cells: Vec<Position> = Position::all(game.piles(), size).take_while(|_| args.grundy).collect();
-    cells.reverse();
-    let values = cells
-        .into_iter()
-        .map(|cell| Ok((cell, table.at(game, cell)?)))
-        .collect::<zeckon::Result<Vec<_>>>()?;
+    let values = if args.grundy { grundy_values(game, size)? } else { Vec::new() };
     let zeros = values.iter().rev().filter(|(_, value)| *value == 0).map(|&(cell, _)| cell);
     session.verify(|| Ok(!args.grundy || zeros.eq(losing.iter().copied())))?;
-    session.verify_if_possible("a board of this size", || verify(size, &losing))?;
+    session.verify(|| verify(size, &losing))?;
 
     let (side, axes) = if game.piles() == 2 {
         (size, ["first pile", "second pile"])
@@ -104,6 +98,12 @@ pub fn plot(
     session.value(
         svg.map_err(|error| Failure::usage(format_args!("cannot draw the board: {error}")))?.trim_end(),
     )
+}
+
+/// Each cell with its value. The far corner goes first, so that a table is filled once.
+fn grundy_values(game: &dyn Game, size: u32) -> zeckon::Result<Vec<(Position, u32)>> {
+    let (mut table, cells) = (game.table(size), Position::all(game.piles(), size).collect::<Vec<_>>());
+    cells.into_iter().rev().map(|cell| Ok((cell, table.at(game, cell)?))).collect()
 }
 
 impl Board {

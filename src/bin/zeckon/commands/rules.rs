@@ -140,7 +140,7 @@ pub fn run(args: Args, session: &mut Session) -> Result {
             list(values.into_iter().map(|(position, value)| (position, Some(value))), session)
         }
         Command::Plot { board, .. } => {
-            board::plot(&rules, board, session, |size, losing| is_right(&rules, size, losing).map(Some))
+            board::plot(&rules, board, session, |size, losing| is_right(&rules, size, losing))
         }
         Command::Prove { export, numeration, .. } => {
             export.check(session)?;

@@ -118,7 +118,7 @@ pub fn run(args: Args, session: &mut Session) -> Result {
         Command::Plot { board, variant } => {
             let rules = variant.rules(session)?;
             board::plot(&rules, &board, session, |size, losing| {
-                Ok(Some(verify::losing_positions(&rules, size, losing)))
+                Ok(verify::losing_positions(&rules, size, losing))
             })
         }
     }
