@@ -39,3 +39,20 @@ macro_rules! in_both_radices {
     }};
 }
 pub(crate) use in_both_radices;
+
+/// The library that our arithmetic is compared with.
+#[cfg(feature = "gmp")]
+pub(crate) type Oracle = rug::Integer;
+#[cfg(not(feature = "gmp"))]
+pub(crate) type Oracle = num_bigint::BigInt;
+
+/// The value, by a route that uses none of our arithmetic.
+pub(crate) fn oracle<R: Radix>(value: &Limbs<R>) -> Oracle {
+    let magnitude = if R::IS_BINARY {
+        Oracle::from(crate::Int::from_words(value.limbs()))
+    } else {
+        let digits: String = value.limbs().iter().rev().map(|limb| format!("{limb:019}")).collect();
+        format!("0{digits}").parse().expect("these are digits")
+    };
+    if value.is_negative() { -magnitude } else { magnitude }
+}

@@ -29,7 +29,7 @@ pub(super) fn base_phi_whole_part(n: &Int) -> Result<Int> {
 
 pub(super) fn bits_as_fibonacci(n: &Int) -> Result<Int> {
     let mut bits = String::from("0");
-    for word in n.to_words().iter().rev() {
+    for word in n.words().iter().rev() {
         write!(bits, "{word:064b}").expect("writing to memory cannot fail");
     }
     Zeckendorf::parse_loose(&bits)

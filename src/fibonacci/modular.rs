@@ -82,7 +82,7 @@ pub(super) fn check_size(index: &Int, modulus: &Int) -> Result<()> {
 
 /// Calls `step` for each bit of |`index`| from the top, with progress and cancellation. `modulus` sets their pace.
 pub(super) fn fold_bits<T>(index: &Int, modulus: &Int, start: T, step: impl Fn(T, bool) -> T) -> Result<T> {
-    let (words, bits) = (index.to_words(), index.bits());
+    let (words, bits) = (index.words(), index.bits());
     // This many steps take a millisecond or so, unless one takes longer.
     let pause_every = (1 << 18) / modulus.bits().max(64) + 1;
     (1..=bits).try_fold(start, |state, done| {

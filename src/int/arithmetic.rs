@@ -1,14 +1,14 @@
-//! Sums, products, quotients and powers: each goes to the backend or to our limbs, by size and radix.
+//! Sums, products, quotients and powers: each is done in two words, or on limbs of the radix that suits it.
 
 use std::cmp::Ordering;
 
-use super::limbs::{Binary, Decimal, Divisor, Limbs};
-use super::{CROSSOVERS, Int, IntRadix, Repr, backend};
+use super::limbs::{Binary, Decimal, Divisor, Limbs, binary, compare_magnitudes};
+use super::{COMPUTED_IN_DECIMAL_FROM, DECIMAL_FROM, Int, IntRadix, Repr, in_radix_of};
 use crate::limits::MaxDigits;
 use crate::{Error, Result};
 
-/// The backend cannot be cancelled, so it is never given more than this many products of limbs: a tenth of a second.
-const LONGEST_BACKEND_JOB: usize = 1 << 26;
+/// A decimal number of fewer limbs than this is divided in binary, unless by a word.
+const DIVIDED_IN_DECIMAL_FROM: usize = 128;
 
 impl Int {
     /// The quotient rounded down, and the remainder, which has the divisor's sign. Takes O(M(n)) time.
@@ -32,14 +32,21 @@ impl Int {
 
     /// As [`Self::pow`], for a caller that has bounded the size.
     pub(crate) fn power(&self, exponent: u64) -> Self {
-        let limbs = self.log2() * exponent as f64 / 64.0;
-        if let (Repr::Binary(big), Ok(exponent)) = (&self.0, u32::try_from(exponent))
-            && (exponent == 0 || limbs < CROSSOVERS.mul as f64)
-        {
-            return Self::from_big(backend::pow(big, exponent));
+        let short = self.short_magnitude().zip(u32::try_from(exponent).ok());
+        if let Some(power) = short.and_then(|(magnitude, exponent)| magnitude.checked_pow(exponent)) {
+            return Self::short(self.is_negative() && exponent % 2 == 1, power);
         }
         // A long power of a short base has no radix of its own yet, and it will most likely be printed.
-        let decimal = self.limb_count() < CROSSOVERS.decimal;
+        let is_long = self.log2() * exponent as f64 / 64.0 >= COMPUTED_IN_DECIMAL_FROM as f64;
+        let decimal = is_long && self.limb_count() < DECIMAL_FROM;
+        if decimal && *self == 10 {
+            return Self::power_of_ten(exponent);
+        } else if !is_long
+            && !self.is_decimal()
+            && let Some(twos @ 1..) = self.trailing_zeros()
+        {
+            return self.shr(twos).power(exponent).shl(twos * exponent);
+        }
         (0..u64::BITS - exponent.leading_zeros()).rev().fold(Self::from(1), |power, bit| {
             let power = if decimal { power.held_in::<Decimal>() } else { power };
             if exponent >> bit & 1 == 1 { power.square() * self } else { power.square() }
@@ -49,7 +56,7 @@ impl Int {
     /// 10^`exponent`, in linear time.
     pub(crate) fn power_of_ten(exponent: u64) -> Self {
         let (limbs, digits) = (exponent / Decimal::DIGITS as u64, exponent % Decimal::DIGITS as u64);
-        if limbs < CROSSOVERS.decimal as u64 {
+        if limbs < DECIMAL_FROM as u64 {
             return Self::from(10).power(exponent);
         }
         Decimal::wrap(Limbs::from_u64(10u64.pow(digits as u32)).shift_up(limbs as usize))
@@ -62,7 +69,7 @@ impl Int {
         let factor = 10u64.pow((count % Decimal::DIGITS as u64) as u32);
         if places == 0 || self.is_zero() {
             self.clone()
-        } else if places > 0 && (self.is_decimal() || limbs >= CROSSOVERS.decimal) {
+        } else if places > 0 && (self.is_decimal() || limbs >= DECIMAL_FROM) {
             let value = Decimal::view(self);
             Decimal::wrap(if factor == 1 {
                 value.shift_up(limbs)
@@ -90,19 +97,9 @@ impl Int {
     /// ⌊self/2⌋.
     pub(crate) fn half(&self) -> Self {
         match &self.0 {
-            Repr::Binary(big) => Self::from_big(backend::shr(big, 1)),
+            Repr::Short { .. } | Repr::Binary(_) => self.shr(1),
             Repr::Decimal(limbs) => Decimal::wrap((limbs.clone() - u64::from(limbs.is_negative())).half()),
         }
-    }
-
-    /// self·2^`bits`. Shifts make a number binary.
-    pub(crate) fn shl(&self, bits: u64) -> Self {
-        Self::from_big(backend::shl(&self.big(), bits))
-    }
-
-    /// ⌊self/2^`bits`⌋.
-    pub(crate) fn shr(&self, bits: u64) -> Self {
-        Self::from_big(backend::shr(&self.big(), bits))
     }
 
     /// ⌊self/`divisor`⌋, for a divisor that is known not to be zero.
@@ -120,63 +117,110 @@ impl Int {
 
     /// The remainder by a word that is not zero, from 0 up to that word. It allocates nothing.
     pub(crate) fn floor_mod_u64(&self, divisor: u64) -> u64 {
-        let rest = match &self.0 {
-            Repr::Binary(big) if self.limb_count() <= 1 => backend::limbs(big).next().unwrap_or(0) % divisor,
-            Repr::Binary(big) => Divisor::new(divisor).remainder::<Binary>(backend::limbs(big).rev()),
-            Repr::Decimal(limbs) => {
-                Divisor::new(divisor).remainder::<Decimal>(limbs.limbs().iter().rev().copied())
-            }
+        let rest = match self.short_magnitude() {
+            Some(magnitude) => (magnitude % u128::from(divisor)) as u64,
+            None => in_radix_of!(self, R => Divisor::new(divisor).remainder::<R>(self.limbs())),
         };
         if self.is_negative() && rest != 0 { divisor - rest } else { rest }
     }
 
     /// As [`Self::div_rem_floor`], for a divisor that is known not to be zero.
     pub(crate) fn floor_div_rem(&self, divisor: &Self) -> (Self, Self) {
-        let quotient_limbs = self.limb_count().saturating_sub(divisor.limb_count());
-        if self.meets_in_decimal(divisor) {
-            self.div_rem_in::<Decimal>(divisor)
-        } else if is_long([quotient_limbs, divisor.limb_count()], CROSSOVERS.div)
-            || divisor.limb_count() == 1 && (CROSSOVERS.word_div..).contains(&quotient_limbs)
-        {
-            self.div_rem_in::<Binary>(divisor)
+        let (quotient, rest) = self.truncated_div_rem(divisor);
+        if rest.is_zero() || self.is_negative() == divisor.is_negative() {
+            (quotient, rest)
         } else {
-            let (quotient, rest) = backend::div_rem_floor(&self.big(), &divisor.big());
-            (Self::from_big(quotient), Self::from_big(rest))
+            (quotient - 1, rest + divisor)
         }
     }
 
-    fn div_rem_in<R: IntRadix>(&self, divisor: &Self) -> (Self, Self) {
+    /// The quotient rounded toward zero, and the remainder, which has the sign of `self`.
+    pub(super) fn truncated_div_rem(&self, divisor: &Self) -> (Self, Self) {
+        assert!(!divisor.is_zero(), "attempt to divide by zero");
+        let signs = [self.is_negative() != divisor.is_negative(), self.is_negative()];
+        if let Some((a, d)) = self.short_magnitude().zip(divisor.short_magnitude()) {
+            let quotient = a / d;
+            return (Self::short(signs[0], quotient), Self::short(signs[1], a - quotient * d));
+        }
+        let (a, d) = (self.limbs(), divisor.limbs());
+        if self.meets_in_decimal(divisor)
+            && (a.len() >= DIVIDED_IN_DECIMAL_FROM || d.len() == 1 || a.len() < d.len())
+        {
+            self.div_rem_in::<Decimal>(divisor, signs)
+        } else if self.is_decimal() || divisor.is_decimal() {
+            self.div_rem_in::<Binary>(divisor, signs)
+        } else if a.len() < d.len() {
+            (Self::ZERO, self.clone())
+        } else if let [word] = *d {
+            let (quotient, rest) = Limbs::new(a.into()).div_rem_limb(word);
+            (Binary::wrap(quotient.with_sign(signs[0])), Self::short(signs[1], rest.into()))
+        } else if binary::is_quick([a.len() - d.len(), d.len()], binary::QUOTIENT_TO) {
+            let [quotient, rest] = binary::div_rem(a, d);
+            (Self::signed(signs[0], quotient), Self::signed(signs[1], rest))
+        } else {
+            self.div_rem_in::<Binary>(divisor, signs)
+        }
+    }
+
+    fn div_rem_in<R: IntRadix>(&self, divisor: &Self, signs: [bool; 2]) -> (Self, Self) {
         let magnitude = |value| R::view(value).into_owned().with_sign(false);
-        let d = magnitude(divisor);
-        let (mut quotient, mut rest) = magnitude(self).div_rem(&d);
-        let negative = self.is_negative() != divisor.is_negative();
-        if negative && !rest.is_zero() {
-            (quotient, rest) = (quotient + 1, d - &rest);
-        }
-        (R::wrap(quotient.with_sign(negative)), R::wrap(rest.with_sign(divisor.is_negative())))
+        let (quotient, rest) = magnitude(self).div_rem(&magnitude(divisor));
+        (R::wrap(quotient.with_sign(signs[0])), R::wrap(rest.with_sign(signs[1])))
     }
 
-    pub(super) fn plus(&self, other: &Self) -> Self {
+    /// The sum, or with `SUBTRACT` the difference.
+    #[inline]
+    pub(super) fn plus<const SUBTRACT: bool>(&self, other: &Self) -> Self {
+        let signs = [self.is_negative(), other.is_negative() != SUBTRACT];
+        match self.short_magnitude().zip(other.short_magnitude()) {
+            Some((a, b)) if signs[0] != signs[1] => Self::short(signs[usize::from(a < b)], a.abs_diff(b)),
+            Some((a, b)) if a <= !b => Self::short(signs[0], a + b),
+            _ => self.long_sum(other, signs),
+        }
+    }
+
+    /// The sum of the magnitudes with these `signs`.
+    fn long_sum(&self, other: &Self, signs: [bool; 2]) -> Self {
         if self.meets_in_decimal(other) {
-            return Decimal::wrap(Decimal::view(self).into_owned() + &*Decimal::view(other));
+            let [a, b] = [self, other].map(Decimal::view);
+            return Decimal::wrap(Limbs::sum_of((a.limbs(), signs[0]), (b.limbs(), signs[1])));
         }
-        Self::from_big(backend::add(&self.big(), &other.big()))
+        Binary::wrap(Limbs::sum_of((&self.words(), signs[0]), (&other.words(), signs[1])))
     }
 
-    pub(super) fn minus(&self, other: &Self) -> Self {
-        if self.meets_in_decimal(other) {
-            return Decimal::wrap(Decimal::view(self).into_owned() - &*Decimal::view(other));
+    /// As [`Self::plus`], in the memory of `self` where that is long enough.
+    #[inline]
+    pub(super) fn into_sum<const SUBTRACT: bool>(self, other: &Self) -> Self {
+        let negative = other.is_negative() != SUBTRACT;
+        match self.0 {
+            Repr::Binary(limbs) if !other.is_decimal() && limbs.len() >= other.limb_count() => {
+                Binary::wrap(limbs.add_signed(other.limbs(), negative))
+            }
+            Repr::Decimal(limbs) if other.is_decimal() => {
+                Decimal::wrap(limbs.add_signed(other.limbs(), negative))
+            }
+            _ => self.plus::<SUBTRACT>(other),
         }
-        Self::from_big(backend::sub(&self.big(), &other.big()))
     }
 
+    #[inline]
     pub(super) fn times(&self, other: &Self) -> Self {
+        let negative = self.is_negative() != other.is_negative();
+        let short = self.short_magnitude().zip(other.short_magnitude()).and_then(|(a, b)| a.checked_mul(b));
+        short.map_or_else(|| self.long_product(other, negative), |product| Self::short(negative, product))
+    }
+
+    fn long_product(&self, other: &Self, negative: bool) -> Self {
+        let (a, b) = (self.limbs(), other.limbs());
         if self.meets_in_decimal(other) {
             self.times_in::<Decimal>(other)
-        } else if is_long([self.limb_count(), other.limb_count()], CROSSOVERS.mul) {
+        } else if self.is_decimal()
+            || other.is_decimal()
+            || !binary::is_quick([a.len(), b.len()], binary::PRODUCT_TO)
+        {
             self.times_in::<Binary>(other)
         } else {
-            Self::from_big(backend::mul(&self.big(), &other.big()))
+            Self::signed(negative, binary::product(a, b))
         }
     }
 
@@ -186,8 +230,10 @@ impl Int {
     }
 
     pub(super) fn compare(&self, other: &Self) -> Ordering {
-        if let (Repr::Binary(a), Repr::Binary(b)) = (&self.0, &other.0) {
-            return a.cmp(b);
+        if self.is_decimal() == other.is_decimal() {
+            let (a, b) = if self.is_negative() { (other, self) } else { (self, other) };
+            let by_sign = other.is_negative().cmp(&self.is_negative());
+            return by_sign.then_with(|| compare_magnitudes(a.limbs(), b.limbs()));
         }
         self.signum().cmp(&other.signum()).then_with(|| match self.log2() - other.log2() {
             // If the sizes differ by a whole bit, no change of radix is needed.
@@ -205,9 +251,4 @@ impl Int {
             (both, _) => both,
         }
     }
-}
-
-/// Whether to keep a job from the backend, given the lengths of the numbers that it multiplies.
-fn is_long([a, b]: [usize; 2], crossover: usize) -> bool {
-    a.min(b) >= crossover || a.saturating_mul(b) > LONGEST_BACKEND_JOB
 }

@@ -7,27 +7,33 @@ use std::fmt;
 use num_bigint::BigInt;
 
 use super::Int;
+use super::limbs::binary;
 
 impl Int {
     /// The bit of weight 2^`index`. A negative number is read in two's complement, so its high bits are all set.
     pub fn bit(&self, index: u64) -> bool {
-        if index >= self.bits() { self.is_negative() } else { self.shr(index).is_odd() }
+        if self.is_negative() {
+            return !(!self).bit(index);
+        } else if index == 0 || index >= self.bits() {
+            return index == 0 && self.is_odd();
+        }
+        self.words()[(index / 64) as usize] >> (index % 64) & 1 == 1
     }
 
     /// The number of ones among the bits of the magnitude.
     pub fn count_ones(&self) -> u64 {
-        self.to_words().iter().map(|word| u64::from(word.count_ones())).sum()
+        self.words().iter().map(|word| u64::from(word.count_ones())).sum()
     }
 
     /// The exponent of the greatest power of two that divides the number, or `None` for zero.
     pub fn trailing_zeros(&self) -> Option<u64> {
-        let (index, word) = (0u64..).zip(self.to_words()).find(|&(_, word)| word != 0)?;
+        let (index, word) = (0u64..).zip(self.words().iter().copied()).find(|&(_, word)| word != 0)?;
         Some(64 * index + u64::from(word.trailing_zeros()))
     }
 
     /// The bytes of the magnitude, least significant first, with no zeros at the end. Zero has none.
     pub fn to_bytes_le(&self) -> Vec<u8> {
-        let mut bytes: Vec<u8> = self.to_words().into_iter().flat_map(u64::to_le_bytes).collect();
+        let mut bytes: Vec<u8> = self.words().iter().flat_map(|word| word.to_le_bytes()).collect();
         bytes.truncate(bytes.iter().rposition(|&byte| byte != 0).map_or(0, |top| top + 1));
         bytes
     }
@@ -59,16 +65,50 @@ impl Int {
         }
     }
 
+    /// self·2^`bits`. Shifts make a number binary.
+    pub(crate) fn shl(&self, bits: u64) -> Self {
+        match self.short_magnitude() {
+            Some(magnitude) if bits < magnitude.leading_zeros().into() => {
+                Self::short(self.is_negative(), magnitude << bits)
+            }
+            _ => Self::signed(self.is_negative(), binary::shift_left(&self.words(), bits)),
+        }
+    }
+
+    /// ⌊self/2^`bits`⌋.
+    pub(crate) fn shr(&self, bits: u64) -> Self {
+        match self.short_magnitude() {
+            _ if self.is_negative() => !(!self).shr(bits),
+            Some(magnitude) => Self::short(false, magnitude.unbounded_shr(bits.min(128) as u32)),
+            None => Self::signed(false, binary::shift_right(&self.words(), bits)),
+        }
+    }
+
     pub(super) fn and(&self, other: &Self) -> Self {
-        Self::from_big(self.big().into_owned() & &*other.big())
+        self.bitwise(other, |a, b| a & b)
     }
 
     pub(super) fn or(&self, other: &Self) -> Self {
-        Self::from_big(self.big().into_owned() | &*other.big())
+        self.bitwise(other, |a, b| a | b)
     }
 
     pub(super) fn xor(&self, other: &Self) -> Self {
-        Self::from_big(self.big().into_owned() ^ &*other.big())
+        self.bitwise(other, |a, b| a ^ b)
+    }
+
+    /// The words of a negative x in two's complement are those of !x, which is not negative, inverted.
+    fn bitwise(&self, other: &Self, operation: impl Fn(u64, u64) -> u64) -> Self {
+        let inverted = [self, other].map(|x| x.is_negative().then(|| !x));
+        let [(a, a_mask), (b, b_mask)] = [(self, &inverted[0]), (other, &inverted[1])]
+            .map(|(x, inverted)| inverted.as_ref().map_or_else(|| (x.words(), 0), |x| (x.words(), u64::MAX)));
+        let mask = operation(a_mask, b_mask);
+        let word = |a: u64, b: u64| operation(a ^ a_mask, b ^ b_mask) ^ mask;
+        let (common, mut words) = (a.len().min(b.len()), Vec::with_capacity(a.len().max(b.len())));
+        words.extend(a.iter().zip(&*b).map(|(&a, &b)| word(a, b)));
+        words.extend(a[common..].iter().map(|&a| word(a, 0)));
+        words.extend(b[common..].iter().map(|&b| word(0, b)));
+        let magnitude = Self::signed(false, words);
+        if mask == 0 { magnitude } else { !magnitude }
     }
 }
 

@@ -1,54 +1,71 @@
 //! Conversions between [`Int`] and other integer types.
 
-use num_bigint::{BigInt, BigUint};
+use std::borrow::Cow;
 
-use super::limbs::{Binary, Limbs};
-use super::{Big, Int, IntRadix, Repr, backend};
+use num_bigint::{BigInt, Sign};
+
+use super::limbs::{Binary, trimmed};
+use super::{Int, IntRadix, Repr};
 use crate::{Error, Result};
 
 impl Int {
     /// The number as an `i128`, if it fits.
+    #[inline]
     pub fn to_i128(&self) -> Option<i128> {
-        match &self.0 {
-            Repr::Binary(big) => backend::to_i128(big),
-            Repr::Decimal(_) => None,
-        }
+        let magnitude = self.short_magnitude()?;
+        if self.is_negative() { 0i128.checked_sub_unsigned(magnitude) } else { magnitude.try_into().ok() }
     }
 
     /// The number as a `u128`, if it fits.
+    #[inline]
     pub fn to_u128(&self) -> Option<u128> {
-        match &self.0 {
-            Repr::Binary(big) => backend::to_u128(big),
-            Repr::Decimal(_) => None,
-        }
+        self.short_magnitude().filter(|_| !self.is_negative())
     }
 
     /// The number as a `u64`, if it fits.
+    #[inline]
     pub fn to_u64(&self) -> Option<u64> {
         self.to_u128()?.try_into().ok()
     }
 
     /// The number as an `i64`, if it fits.
+    #[inline]
     pub fn to_i64(&self) -> Option<i64> {
         self.to_i128()?.try_into().ok()
     }
 
     /// The non-negative number with these 64-bit words, least significant first.
     pub(crate) fn from_words(words: &[u64]) -> Self {
-        Self::from_big(backend::from_limbs(false, words))
+        match *trimmed(words) {
+            [] => Self::ZERO,
+            [low] => low.into(),
+            [low, high] => (u128::from(high) << 64 | u128::from(low)).into(),
+            ref words => Self::signed(false, words.into()),
+        }
     }
 
-    /// The 64-bit words of the magnitude, least significant first.
-    pub(crate) fn to_words(&self) -> Vec<u64> {
-        backend::to_limbs(&self.big())
+    /// The 64-bit words of the magnitude, least significant first, with no zeros at their top.
+    #[inline]
+    pub(crate) fn words(&self) -> Cow<'_, [u64]> {
+        if self.is_decimal() {
+            Binary::view(self).into_owned().into_limbs().into()
+        } else {
+            self.limbs().into()
+        }
+    }
+
+    /// As [`Self::words`], without a copy.
+    pub(crate) fn into_words(self) -> Vec<u64> {
+        if let Repr::Binary(limbs) = self.0 { limbs.into_limbs() } else { self.words().into_owned() }
     }
 }
 
 macro_rules! primitive {
-    ($widen:ident: $($type:ty)*) => {$(
+    ($widen:ident, $value:ident => $int:expr; $($type:ty)*) => {$(
         impl From<$type> for Int {
-            fn from(value: $type) -> Self {
-                Self::from_big(Big::from(value))
+            #[inline]
+            fn from($value: $type) -> Self {
+                $int
             }
         }
 
@@ -72,21 +89,19 @@ macro_rules! primitive {
     )*};
 }
 
-primitive!(to_i128: i8 i16 i32 i64 i128 isize);
-primitive!(to_u128: u8 u16 u32 u64 u128 usize);
+primitive!(to_i128, value => Int::short(value < 0, value.unsigned_abs() as u128); i8 i16 i32 i64 i128 isize);
+primitive!(to_u128, value => Int::short(false, value as u128); u8 u16 u32 u64 u128 usize);
 
 impl From<&BigInt> for Int {
     fn from(value: &BigInt) -> Self {
-        let negative = value.sign() == num_bigint::Sign::Minus;
-        Binary::wrap(Limbs::new(value.magnitude().to_u64_digits()).with_sign(negative))
+        Self::signed(value.sign() == Sign::Minus, value.magnitude().to_u64_digits())
     }
 }
 
 impl From<&Int> for BigInt {
     fn from(value: &Int) -> Self {
-        let bytes: Vec<u8> = value.to_words().into_iter().flat_map(u64::to_le_bytes).collect();
-        let magnitude = BigInt::from(BigUint::from_bytes_le(&bytes));
-        if value.is_negative() { -magnitude } else { magnitude }
+        let halves = value.words().iter().flat_map(|&word| [word as u32, (word >> 32) as u32]).collect();
+        Self::new(if value.is_negative() { Sign::Minus } else { Sign::Plus }, halves)
     }
 }
 
@@ -105,21 +120,22 @@ impl From<Int> for BigInt {
 #[cfg(feature = "gmp")]
 impl From<rug::Integer> for Int {
     fn from(value: rug::Integer) -> Self {
-        Self::from_big(value)
+        Self::from(&value)
     }
 }
 
 #[cfg(feature = "gmp")]
 impl From<&rug::Integer> for Int {
     fn from(value: &rug::Integer) -> Self {
-        Self::from_big(value.clone())
+        Self::signed(value.is_negative(), value.to_digits(rug::integer::Order::Lsf))
     }
 }
 
 #[cfg(feature = "gmp")]
 impl From<&Int> for rug::Integer {
     fn from(value: &Int) -> Self {
-        value.big().into_owned()
+        let magnitude = Self::from_digits(&value.words(), rug::integer::Order::Lsf);
+        if value.is_negative() { -magnitude } else { magnitude }
     }
 }
 

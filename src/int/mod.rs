@@ -1,7 +1,6 @@
 //! [`Int`], and the arithmetic under it.
 
 mod arithmetic;
-mod backend;
 mod bits;
 mod convert;
 pub(crate) mod gcd;
@@ -18,8 +17,6 @@ mod traits;
 
 use std::borrow::Cow;
 
-use backend::Big;
-use backend::Crossovers;
 use limbs::{Binary, Decimal, Limbs, Radix};
 pub(crate) use modulus::Modulus;
 pub(crate) use ops::balanced_fold;
@@ -30,8 +27,12 @@ pub(crate) use traits::deserialize_number;
 
 use crate::{Error, Result};
 
-/// Where our own algorithms take over from the backend's.
-const CROSSOVERS: Crossovers = backend::CROSSOVERS;
+/// From this many limbs, a number that is read or about to be printed is decimal.
+const DECIMAL_FROM: usize = 24;
+
+/// From this many limbs, a power or a Fibonacci number is computed in decimal. A shorter one is quicker to compute on in
+/// binary, and changing its radix costs little.
+const COMPUTED_IN_DECIMAL_FROM: usize = 512;
 
 /// An integer of any size.
 ///
@@ -57,8 +58,11 @@ pub struct Int(Repr);
 /// quotients and roots of it stay decimal too, so a query from text to text never changes radix.
 #[derive(Clone)]
 enum Repr {
-    Binary(Big),
-    /// Never shorter than `CROSSOVERS.decimal`.
+    /// A magnitude below 2^128, as its two limbs. Zero is not negative.
+    Short { negative: bool, limbs: [u64; 2] },
+    /// Never shorter than three limbs.
+    Binary(Limbs<Binary>),
+    /// Never shorter than [`DECIMAL_FROM`].
     Decimal(Limbs<Decimal>),
 }
 
@@ -84,62 +88,64 @@ trait IntRadix: Radix {
 
 impl IntRadix for Binary {
     fn view(value: &Int) -> Cow<'_, Limbs<Self>> {
-        Cow::Owned(match &value.0 {
-            Repr::Binary(big) => Limbs::from_backend(big),
-            Repr::Decimal(limbs) => limbs.convert(),
-        })
+        match &value.0 {
+            Repr::Short { negative, limbs } => Cow::Owned(Limbs::new(limbs.into()).with_sign(*negative)),
+            Repr::Binary(limbs) => Cow::Borrowed(limbs),
+            Repr::Decimal(limbs) => Cow::Owned(limbs.convert()),
+        }
     }
 
+    #[inline]
     fn wrap(limbs: Limbs<Self>) -> Int {
-        Int::from_big(limbs.to_backend())
+        Int(match limbs.len() {
+            ..=2 => Repr::Short { negative: limbs.is_negative(), limbs: [limbs.limb(0), limbs.limb(1)] },
+            _ => Repr::Binary(limbs),
+        })
     }
 }
 
 impl IntRadix for Decimal {
     fn view(value: &Int) -> Cow<'_, Limbs<Self>> {
         match &value.0 {
-            Repr::Binary(big) => Cow::Owned(Limbs::from_backend(big)),
+            Repr::Short { .. } | Repr::Binary(_) => Cow::Owned(Binary::view(value).convert()),
             Repr::Decimal(limbs) => Cow::Borrowed(limbs),
         }
     }
 
     fn wrap(limbs: Limbs<Self>) -> Int {
-        if limbs.len() < CROSSOVERS.decimal {
-            Int::from_big(limbs.to_backend())
-        } else {
-            Int(Repr::Decimal(limbs))
-        }
+        if limbs.len() < DECIMAL_FROM { Binary::wrap(limbs.convert()) } else { Int(Repr::Decimal(limbs)) }
     }
 }
 
 impl Int {
     /// Zero.
-    pub const ZERO: Self = Self(Repr::Binary(Big::ZERO));
+    pub const ZERO: Self = Self::short(false, 0);
 
     /// Whether the number is zero.
+    #[inline]
     pub fn is_zero(&self) -> bool {
-        self.signum() == 0
+        self.short_magnitude() == Some(0)
     }
 
     /// Whether the number is below zero.
+    #[inline]
     pub fn is_negative(&self) -> bool {
-        self.signum() < 0
+        match &self.0 {
+            Repr::Short { negative, .. } => *negative,
+            Repr::Binary(limbs) => limbs.is_negative(),
+            Repr::Decimal(limbs) => limbs.is_negative(),
+        }
     }
 
     /// Whether the number is odd.
     pub fn is_odd(&self) -> bool {
-        match &self.0 {
-            Repr::Binary(big) => backend::is_odd(big),
-            Repr::Decimal(limbs) => limbs.limb(0) % 2 == 1,
-        }
+        self.limbs().first().is_some_and(|limb| limb % 2 == 1)
     }
 
     /// −1, 0 or 1.
+    #[inline]
     pub fn signum(&self) -> i32 {
-        match &self.0 {
-            Repr::Binary(big) => backend::signum(big),
-            Repr::Decimal(limbs) => 1 - 2 * i32::from(limbs.is_negative()),
-        }
+        if self.is_negative() { -1 } else { i32::from(!self.is_zero()) }
     }
 
     /// The absolute value.
@@ -154,10 +160,7 @@ impl Int {
 
     /// The base-2 logarithm of the magnitude, to a relative error of a few ulps. Zero gives −∞.
     pub(crate) fn log2(&self) -> f64 {
-        match &self.0 {
-            Repr::Binary(big) => limbs::log2_from_top::<Binary>(backend::top_limbs(big), self.limb_count()),
-            Repr::Decimal(limbs) => limbs.log2(),
-        }
+        in_radix_of!(self, R => limbs::log2::<R>(self.limbs()))
     }
 
     /// The nearest `f64` to within a relative 10^−12, or an infinity. It is for estimates only.
@@ -167,12 +170,15 @@ impl Int {
 
     /// The number of bits in the magnitude. Zero has none.
     pub fn bits(&self) -> u64 {
-        let log2 = self.log2();
         // The logarithm is below 2^36 and good to a few ulps, so it decides unless it is very near an integer.
-        if self.is_decimal() && (log2 - log2.round()).abs() > 1e-3 {
+        if self.is_decimal()
+            && let log2 = self.log2()
+            && (log2 - log2.round()).abs() > 1e-3
+        {
             return log2 as u64 + 1;
         }
-        backend::bits(&self.big())
+        let words = self.words();
+        words.last().map_or(0, |top| 64 * words.len() as u64 - u64::from(top.leading_zeros()))
     }
 
     /// Refuses a negative number. `name` says what it stands for: "a pile", "the index".
@@ -190,20 +196,29 @@ impl Int {
         Err(Error::domain(format!("{name} {rule}, but it is {}", self.brief())))
     }
 
+    #[inline]
     fn is_decimal(&self) -> bool {
         matches!(self.0, Repr::Decimal(_))
     }
 
+    #[inline]
     pub(crate) fn limb_count(&self) -> usize {
+        self.limbs().len()
+    }
+
+    /// The limbs of the magnitude in the radix that it is held in, with no zeros at their top.
+    #[inline]
+    fn limbs(&self) -> &[u64] {
         match &self.0 {
-            Repr::Binary(big) => backend::bits(big).div_ceil(64) as usize,
-            Repr::Decimal(limbs) => limbs.len(),
+            Repr::Short { limbs, .. } => &limbs[..if limbs[1] != 0 { 2 } else { usize::from(limbs[0] != 0) }],
+            Repr::Binary(limbs) => limbs.limbs(),
+            Repr::Decimal(limbs) => limbs.limbs(),
         }
     }
 
     /// The same number, held in radix `R` if it is long enough for that to matter.
     fn held_in<R: IntRadix>(self) -> Self {
-        let decimal = R::BASE == Decimal::BASE && self.limb_count() >= CROSSOVERS.decimal;
+        let decimal = !R::IS_BINARY && self.limb_count() >= DECIMAL_FROM;
         if decimal == self.is_decimal() { self } else { R::wrap(R::view(&self).into_owned()) }
     }
 
@@ -217,15 +232,25 @@ impl Int {
         self.held_in::<Binary>()
     }
 
-    fn from_big(big: Big) -> Self {
-        Self(Repr::Binary(big))
+    #[inline]
+    const fn short(negative: bool, magnitude: u128) -> Self {
+        Self(Repr::Short {
+            negative: negative && magnitude != 0,
+            limbs: [magnitude as u64, (magnitude >> 64) as u64],
+        })
     }
 
-    fn big(&self) -> Cow<'_, Big> {
-        match &self.0 {
-            Repr::Binary(big) => Cow::Borrowed(big),
-            Repr::Decimal(limbs) => Cow::Owned(limbs.to_backend()),
-        }
+    /// The magnitude, if it is below 2^128.
+    #[inline]
+    fn short_magnitude(&self) -> Option<u128> {
+        let Repr::Short { limbs: [low, high], .. } = self.0 else { return None };
+        Some(u128::from(high) << 64 | u128::from(low))
+    }
+
+    /// The number with this sign and these binary limbs, which may have zeros at their top.
+    #[inline]
+    fn signed(negative: bool, limbs: Vec<u64>) -> Self {
+        Binary::wrap(Limbs::new(limbs).with_sign(negative))
     }
 }
 

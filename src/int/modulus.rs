@@ -2,16 +2,20 @@
 
 use std::borrow::Cow;
 
-use super::limbs::{Binary, Decimal, Divider};
-use super::{CROSSOVERS, Int, IntRadix};
+use super::limbs::binary::Montgomery;
+use super::limbs::{Binary, Decimal, Divider, Divisor};
+use super::{Int, IntRadix};
 use crate::{Result, context};
+
+/// The length from which a modulus keeps its reciprocal.
+const LONG: usize = 200;
 
 /// A positive modulus. A long one keeps its reciprocal and their transforms, so that reducing a product costs about
 /// as much as the product did.
 pub(crate) struct Modulus(Kind);
 
 enum Kind {
-    /// Held in the backend, which divides short numbers faster than we do.
+    /// Held in binary.
     Short(Int),
     Binary(Divider<'static, Binary>),
     Decimal(Divider<'static, Decimal>),
@@ -25,31 +29,46 @@ impl Modulus {
             let step = limbs.len() + 2;
             Divider::new(Cow::Owned(limbs), step, true)
         }
-        Self(match (modulus.limb_count() < CROSSOVERS.mul, modulus.is_decimal()) {
+        Self(match (modulus.limb_count() < LONG, modulus.is_decimal()) {
             (true, _) => Kind::Short(modulus.clone().for_short_steps()),
             (false, false) => Kind::Binary(divider(modulus)),
             (false, true) => Kind::Decimal(divider(modulus)),
         })
     }
 
-    /// The residue of `base` to a power that is at least 0, for a modulus above 1. A long base goes four bits at a time.
+    /// The residue of `base` to a power that is at least 0, for a modulus above 1.
     pub fn power(&self, base: &Int, exponent: &Int) -> Result<Int> {
-        let width = if base.bits() > 64 && exponent.bits() > 64 { 4 } else { 1 };
-        let powers: Vec<Int> =
-            std::iter::successors(Some(Int::from(1)), |power| Some(self.reduce(&(power * base))))
-                .take(1 << width)
-                .collect();
-        (0..exponent.bits().div_ceil(width)).rev().try_fold(Int::from(1), |power, window| {
-            context::check()?;
-            let digit =
-                (0..width).map(|bit| usize::from(exponent.bit(window * width + bit)) << bit).sum::<usize>();
-            let power = (1..width).fold(power, |power, _| self.reduce(&power.square())).square();
-            Ok(match (digit, width) {
-                (0, _) => self.reduce(&power),
-                (_, 1) if base.bits() <= 64 => self.reduce(&(power * base)),
-                _ => self.reduce(&(self.reduce(&power) * &powers[digit])),
-            })
-        })
+        let (base, exponent) = (self.reduce(base), exponent.words());
+        if exponent.is_empty() || base.is_zero() {
+            return Ok(u8::from(exponent.is_empty()).into());
+        }
+        let Kind::Short(modulus) = &self.0 else { return self.plain_power(base, &exponent) };
+        if let Some((base, modulus)) = base.to_u64().zip(modulus.to_u64()) {
+            let divisor = Divisor::new(modulus);
+            let times = |x: &mut u64, y: Option<&u64>| {
+                *x = divisor.split(u128::from(*x) * u128::from(*y.unwrap_or(x))).1
+            };
+            return by_windows(base, &exponent, 1, true, times).map(Int::from);
+        } else if !modulus.is_odd() {
+            return self.plain_power(base, &exponent);
+        }
+        let (mut ring, is_two) = (Montgomery::new(modulus.limbs()), base == 2);
+        let power = by_windows(
+            ring.residue(&base.words()),
+            &exponent,
+            modulus.limb_count(),
+            is_two,
+            |x, y| match y {
+                Some(_) if is_two => ring.double(x),
+                _ => ring.multiply(x, y.map(Vec::as_slice)),
+            },
+        )?;
+        Ok(Int::signed(false, ring.number(power)))
+    }
+
+    fn plain_power(&self, base: Int, exponent: &[u64]) -> Result<Int> {
+        let is_cheap = base.limb_count() == 1;
+        by_windows(base, exponent, LONG, is_cheap, |x, y| *x = self.reduce(&(&*x * y.unwrap_or(x))))
     }
 
     /// The residue of `value`, from 0 up to the modulus.
@@ -64,4 +83,48 @@ impl Modulus {
             Kind::Decimal(divider) => long(divider, value),
         }
     }
+}
+
+/// `base` to the positive power with these words. `times` multiplies by a residue of `len` limbs, or without one squares.
+///
+/// Each product takes several bits of the exponent, from a table of odd powers. If a product by the base `is_cheap`, all
+/// products are by the base.
+fn by_windows<T: Clone>(
+    base: T,
+    exponent: &[u64],
+    len: usize,
+    is_cheap: bool,
+    mut times: impl FnMut(&mut T, Option<&T>),
+) -> Result<T> {
+    let bit = |place: usize| (exponent[place / 64] >> (place % 64) & 1) as usize;
+    let mut left = 64 * exponent.len() - exponent[exponent.len() - 1].leading_zeros() as usize;
+    let width = if is_cheap { 1 } else { 1 + [12, 36, 100, 300].partition_point(|&bits| bits < left) };
+    let mut powers = vec![base];
+    if width > 1 {
+        let mut square = powers[0].clone();
+        times(&mut square, None);
+        for index in 1..1 << (width - 1) {
+            powers.push(powers[index - 1].clone());
+            times(&mut powers[index], Some(&square));
+        }
+    }
+    let (mut power, mut work) = (powers[0].clone(), 0);
+    left -= 1;
+    while left > 0 {
+        work += len * len;
+        if work > 1 << 14 {
+            (work, ()) = (0, context::check()?);
+        }
+        // The window is one zero, or it starts and ends with a one.
+        let end = (left.saturating_sub(width)..left)
+            .find(|&end| bit(left - 1) == 1 && bit(end) == 1)
+            .unwrap_or(left - 1);
+        (end..left).for_each(|_| times(&mut power, None));
+        let digit = (end..left).rev().fold(0, |digit, place| 2 * digit + bit(place));
+        if digit > 0 {
+            times(&mut power, Some(&powers[digit / 2]));
+        }
+        left = end;
+    }
+    Ok(power)
 }

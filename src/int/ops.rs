@@ -14,43 +14,47 @@ use std::ops::{
 
 use super::{Int, Repr};
 
+/// `$by_value` and `$by_reference` are the methods for a left operand that is given up, and for one that is not.
 macro_rules! operator {
-    ($Op:ident $op:ident, $OpAssign:ident $op_assign:ident, $method:ident) => {
-        operator!(@each $Op $op, $OpAssign $op_assign, $method, Int, other => &other);
-        operator!(@each $Op $op, $OpAssign $op_assign, $method, &Int, other => other);
-        operator!(@each $Op $op, $OpAssign $op_assign, $method, i64, other => &Int::from(other));
+    ($Op:ident $op:ident, $OpAssign:ident $op_assign:ident, $method:path) => {
+        operator!($Op $op, $OpAssign $op_assign, $method, |left, right| $method(&left, right));
     };
-    (@each $Op:ident $op:ident, $OpAssign:ident $op_assign:ident, $method:ident, $Rhs:ty, $other:ident => $int:expr) => {
+    ($Op:ident $op:ident, $OpAssign:ident $op_assign:ident, $by_reference:path, $by_value:expr) => {
+        operator!(@each $Op $op, $OpAssign $op_assign, $by_reference, $by_value, Int, other => &other);
+        operator!(@each $Op $op, $OpAssign $op_assign, $by_reference, $by_value, &Int, other => other);
+        operator!(@each $Op $op, $OpAssign $op_assign, $by_reference, $by_value, i64, other => &Int::from(other));
+    };
+    (@each $Op:ident $op:ident, $OpAssign:ident $op_assign:ident, $by_reference:path, $by_value:expr, $Rhs:ty, $other:ident => $int:expr) => {
         impl $Op<$Rhs> for &Int {
             type Output = Int;
             fn $op(self, $other: $Rhs) -> Int {
-                self.$method($int)
+                $by_reference(self, $int)
             }
         }
 
         impl $Op<$Rhs> for Int {
             type Output = Int;
             fn $op(self, $other: $Rhs) -> Int {
-                self.$method($int)
+                ($by_value as fn(Int, &Int) -> Int)(self, $int)
             }
         }
 
         impl $OpAssign<$Rhs> for Int {
             fn $op_assign(&mut self, $other: $Rhs) {
-                *self = self.$method($int);
+                *self = $by_reference(self, $int);
             }
         }
     };
 }
 
-operator!(Add add, AddAssign add_assign, plus);
-operator!(Sub sub, SubAssign sub_assign, minus);
-operator!(Mul mul, MulAssign mul_assign, times);
-operator!(Div div, DivAssign div_assign, truncated_quotient);
-operator!(Rem rem, RemAssign rem_assign, truncated_remainder);
-operator!(BitAnd bitand, BitAndAssign bitand_assign, and);
-operator!(BitOr bitor, BitOrAssign bitor_assign, or);
-operator!(BitXor bitxor, BitXorAssign bitxor_assign, xor);
+operator!(Add add, AddAssign add_assign, Int::plus::<false>, Int::into_sum::<false>);
+operator!(Sub sub, SubAssign sub_assign, Int::plus::<true>, Int::into_sum::<true>);
+operator!(Mul mul, MulAssign mul_assign, Int::times);
+operator!(Div div, DivAssign div_assign, Int::truncated_quotient);
+operator!(Rem rem, RemAssign rem_assign, Int::truncated_remainder);
+operator!(BitAnd bitand, BitAndAssign bitand_assign, Int::and);
+operator!(BitOr bitor, BitOrAssign bitor_assign, Int::or);
+operator!(BitXor bitxor, BitXorAssign bitxor_assign, Int::xor);
 
 /// One generic implementation serves every type of count, so that the type of `&x << 1` is known at once.
 macro_rules! shift {
@@ -83,17 +87,6 @@ shift!(Shl shl, ShlAssign shl_assign);
 shift!(Shr shr, ShrAssign shr_assign);
 
 impl Int {
-    /// The quotient rounded toward zero, and the remainder, which has the sign of `self`.
-    pub(super) fn truncated_div_rem(&self, divisor: &Self) -> (Self, Self) {
-        assert!(!divisor.is_zero(), "attempt to divide by zero");
-        let (quotient, rest) = self.floor_div_rem(divisor);
-        if rest.is_zero() || self.is_negative() == divisor.is_negative() {
-            (quotient, rest)
-        } else {
-            (quotient + 1, rest - divisor)
-        }
-    }
-
     fn truncated_quotient(&self, divisor: &Self) -> Self {
         self.truncated_div_rem(divisor).0
     }
@@ -121,7 +114,8 @@ impl Neg for Int {
     type Output = Int;
     fn neg(self) -> Int {
         Int(match self.0 {
-            Repr::Binary(big) => Repr::Binary(-big),
+            Repr::Short { negative, limbs } => Repr::Short { negative: !negative && limbs != [0, 0], limbs },
+            Repr::Binary(limbs) => Repr::Binary(-limbs),
             Repr::Decimal(limbs) => Repr::Decimal(-limbs),
         })
     }

@@ -1,6 +1,6 @@
 //! Integer roots.
 
-use super::{CROSSOVERS, Int, IntRadix, backend, in_radix_of};
+use super::{Int, IntRadix, in_radix_of};
 use crate::Result;
 
 impl Int {
@@ -17,10 +17,8 @@ impl Int {
     pub(crate) fn floor_sqrt(&self) -> Self {
         if let Some(small) = self.to_u128() {
             small.isqrt().into()
-        } else if self.is_decimal() || self.limb_count() >= CROSSOVERS.sqrt {
-            in_radix_of!(self, R => R::wrap(R::view(self).sqrt()))
         } else {
-            Self::from_big(backend::sqrt(&self.big()))
+            in_radix_of!(self, R => R::wrap(R::view(self).sqrt()))
         }
     }
 

@@ -4,12 +4,12 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::limbs::{Binary, Decimal, Limbs, horner_into, read_limbs, write_short};
-use super::{CROSSOVERS, Int, IntRadix, Repr, backend};
+use super::{DECIMAL_FROM, Int, IntRadix};
 use crate::error::quote;
 use crate::{Error, Result};
 
 /// A number of fewer limbs than this changes radix on the stack.
-const SHORT: usize = CROSSOVERS.decimal;
+const SHORT: usize = DECIMAL_FROM;
 
 impl Int {
     /// The number of decimal digits, without the sign. Zero has one.
@@ -32,10 +32,7 @@ impl Int {
             Self::from(digits.iter().fold(0, |value, digit| 10 * value + u64::from(digit - b'0')))
         } else if digits.len() <= (SHORT - 1) * Decimal::DIGITS {
             let room = &mut [0; SHORT];
-            Self::from_big(backend::from_limbs(
-                false,
-                horner_into::<Decimal, Binary>(read_limbs(digits), room),
-            ))
+            Self::from_words(horner_into::<Decimal, Binary>(read_limbs(digits), room))
         } else {
             Decimal::wrap(Limbs::from_digits(digits))
         }
@@ -43,16 +40,17 @@ impl Int {
 
     /// Reads digits that the caller has checked, in a radix that is a power of two.
     pub(crate) fn from_bit_digits(digits: &[u8], radix: u32) -> Self {
-        Self::from_big(backend::from_digits(digits, radix))
+        num_bigint::BigInt::parse_bytes(digits, radix).unwrap_or_default().into()
     }
 
     /// Writes the digits of the magnitude.
     fn write_digits(&self, out: &mut impl fmt::Write) -> fmt::Result {
-        match &self.0 {
-            Repr::Binary(big) if self.limb_count() < SHORT => {
-                write_short(horner_into::<Binary, Decimal>(backend::limbs(big), &mut [0; SHORT]), out)
-            }
-            Repr::Binary(_) | Repr::Decimal(_) => Decimal::view(self).write_digits(out),
+        match self.limb_count() < SHORT {
+            true => write_short(
+                horner_into::<Binary, Decimal>(self.limbs().iter().copied(), &mut [0; SHORT]),
+                out,
+            ),
+            false => Decimal::view(self).write_digits(out),
         }
     }
 

@@ -97,7 +97,6 @@ impl Real {
         })?;
         let k = exponent.to_u64().ok_or_else(|| Error::limit("an exponent must be below 2^64"))?;
         Ok(match &self.0 {
-            Repr::Int(n) if *n == 10 => Int::power_of_ten(k).into(),
             Repr::Int(n) => n.power(k).into(),
             Repr::Rational(x) => Rational::coprime(x.numerator().power(k), x.denominator().power(k)).into(),
             Repr::Surd(surd) => Self::from_surd(surd.power(k)),

@@ -161,7 +161,7 @@ impl Ring for Words {
             )
         };
         let mut words =
-            if std::ptr::eq(x, y) { packed(x).square() } else { packed(x) * packed(y) }.to_words();
+            if std::ptr::eq(x, y) { packed(x).square() } else { packed(x) * packed(y) }.into_words();
         words.resize(length * width, 0);
         let reduced = |slot: &[u64]| {
             slot.iter().rev().fold(0, |high, &word| (high << 64 | u128::from(word)) % modulus) as u64

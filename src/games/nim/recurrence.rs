@@ -10,6 +10,7 @@
 //! remainder. The window is rounded up and the pile down, so the remainder is never negative. If it leaves room for the
 //! next larger choice of terms, that choice replaces this one. The result is thus exact at any precision.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 
 use super::Factor;
@@ -277,16 +278,16 @@ fn convolve<'a>(
     b: impl ExactSizeIterator<Item = &'a Int>,
 ) -> Vec<Int> {
     let count = a.len() + b.len() - 1;
-    let [a, b]: [Vec<_>; 2] = [a.map(Int::to_words).collect(), b.map(Int::to_words).collect()];
-    let longest = |side: &[Vec<u64>]| side.iter().map(Vec::len).max().unwrap_or(0);
+    let [a, b]: [Vec<_>; 2] = [a.map(Int::words).collect(), b.map(Int::words).collect()];
+    let longest = |side: &[Cow<[u64]>]| side.iter().map(|own| own.len()).max().unwrap_or(0);
     // One more word holds the carries of a sum of products.
     let width = longest(&a) + longest(&b) + 1;
-    let pack = |side: Vec<Vec<u64>>| {
+    let pack = |side: Vec<Cow<[u64]>>| {
         let mut words = vec![0; width * side.len()];
         words.chunks_mut(width).zip(side).for_each(|(slot, own)| slot[..own.len()].copy_from_slice(&own));
         Int::from_words(&words)
     };
-    let mut product = (pack(a) * pack(b)).to_words();
+    let mut product = (pack(a) * pack(b)).into_words();
     product.resize(width * count, 0);
     product.chunks(width).map(Int::from_words).collect()
 }

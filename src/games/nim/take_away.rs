@@ -111,7 +111,7 @@ fn split(pile: &Int, factor: &Factor, mut visit: impl FnMut(Int, Int) -> Result<
 
 /// The places of the ones in binary, from the lowest up.
 fn set_bits(pile: &Int) -> impl DoubleEndedIterator<Item = u64> {
-    let words = pile.to_words();
+    let words = pile.words();
     (0..64 * words.len() as u64).filter(move |bit| words[(bit / 64) as usize] >> (bit % 64) & 1 == 1)
 }
 

@@ -15,7 +15,7 @@ use matrix::Natural;
 pub(crate) use ostrowski::{PlaceDigits, Places, log2_continuants};
 
 use super::limbs::Binary;
-use super::{Int, IntRadix, backend};
+use super::{Int, IntRadix};
 
 /// Which number of the pair a step makes smaller.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -88,9 +88,8 @@ impl Int {
         } else if short.to_i64().is_some() {
             return short.gcd(&rest);
         }
-        let [short, rest] = [short, rest].map(Self::held_in::<Binary>);
-        if let Some(gcd) = backend::gcd(&short.big(), &rest.big()) {
-            return Self::from_big(gcd);
+        if let Some((short, rest)) = short.to_u128().zip(rest.to_u128()) {
+            return num_integer::gcd(short, rest).into();
         }
         let [gcd, _] = reduce([&short, &rest], 0, false, &mut Quotients(None)).pair;
         Binary::wrap(gcd)

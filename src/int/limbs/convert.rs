@@ -1,7 +1,6 @@
 //! Change of radix in O(M(n) log n), with multiplications in the target radix only.
 
-use super::{Binary, Factor, Limbs, Radix, Ring};
-use crate::int::backend::{self, Big};
+use super::{Factor, Limbs, Radix, Ring};
 use crate::int::parallel;
 
 /// Up to this many limbs are converted by Horner's rule.
@@ -19,7 +18,7 @@ const UNPREPARED_LEVELS: usize = 2;
 impl<S: Radix> Limbs<S> {
     /// The same number in radix `T`.
     pub fn convert<T: Radix>(&self) -> Limbs<T> {
-        let longest = if T::BASE == Binary::BASE { HORNER_TO_BINARY } else { HORNER_TO_DECIMAL };
+        let longest = if T::IS_BINARY { HORNER_TO_BINARY } else { HORNER_TO_DECIMAL };
         if S::BASE == T::BASE || self.len() <= longest {
             let limbs =
                 if S::BASE == T::BASE { Limbs::new(self.limbs.clone()) } else { horner::<S, T>(&self.limbs) };
@@ -44,20 +43,6 @@ impl<S: Radix> Limbs<S> {
             join_halves::<S, T>(&self.limbs, leaf, &levels)
         });
         magnitude.with_sign(self.negative)
-    }
-
-    pub(in crate::int) fn from_backend(value: &Big) -> Self {
-        let binary = Limbs::<Binary>::new(backend::to_limbs(value));
-        let magnitude = if S::BASE == Binary::BASE { Self::new(binary.limbs) } else { binary.convert() };
-        magnitude.with_sign(backend::signum(value) < 0)
-    }
-
-    pub(in crate::int) fn to_backend(&self) -> Big {
-        if S::BASE == Binary::BASE {
-            backend::from_limbs(self.negative, &self.limbs)
-        } else {
-            backend::from_limbs(self.negative, &self.convert::<Binary>().limbs)
-        }
     }
 }
 

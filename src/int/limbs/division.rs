@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Factor, Limbs, Radix, Ring};
+use super::{Factor, Limbs, Radix, Ring, binary};
 use crate::int::parallel::checkpoint;
 
 /// The length of a divisor from which two steps are too few to pay for the memory of stored transforms.
@@ -28,9 +28,12 @@ impl<R: Radix> Limbs<R> {
             let (quotient, rest) = self.clone().div_rem_limb(divisor.limb(0));
             return (quotient, Self::from_u64(rest));
         }
+        let len = self.len() - n + 1;
+        if R::IS_BINARY && binary::is_quick([len, n], binary::QUOTIENT_TO) {
+            return binary::div_rem(&self.limbs, &divisor.limbs).map(Self::new).into();
+        }
         // Even a balanced division takes two steps, because a reciprocal of half the length saves more than the
         // second step costs.
-        let len = self.len() - n + 1;
         let steps = len.div_ceil(n).max(if 2 * len > n { 2 } else { 1 });
         let stored = steps > 2 || steps == 2 && n < UNSTORED_FROM;
         Divider::new(Cow::Borrowed(divisor), len.div_ceil(steps), stored).div_rem(self)

@@ -8,6 +8,9 @@ use crate::int::parallel::checkpoint;
 /// The limbs between two checks for cancellation.
 const STRIDE: usize = 1 << 20;
 
+/// The length from which a remainder is taken four limbs at a time.
+const FOLDED_FROM: usize = 16;
+
 /// A word that is not zero, ready to divide by.
 #[derive(Clone, Copy)]
 pub(in crate::int) struct Divisor {
@@ -50,14 +53,42 @@ impl Divisor {
         (quotient, rest >> self.shift)
     }
 
-    /// The remainder of the number with these limbs, most significant first.
-    pub fn remainder<R: Radix>(self, limbs: impl Iterator<Item = u64>) -> u64 {
-        limbs.enumerate().fold(0, |rest, (index, limb)| {
-            if index % STRIDE == STRIDE - 1 {
+    /// The remainder of the number with these limbs.
+    #[inline]
+    pub fn remainder<R: Radix>(self, limbs: &[u64]) -> u64 {
+        let next = |rest: u64, limb: &u64| self.split(u128::from(rest) * R::BASE + u128::from(*limb)).1;
+        limbs.rchunks(STRIDE).fold(0, |rest, stretch| {
+            if stretch.len() == STRIDE {
                 checkpoint();
             }
-            self.split(u128::from(rest) * R::BASE + u128::from(limb)).1
+            if stretch.len() < FOLDED_FROM || self.shift < 3 {
+                return stretch.iter().rev().fold(rest, next);
+            }
+            let (low, blocks) = stretch.as_rchunks();
+            low.iter().rev().fold(self.fold::<R>(rest, blocks), next)
         })
+    }
+
+    /// The remainder of the number that has `rest` above these `blocks`, for a divisor below 2^61.
+    ///
+    /// Each weight is replaced by its remainder. A sum of five products and a limb then fits two words, and only
+    /// two of the products wait for the sum before.
+    fn fold<R: Radix>(self, rest: u64, blocks: &[[u64; 4]]) -> u64 {
+        let mut weights = [self.split(1).1; 6];
+        for index in 1..6 {
+            let base = if index < 5 { R::BASE } else { 1 << 64 };
+            weights[index] = self.split(u128::from(weights[index - 1]) * base).1;
+        }
+        let times = |limb: u64, index: usize| u128::from(limb) * u128::from(weights[index]);
+        let sum = blocks.iter().rev().fold(u128::from(rest), |sum, &[a, b, c, d]| {
+            u128::from(a)
+                + times(b, 1)
+                + times(c, 2)
+                + times(d, 3)
+                + times(sum as u64, 4)
+                + times((sum >> 64) as u64, 5)
+        });
+        self.split(u128::from(self.split(sum >> 64).1) << 64 | u128::from(sum as u64)).1
     }
 }
 

@@ -3,6 +3,7 @@
 //! Everything here is generic over the base B. So a number that arrives as decimal text is multiplied,
 //! divided and printed without ever becoming binary.
 
+pub(super) mod binary;
 mod carry;
 mod convert;
 mod division;
@@ -94,12 +95,6 @@ impl<R: Radix> Limbs<R> {
         self
     }
 
-    /// The base-2 logarithm of the magnitude, to a relative error of a few ulps.
-    pub fn log2(&self) -> f64 {
-        let top = |depth| self.len().checked_sub(depth).map_or(0, |index| self.limbs[index]);
-        log2_from_top::<R>([top(1), top(2)], self.len())
-    }
-
     /// The number times B^`count`.
     pub fn shift_up(&self, count: usize) -> Self {
         let mut limbs = vec![0; count + self.len()];
@@ -171,8 +166,21 @@ impl<R: Radix> Limbs<R> {
         Self::new(self.limbs).with_sign(self.negative)
     }
 
+    /// The sum of two numbers, each as its limbs with no zeros at their top, and whether it is negative.
+    pub fn sum_of(a: (&[u64], bool), b: (&[u64], bool)) -> Self {
+        let (large, small) = if compare_magnitudes(a.0, b.0).is_ge() { (a, b) } else { (b, a) };
+        let mut limbs = Vec::with_capacity(large.0.len() + 1);
+        limbs.extend_from_slice(large.0);
+        if a.1 != b.1 {
+            sub_from::<R>(&mut limbs, small.0);
+        } else if add_into::<R>(&mut limbs, small.0) {
+            limbs.push(1);
+        }
+        Self::new(limbs).with_sign(large.1)
+    }
+
     /// The number plus `other`, whose magnitude is given the sign `negative`. It may have zeros at its top.
-    fn add_signed(mut self, other: &[u64], negative: bool) -> Self {
+    pub fn add_signed(mut self, other: &[u64], negative: bool) -> Self {
         let other = trimmed(other);
         if self.negative == negative || self.is_zero() {
             if self.len() < other.len() {
@@ -200,13 +208,14 @@ pub(crate) fn trimmed(limbs: &[u64]) -> &[u64] {
     &limbs[..limbs.iter().rposition(|&limb| limb != 0).map_or(0, |top| top + 1)]
 }
 
-/// The base-2 logarithm of a number of `len` limbs whose two highest are `top`.
-pub(super) fn log2_from_top<R: Radix>(top: [u64; 2], len: usize) -> f64 {
-    (top[0] as f64 + top[1] as f64 / R::BASE as f64).log2() + len.saturating_sub(1) as f64 * R::LOG2
+/// The base-2 logarithm of the number with these `limbs`, to a relative error of a few ulps. The top one is not zero.
+pub(super) fn log2<R: Radix>(limbs: &[u64]) -> f64 {
+    let top = |depth| limbs.len().checked_sub(depth).map_or(0.0, |index: usize| limbs[index] as f64);
+    (top(1) + top(2) / R::BASE as f64).log2() + limbs.len().saturating_sub(1) as f64 * R::LOG2
 }
 
 /// Neither may have zeros at its top.
-fn compare_magnitudes(a: &[u64], b: &[u64]) -> Ordering {
+pub(super) fn compare_magnitudes(a: &[u64], b: &[u64]) -> Ordering {
     debug_assert!(a.last() != Some(&0) && b.last() != Some(&0));
     a.len().cmp(&b.len()).then_with(|| a.iter().rev().cmp(b.iter().rev()))
 }

@@ -1,7 +1,7 @@
-//! Single products. This file only chooses the method; the work is in `schoolbook` and `ntt`.
+//! Single products. This file only chooses the method; the work is in `binary`, `schoolbook` and `ntt`.
 
 use super::ring::TRANSFORM_FROM;
-use super::{Factor, Limbs, Radix, Ring, add_into};
+use super::{Factor, Limbs, Radix, Ring, add_into, binary};
 use crate::int::parallel;
 
 /// A factor this many times longer than the other is cut into pieces that share the other's transform.
@@ -14,7 +14,9 @@ impl<R: Radix> Limbs<R> {
     /// The product. Passing the same number twice squares it, which saves a transform.
     pub fn mul(&self, other: &Self) -> Self {
         let (long, short) = if self.len() >= other.len() { (self, other) } else { (other, self) };
-        let magnitude = if short.len() <= 1 {
+        let magnitude = if R::IS_BINARY && binary::is_quick([long.len(), short.len()], binary::PRODUCT_TO) {
+            Self::new(binary::product(&self.limbs, &other.limbs))
+        } else if short.len() <= 1 {
             long.mul_limb(short.limb(0))
         } else if short.len() >= TRANSFORM_FROM && long.len() >= UNBALANCED * short.len() {
             long.mul_in_pieces(short)

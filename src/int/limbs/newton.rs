@@ -5,10 +5,9 @@
 //! beside the roundings. The argument is cut to p + 2 limbs, which costs another B^−(p+1). What remains
 //! is the correction, rounded by less than 3 units in a value of at least B^p.
 
-use super::{Limbs, Radix};
-use crate::int::backend;
+use super::{Binary, Limbs, Radix};
 
-/// Up to this precision, the backend computes the answer outright.
+/// Up to this precision, the answer comes from long division.
 const DIRECT: usize = 3;
 
 impl<R: Radix> Limbs<R> {
@@ -18,7 +17,7 @@ impl<R: Radix> Limbs<R> {
         if precision <= DIRECT {
             let d = cut();
             let one = Self::base_power(d.len() + precision);
-            return Self::from_backend(&backend::div_rem_floor(&one.to_backend(), &d.to_backend()).0);
+            return one.convert::<Binary>().div_rem(&d.convert()).0.convert();
         }
         let half = precision / 2 + 1;
         let (x, d) = (self.reciprocal(half), cut());
@@ -33,8 +32,7 @@ impl<R: Radix> Limbs<R> {
         let cut = || self.shift_down(2 * (self.len().div_ceil(2) - k));
         if precision <= DIRECT {
             let one = Self::base_power(2 * (k + precision));
-            let quotient = backend::div_rem_floor(&one.to_backend(), &cut().to_backend()).0;
-            return Self::from_backend(&backend::sqrt(&quotient));
+            return one.convert::<Binary>().div_rem(&cut().convert()).0.sqrt().convert();
         }
         let half = precision / 2 + 1;
         let y = self.reciprocal_sqrt(half);

@@ -12,6 +12,8 @@ pub(crate) trait Radix: Copy + Default + Eq + std::fmt::Debug + Send + Sync + 's
     const MAX: u64 = (Self::BASE - 1) as u64;
     /// The base-2 logarithm of B.
     const LOG2: f64;
+    /// Whether B is 2^64.
+    const IS_BINARY: bool = Self::BASE == 1 << 64;
 
     /// Quotient and remainder of `value` by B. The quotient must fit a `u64`.
     fn split(value: u128) -> (u64, u64);
@@ -49,6 +51,20 @@ impl Radix for Binary {
     #[inline(always)]
     fn split(value: u128) -> (u64, u64) {
         ((value >> 64) as u64, value as u64)
+    }
+
+    #[inline(always)]
+    fn add(a: u64, b: u64, carry: bool) -> (u64, bool) {
+        let (sum, first) = a.overflowing_add(b);
+        let (sum, second) = sum.overflowing_add(carry.into());
+        (sum, first | second)
+    }
+
+    #[inline(always)]
+    fn sub(a: u64, b: u64, borrow: bool) -> (u64, bool) {
+        let (difference, first) = a.overflowing_sub(b);
+        let (difference, second) = difference.overflowing_sub(borrow.into());
+        (difference, first | second)
     }
 }
 

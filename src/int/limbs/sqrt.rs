@@ -1,16 +1,19 @@
 //! The integer square root in O(M(n)): a reciprocal root guesses, and the exact remainder decides.
 
-use super::{Limbs, Radix};
-use crate::int::backend;
+use super::{Binary, Limbs, Radix, binary};
 
-/// Up to this many limbs, the backend takes the root.
-const DIRECT: usize = 12;
+/// Up to this many decimal limbs, the root is taken in binary.
+const DIRECT: usize = 64;
 
 impl<R: Radix> Limbs<R> {
     /// ⌊√a⌋ of a non-negative a.
     pub fn sqrt(&self) -> Self {
-        if self.len() <= DIRECT {
-            return Self::from_backend(&backend::sqrt(&self.to_backend()));
+        if self.is_zero() {
+            return Self::default();
+        } else if R::IS_BINARY && self.len() < binary::SQRT_TO {
+            return Self::new(binary::sqrt(&self.limbs));
+        } else if self.len() <= DIRECT {
+            return self.convert::<Binary>().sqrt().convert();
         }
         let k = self.len().div_ceil(2);
         let mut root = self.guess_sqrt(k);

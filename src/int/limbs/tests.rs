@@ -1,22 +1,11 @@
-//! Our limbs against the backend's own arithmetic: num-bigint's, or with `gmp` GMP's, to far greater lengths.
+//! Our limbs against num-bigint, or with `gmp` against GMP, to far greater lengths.
 
 use fastrand::Rng;
 
-use super::{Binary, Decimal, Divisor, Factor, Limbs, Radix, Ring};
-use crate::int::backend::{self, Big};
-use crate::testing::{all_ones, cases, in_both_radices, operand};
+use super::{Binary, Decimal, Divisor, Factor, Limbs, Radix, Ring, binary};
+use crate::testing::{all_ones, cases, in_both_radices, operand, oracle};
 
 const LONGEST: usize = if cfg!(feature = "gmp") { 40_000 } else { 2_500 };
-
-/// The value, by a route that uses none of our arithmetic.
-fn big<R: Radix>(value: &Limbs<R>) -> Big {
-    if R::BASE == Binary::BASE {
-        return backend::from_limbs(value.negative, &value.limbs);
-    }
-    let digits: String = value.limbs.iter().rev().map(|limb| format!("{limb:019}")).collect();
-    let magnitude = backend::from_digits(digits.as_bytes(), 10);
-    if value.negative { -magnitude } else { magnitude }
-}
 
 /// Every short length, then random ones that are spread evenly over the logarithm.
 fn lengths(rng: &mut Rng) -> Vec<usize> {
@@ -41,19 +30,21 @@ fn sums_and_products() {
         for len in lengths(&mut rng) {
             for other in [len, rng.usize(..=len), len / 9] {
                 let [a, b] = [len, other].map(|len| operand::<R>(&mut rng, len).with_sign(rng.bool()));
-                let (x, y) = (big(&a), big(&b));
-                assert_eq!(big(&(a.clone() + &b)), backend::add(&x, &y));
-                assert_eq!(big(&(b.clone() - &a)), backend::sub(&y, &x));
+                let (x, y) = (oracle(&a), oracle(&b));
+                assert_eq!(oracle(&(a.clone() + &b)), x.clone() + &y);
+                assert_eq!(oracle(&(b.clone() - &a)), y.clone() - &x);
                 assert_eq!(a.cmp(&b), x.cmp(&y));
                 assert_eq!(a.clone().twice(), a.clone() + &a);
+                assert_eq!(Limbs::sum_of((&a.limbs, a.negative), (&b.limbs, b.negative)), a.clone() + &b);
+                assert_eq!(oracle(&a.mul(&a)), x.clone() * &x);
                 let product = a.mul(&b);
-                assert_eq!(big(&product), backend::mul(&x, &y), "{len} by {other}");
+                assert_eq!(oracle(&product), x * &y, "{len} by {other}");
                 let dropped = rng.usize(..len + other + 3);
                 let short = product.shift_down(dropped) - &a.mul_high(&b, dropped);
                 assert!(short.is_zero() || short == Limbs::from_u64(1).with_sign(product.negative));
             }
             let ones = all_ones::<R>(len);
-            assert_eq!(big(&ones.mul(&ones)), backend::pow(&big(&ones), 2));
+            assert_eq!(oracle(&ones.mul(&ones)), oracle(&ones) * oracle(&ones));
         }
     }
     in_both_radices!(test);
@@ -66,12 +57,12 @@ fn sums_of_products_around_the_length_of_a_transform() {
         for half in (126..140).chain([1024, 1025, 1100]) {
             let [a, b, c, d] =
                 [operand::<R>(&mut rng, half), all_ones(half), all_ones(half), operand(&mut rng, half - 3)];
-            let sum = backend::add(&backend::mul(&big(&a), &big(&b)), &backend::mul(&big(&c), &big(&d)));
+            let sum = oracle(&a) * oracle(&b) + oracle(&c) * oracle(&d);
             let ring = Ring::whole::<R>(2 * half + 1, 2 * half);
             let [a, b, c, d] = [a, b, c, d].map(Factor::owned);
             let terms = [(&a, &ring.prepare(b)), (&c, &d)];
             let whole = ring.sum(&terms);
-            assert_eq!(big(&whole), sum, "{half}");
+            assert_eq!(oracle(&whole), sum, "{half}");
             for dropped in [3, 4, 20, half, 2 * half - 2, 2 * half + 5] {
                 let short = whole.shift_down(dropped) - &ring.high(&terms, dropped);
                 assert!(short.is_zero() || short == Limbs::from_u64(1), "{half} {dropped}");
@@ -171,11 +162,12 @@ fn division_by_a_word() {
     fn test<R: Radix>() {
         let mut rng = Rng::with_seed(10);
         for _ in 0..cases(3000) {
-            let divisor = [1, 1 << 63, u64::MAX, rng.u64(1 << 63..) >> rng.u32(..64)][rng.usize(..4)];
-            let (len, rest) = (rng.usize(..5), [0, divisor - 1, rng.u64(..divisor)][rng.usize(..3)]);
+            let divisor =
+                [1, 1 << 63, u64::MAX, (1 << 61) - 1, rng.u64(1 << 63..) >> rng.u32(..64)][rng.usize(..5)];
+            let (len, rest) = (rng.usize(..40), [0, divisor - 1, rng.u64(..divisor)][rng.usize(..3)]);
             let quotient = operand::<R>(&mut rng, len);
             let dividend = quotient.mul(&Limbs::from_u64(divisor)) + rest;
-            assert_eq!(Divisor::new(divisor).remainder::<R>(dividend.limbs.iter().rev().copied()), rest);
+            assert_eq!(Divisor::new(divisor).remainder::<R>(&dividend.limbs), rest);
             assert_eq!(dividend.div_rem_limb(divisor), (quotient, rest));
         }
     }
@@ -219,7 +211,10 @@ fn quotients_next_to_a_multiple() {
             }
             let [a, d] = [len + quotient_len, len].map(|len| operand::<R>(&mut rng, len));
             let (quotient, rest) = a.div_rem(&d);
-            assert_eq!((big(&quotient), big(&rest)), backend::div_rem_floor(&big(&a), &big(&d)));
+            assert_eq!(
+                (oracle(&quotient), oracle(&rest)),
+                (oracle(&a) / oracle(&d), oracle(&a) % oracle(&d))
+            );
         }
     }
     in_both_radices!(test);
@@ -237,7 +232,7 @@ fn roots_next_to_a_square() {
                 assert_eq!((square - 1).sqrt(), root - 1, "{len}");
             }
             let a = operand::<R>(&mut rng, len);
-            assert_eq!(big(&a.sqrt()), backend::sqrt(&big(&a)));
+            assert_eq!(oracle(&a.sqrt()), oracle(&a).sqrt());
         }
     }
     in_both_radices!(test);
@@ -248,15 +243,45 @@ fn radix_and_text_conversions() {
     let mut rng = Rng::with_seed(7);
     for len in lengths(&mut rng) {
         for binary in [operand::<Binary>(&mut rng, len), all_ones(len), Limbs::base_power(len)] {
-            let (text, mut written) = (big(&binary).to_string(), String::new());
+            let (text, mut written) = (oracle(&binary).to_string(), String::new());
             binary.convert::<Decimal>().write_digits(&mut written).unwrap();
             assert_eq!(written, text);
             assert_eq!(Limbs::from_digits(text.as_bytes()).decimal_len(), text.len() as u64);
             assert_eq!(Limbs::from_digits(text.as_bytes()).convert(), binary);
         }
         for decimal in [operand::<Decimal>(&mut rng, len), all_ones(len), Limbs::base_power(len)] {
-            assert_eq!(decimal.to_backend(), big(&decimal));
+            assert_eq!(oracle(&decimal.convert::<Binary>()), oracle(&decimal));
             assert_eq!(decimal.convert::<Binary>().convert(), decimal);
         }
+    }
+}
+
+/// Limbs from a few extreme values make the guess of a digit too large, and its top limbs equal to the divisor's.
+#[test]
+fn long_division_and_roots_correct_their_guesses() {
+    let mut rng = Rng::with_seed(12);
+    let mut extreme = |most| {
+        let limb = |rng: &mut Rng| {
+            [0, 1, 1 << 62, 1 << 63, (1 << 63) + 1, u64::MAX - 1, u64::MAX, rng.u64(..)][rng.usize(..8)]
+        };
+        Limbs::<Binary>::new((0..rng.usize(1..=most)).map(|_| limb(&mut rng)).collect()) + 1
+    };
+    for _ in 0..cases(30_000) {
+        let (a, d) = (extreme(8), extreme(4));
+        let (quotient, rest) = a.div_rem(&d);
+        assert_eq!((oracle(&quotient), oracle(&rest)), (oracle(&a) / oracle(&d), oracle(&a) % oracle(&d)));
+        assert_eq!(oracle(&a.sqrt()), oracle(&a).sqrt());
+    }
+}
+
+/// Karatsuba's method splits unevenly, and takes a much longer factor in pieces.
+#[test]
+fn products_of_every_two_short_lengths() {
+    let mut rng = Rng::with_seed(13);
+    for (long, short) in
+        (1..=binary::PRODUCT_TO + 40).flat_map(|long| (1..=long).map(move |short| (long, short)))
+    {
+        let [a, b] = [long, short].map(|len| operand::<Binary>(&mut rng, len));
+        assert!(oracle(&a.mul(&b)) == oracle(&a) * oracle(&b), "{long} by {short}");
     }
 }

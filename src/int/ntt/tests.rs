@@ -7,10 +7,9 @@ use super::field::{Field, ORDER, PRIMES};
 use super::kernels::{Compiled, Kernels, compiled_for};
 use super::roots::{Aligned, Roots};
 use super::{LEAF, MAX_WIDTH, MIN_ROW, Operand, Plan, three_prime_overlap};
-use crate::int::backend;
 use crate::int::limbs::{Binary, Limbs, Radix};
 use crate::simd::{self, Portable};
-use crate::testing::{all_ones, in_both_radices, operand};
+use crate::testing::{all_ones, in_both_radices, operand, oracle};
 
 /// The portable paths are slow, so they get shorter rows. Those still reach twiddles that are not stored.
 fn plans() -> impl Iterator<Item = Plan> {
@@ -91,14 +90,14 @@ fn all_ones_at_every_size() {
 }
 
 #[test]
-fn products_at_every_size_match_the_backend() {
+fn products_at_every_size_match_the_oracle() {
     let mut rng = Rng::with_seed(1);
     for plan in plans() {
         let half = plan.len() / 2;
         let short = rng.usize(1..=if cfg!(feature = "gmp") { half } else { half.min(300) });
         let [a, b] = [plan.len() - short, short].map(|len| operand::<Binary>(&mut rng, len));
         let found = product::<Binary>(plan, &[Operand::Limbs(a.limbs()), Operand::Limbs(b.limbs())]);
-        assert!(found.to_backend() == backend::mul(&a.to_backend(), &b.to_backend()), "{}", plan.len());
+        assert!(oracle(&found) == oracle(&a) * oracle(&b), "{}", plan.len());
     }
 }
 

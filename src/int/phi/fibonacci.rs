@@ -27,7 +27,7 @@ macro_rules! in_radix_for {
     ($index:expr, $radix:ident => $body:expr) => {{
         use $crate::int::limbs::{Binary, Decimal, Radix};
         let len = ($index as f64 * $crate::int::phi::LOG2_PHI / Decimal::LOG2) as usize;
-        if len < $crate::int::CROSSOVERS.decimal {
+        if len < $crate::int::COMPUTED_IN_DECIMAL_FROM {
             type $radix = Binary;
             $body
         } else {

@@ -11,7 +11,7 @@ mod ratio;
 mod tests;
 pub(crate) mod zeckendorf;
 
-use super::{Int, IntRadix, Repr, backend, in_radix_of};
+use super::{Int, IntRadix, in_radix_of};
 use crate::int::parallel;
 use ratio::Ratio;
 
@@ -43,10 +43,10 @@ pub(crate) const fn floor_over_phi_u64(n: u64) -> u64 {
 
 /// ⌊nφ⌋ for n ≥ 0, in O(M(n)) time.
 pub(crate) fn floor_times(n: &Int) -> Int {
-    if let Repr::Binary(big) = &n.0
-        && let Some(floor) = ratio::short_floor_times(backend::limbs(big))
+    if !n.is_decimal()
+        && let Some(floor) = ratio::short_floor_times(n.limbs())
     {
-        return Int::from_big(floor);
+        return floor;
     }
     in_radix_of!(n, R => {
         let n = R::view(n);

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::{Floors, WORD_RATIO};
-use crate::int::backend::{self, Big};
+use crate::Int;
 use crate::int::limbs::{Binary, Factor, Limbs, Radix, Ring, columns};
 
 /// The limbs of 1/φ beyond the length of the numbers that it multiplies.
@@ -38,7 +38,7 @@ impl<R: Radix> Ratio<R> {
         static KEPT: [[OnceLock<Vec<u64>>; KEPT_LENS.len()]; 2] =
             [const { [const { OnceLock::new() }; _] }; _];
         let index = KEPT_LENS.iter().position(|&most| len <= most)?;
-        let (limbs, most) = (&KEPT[usize::from(R::BASE == Binary::BASE)][index], KEPT_LENS[index]);
+        let (limbs, most) = (&KEPT[usize::from(R::IS_BINARY)][index], KEPT_LENS[index]);
         Some(&limbs.get_or_init(|| Self::scaled(most).limbs().into())[most - len..])
     }
 
@@ -83,7 +83,7 @@ fn over_root_of_five<R: Radix>(places: usize, multiple: u64) -> Limbs<R> {
 }
 
 /// ⌊nφ⌋ for the n with these `limbs`, on the stack. It is `None` if n is long, or the guard limb does not decide.
-pub(super) fn short_floor_times(limbs: impl ExactSizeIterator<Item = u64>) -> Option<Big> {
+pub(super) fn short_floor_times(limbs: &[u64]) -> Option<Int> {
     // For a length that it knows, the compiler unrolls the loops.
     match limbs.len() {
         2 => floor_on_stack(limbs, 2),
@@ -93,13 +93,11 @@ pub(super) fn short_floor_times(limbs: impl ExactSizeIterator<Item = u64>) -> Op
 }
 
 #[inline(always)]
-fn floor_on_stack(limbs: impl Iterator<Item = u64>, len: usize) -> Option<Big> {
-    let (mut n, mut floor) = ([0; SHORT], [0; SHORT + 1]);
-    let n = n.get_mut(..len)?;
-    n.iter_mut().zip(limbs).for_each(|(limb, value)| *limb = value);
+fn floor_on_stack(limbs: &[u64], len: usize) -> Option<Int> {
+    let (n, mut floor) = ((len <= SHORT).then_some(&limbs[..len])?, [0; SHORT + 1]);
     // The columns that are left out come to at most `len` + 1 units of the guard limb, and the ratio's error to less
     // than 1.
-    let (terms, undecided) = ([(&*n, &Ratio::<Binary>::kept(len)?[..len + GUARD])], len as u64 + 4);
+    let (terms, undecided) = ([(n, &Ratio::<Binary>::kept(len)?[..len + GUARD])], len as u64 + 4);
     let (mut guard, mut carry) = (0, false);
     for (index, limb) in columns::<Binary>(&terms, len..2 * len + GUARD).enumerate() {
         match index.checked_sub(GUARD) {
@@ -109,7 +107,7 @@ fn floor_on_stack(limbs: impl Iterator<Item = u64>, len: usize) -> Option<Big> {
     }
     floor[len] = carry.into();
     let is_decided = (undecided..u64::MAX - undecided).contains(&guard);
-    is_decided.then(|| backend::from_limbs(false, &floor[..len + usize::from(carry)]))
+    is_decided.then(|| Int::from_words(&floor[..=len]))
 }
 
 impl<R: Radix> Floors<Limbs<R>> {

@@ -118,12 +118,10 @@ fn ask_for_huge_pages(block: *mut u8, size: usize) {
     }
 }
 
-/// Sets up the allocators of other libraries. `main` calls this first.
+/// Sets up the system's allocator. `main` calls this first.
 pub fn start() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     return_long_blocks();
-    #[cfg(feature = "gmp")]
-    adopt_gmp();
 }
 
 /// Left to itself, glibc keeps freed blocks of up to 32 MiB for each thread, which adds up to half to the peak.
@@ -136,28 +134,4 @@ fn return_long_blocks() {
         // Without room to start with, the heap of each other thread grows by one system call for each page.
         libc::mallopt(libc::M_TOP_PAD, 2 << 20);
     }
-}
-
-/// Sends GMP's allocations through the hook too. Left to itself, it aborts when memory runs out.
-#[cfg(feature = "gmp")]
-fn adopt_gmp() {
-    use std::ffi::c_void;
-
-    fn layout(size: usize) -> Layout {
-        Layout::from_size_align(size.max(1), 16).unwrap_or_else(|_| out_of_memory(size))
-    }
-    extern "C" fn allocate(size: usize) -> *mut c_void {
-        // SAFETY: the size is not zero.
-        unsafe { ALLOCATOR.alloc(layout(size)).cast() }
-    }
-    unsafe extern "C" fn reallocate(block: *mut c_void, old: usize, new: usize) -> *mut c_void {
-        // SAFETY: GMP passes a block from these functions, with the size that it asked for.
-        unsafe { ALLOCATOR.realloc(block.cast(), layout(old), layout(new).size()).cast() }
-    }
-    unsafe extern "C" fn free(block: *mut c_void, size: usize) {
-        // SAFETY: as above.
-        unsafe { ALLOCATOR.dealloc(block.cast(), layout(size)) }
-    }
-    // SAFETY: GMP holds no memory yet, and there is no other thread.
-    unsafe { gmp_mpfr_sys::gmp::set_memory_functions(Some(allocate), Some(reallocate), Some(free)) }
 }
