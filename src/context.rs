@@ -48,6 +48,8 @@ struct Settings {
     on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
     libraries: Vec<Arc<dyn Library>>,
     cancelled: Arc<AtomicBool>,
+    /// The same for the jobs that this one is a part of.
+    enclosing: Vec<Arc<AtomicBool>>,
     threads: Arc<Threads>,
     caches: Arc<Mutex<Vec<Arc<dyn Any + Send + Sync>>>>,
 }
@@ -94,6 +96,12 @@ thread_local! {
     static SETTINGS: RefCell<Option<Arc<Settings>>> = const { RefCell::new(None) };
 }
 
+// When this thread last read the clock for a deadline, and how many checks may yet go by without.
+thread_local! {
+    static LAST_CLOCK: Cell<Option<Instant>> = const { Cell::new(None) };
+    static UNTIMED_CHECKS: Cell<u32> = const { Cell::new(0) };
+}
+
 /// What unwinds the stack from the arithmetic of [`Int`](crate::Int) to [`Context::run`].
 pub(crate) struct Stopped(pub Error);
 
@@ -109,6 +117,7 @@ impl Context {
             on_progress: None,
             libraries: Vec::new(),
             cancelled: Arc::default(),
+            enclosing: Vec::new(),
             threads: Arc::default(),
             caches: Arc::default(),
         };
@@ -163,7 +172,12 @@ impl Context {
     /// The same settings, threads and caches, for a job that is cancelled on its own.
     #[must_use]
     pub fn for_new_job(&self) -> Self {
-        self.clone().changed(|settings| settings.cancelled = Arc::default())
+        self.clone().changed(|settings| (settings.cancelled, settings.enclosing) = Default::default())
+    }
+
+    /// The same for a part of this job, which is also cancelled with it.
+    pub(crate) fn for_part(&self) -> Self {
+        self.clone().changed(|settings| settings.enclosing.push(std::mem::take(&mut settings.cancelled)))
     }
 
     fn changed(mut self, change: impl FnOnce(&mut Settings)) -> Self {
@@ -202,7 +216,7 @@ impl Context {
     /// # Errors
     /// If `work` fails, the context is cancelled, or its time is up.
     pub fn run<T, E: From<Error>>(&self, work: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
-        self.settings.check()?;
+        self.settings.check(true)?;
         match panic::catch_unwind(AssertUnwindSafe(|| self.enter(work))) {
             Ok(outcome) => outcome,
             Err(payload) => match payload.downcast::<Stopped>() {
@@ -247,18 +261,35 @@ impl Context {
 }
 
 impl Settings {
-    fn check(&self) -> Result<()> {
-        if self.cancelled.load(Relaxed) {
+    /// Unless it `is_exact`, it may notice the deadline a few calls late.
+    #[inline]
+    fn check(&self, is_exact: bool) -> Result<()> {
+        if self.cancelled.load(Relaxed) || self.enclosing.iter().any(|cancelled| cancelled.load(Relaxed)) {
             return Err(Error::cancelled());
         }
         match self.deadline {
-            Some((end, time)) if Instant::now() >= end => {
-                let cause = format!("the work was not finished within {} s", time.as_secs_f64());
-                Err(Error::limit(cause).with_setting(Setting::Timeout))
+            Some((end, time))
+                if is_exact || UNTIMED_CHECKS.replace(UNTIMED_CHECKS.get().saturating_sub(1)) == 0 =>
+            {
+                check_clock(end, time)
             }
             _ => Ok(()),
         }
     }
+}
+
+/// Reading the clock takes longer than most steps of a program. So while checks come thick and fast, most skip it.
+#[inline(never)]
+fn check_clock(end: Instant, time: Duration) -> Result<()> {
+    let now = Instant::now();
+    let is_frequent =
+        LAST_CLOCK.replace(Some(now)).is_some_and(|last| now - last < Duration::from_micros(20));
+    UNTIMED_CHECKS.set(if is_frequent && now < end { 15 } else { 0 });
+    if now < end {
+        return Ok(());
+    }
+    let cause = format!("the work was not finished within {} s", time.as_secs_f64());
+    Err(Error::limit(cause).with_setting(Setting::Timeout))
 }
 
 impl Default for Context {
@@ -286,7 +317,7 @@ fn with_settings<T>(read: impl FnOnce(&Arc<Settings>) -> T) -> T {
 
 /// Fails if the current context is cancelled or its time is up. A long loop calls this every few milliseconds.
 pub(crate) fn check() -> Result<()> {
-    with_settings(|settings| settings.check())
+    with_settings(|settings| settings.check(false))
 }
 
 /// Tells the current context's observer how far the work has come.
@@ -302,7 +333,7 @@ pub(crate) fn within<T>(time: Duration, work: impl FnOnce() -> Result<T>) -> Res
     let is_sooner =
         outer.settings.deadline.is_some_and(|own| inner.settings.deadline.is_none_or(|new| own < new));
     let outcome = if is_sooner { outer } else { inner }.run(work);
-    check().map(|()| outcome)
+    with_settings(|settings| settings.check(true)).map(|()| outcome)
 }
 
 /// The current context's limit on digits.

@@ -77,12 +77,13 @@ primorial(n) = vecprod(primes([2, n]))
 ispowerful(n) = abs(n) <= 1 || vecmin(factor(abs(n))[, 2]) > 1
 
 \\ (n, s): whether n is an s-gonal number
-ispolygonal(n, s) = ispolygonal_pointer(n, s)[1]
+ispolygonal(n, s) = {
+  if(s < 3, error("a polygon has at least 3 sides"), n <= 0, n == 0,
+    my(d = 8*(s - 2)*n + (s - 4)^2); issquare(d) && (sqrtint(d) + s - 4) % (2*s - 4) == 0)
+}
 
 ispolygonal_pointer(n, s) = {
-  if(s < 3, error("a polygon has at least 3 sides"), n < 0, [0], n == 0, [1, 0],
-    my(d = 8*(s - 2)*n + (s - 4)^2, k = (sqrtint(d) + s - 4)/(2*s - 4));
-    if(issquare(d) && denominator(k) == 1, [1, k], [0]))
+if(!ispolygonal(n, s), [0], n == 0, [1, 0], [1, (sqrtint(8*(s - 2)*n + (s - 4)^2) + s - 4)/(2*s - 4)])
 }
 
 \\ (n): whether n is the discriminant of a quadratic field, or 1
@@ -269,7 +270,7 @@ eta(q) = {
   my(x = variable(q), s = if(type(q) == "t_SER", q, Ser(q, x)), v = valuation(s, x), n = if(v > 0, serprec(s, x)\v + 1));
   if(v < 1, error("eta takes only a series with no constant term"));
   my(terms = vector(n));
-  for(k = -n, n, my(e = k*(3*k - 1)/2); if(e < n, terms[e + 1] = (-1)^k));
+  for(k = -sqrtint(n), sqrtint(n), my(e = k*(3*k - 1)/2); if(e < n, terms[e + 1] = (-1)^k));
   subst(Ser(terms), 'x, if(s === x^v + O(x^serprec(s, x)), x^v, s)) + O(x^serprec(s, x))
 }
 

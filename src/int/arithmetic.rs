@@ -118,7 +118,8 @@ impl Int {
     /// The remainder by a word that is not zero, from 0 up to that word. It allocates nothing.
     pub(crate) fn floor_mod_u64(&self, divisor: u64) -> u64 {
         let rest = match self.short_magnitude() {
-            Some(magnitude) => (magnitude % u128::from(divisor)) as u64,
+            Some(magnitude) => u64::try_from(magnitude)
+                .map_or_else(|_| (magnitude % u128::from(divisor)) as u64, |word| word % divisor),
             None => in_radix_of!(self, R => Divisor::new(divisor).remainder::<R>(self.limbs())),
         };
         if self.is_negative() && rest != 0 { divisor - rest } else { rest }
@@ -139,7 +140,7 @@ impl Int {
         assert!(!divisor.is_zero(), "attempt to divide by zero");
         let signs = [self.is_negative() != divisor.is_negative(), self.is_negative()];
         if let Some((a, d)) = self.short_magnitude().zip(divisor.short_magnitude()) {
-            let quotient = a / d;
+            let quotient = if (a | d) >> 64 == 0 { u128::from(a as u64 / d as u64) } else { a / d };
             return (Self::short(signs[0], quotient), Self::short(signs[1], a - quotient * d));
         }
         let (a, d) = (self.limbs(), divisor.limbs());

@@ -10,6 +10,7 @@ mod ntt;
 mod ops;
 mod parallel;
 pub(crate) mod phi;
+mod product_sum;
 mod roots;
 pub(crate) mod series;
 mod text;
@@ -20,6 +21,7 @@ use std::borrow::Cow;
 use limbs::{Binary, Decimal, Limbs, Radix};
 pub(crate) use modulus::Modulus;
 pub(crate) use ops::balanced_fold;
+pub(crate) use product_sum::ProductSum;
 
 pub(crate) use text::leading_digits;
 #[cfg(feature = "serde")]

@@ -44,11 +44,7 @@ impl Modulus {
         }
         let Kind::Short(modulus) = &self.0 else { return self.plain_power(base, &exponent) };
         if let Some((base, modulus)) = base.to_u64().zip(modulus.to_u64()) {
-            let divisor = Divisor::new(modulus);
-            let times = |x: &mut u64, y: Option<&u64>| {
-                *x = divisor.split(u128::from(*x) * u128::from(*y.unwrap_or(x))).1
-            };
-            return by_windows(base, &exponent, 1, true, times).map(Int::from);
+            return power_of_word(base, &exponent, modulus).map(Int::from);
         } else if !modulus.is_odd() {
             return self.plain_power(base, &exponent);
         }
@@ -83,6 +79,22 @@ impl Modulus {
             Kind::Decimal(divider) => long(divider, value),
         }
     }
+}
+
+/// From the low bit up, the squares and the products do not wait for each other, and no branch depends on a bit.
+fn power_of_word(mut square: u64, exponent: &[u64], modulus: u64) -> Result<u64> {
+    let (divisor, mut power) = (Divisor::new(modulus), 1);
+    let times = |x: u64, y: u64| divisor.split(u128::from(x) * u128::from(y)).1;
+    for (count, &word) in (1..).zip(exponent) {
+        if count % 1024 == 0 {
+            context::check()?;
+        }
+        for bit in 0..if count < exponent.len() { 64 } else { 64 - word.leading_zeros() } {
+            power = times(power, std::hint::select_unpredictable(word >> bit & 1 == 1, square, 1));
+            square = times(square, square);
+        }
+    }
+    Ok(power)
 }
 
 /// `base` to the positive power with these words. `times` multiplies by a residue of `len` limbs, or without one squares.

@@ -48,6 +48,13 @@ impl Int {
         }
     }
 
+    /// Whether the number is a square. Its lowest limb rules out most that are not, in either radix.
+    pub(crate) fn is_square(&self) -> bool {
+        const SQUARES_MODULO_64: u64 = 0x0202_0212_0203_0213;
+        let low = self.limbs().first().map_or(0, |limb| limb % 64);
+        !self.is_negative() && SQUARES_MODULO_64 >> low & 1 == 1 && self.exact_root(2).is_some()
+    }
+
     /// The `k`-th root of a non-negative number, if it is an integer.
     pub(crate) fn exact_root(&self, k: u64) -> Option<Self> {
         let root = self.floor_root(k);
@@ -58,6 +65,9 @@ impl Int {
 impl Int {
     /// The exponent of `base` in a number that is not zero, and the rest. Squaring the base keeps this subquadratic.
     pub(crate) fn without_factor(self, base: &Self) -> (u64, Self) {
+        if let Some(twos) = (*base == 2 && !self.is_decimal()).then(|| self.trailing_zeros()).flatten() {
+            return (twos, self.shr(twos));
+        }
         let (quotient, remainder) = self.floor_div_rem(base);
         if !remainder.is_zero() {
             return (0, self);

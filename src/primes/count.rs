@@ -1,7 +1,7 @@
 //! How many primes there are up to a number, and which is the n-th.
 
-use super::is_prime_word;
 use super::sieve::{LONGEST_SIEVE, sieve_near, sieve_to};
+use super::{first_listed, is_prime_word, listed_to};
 use crate::{Error, Int, Result, context};
 
 /// Counting takes about a minute here.
@@ -15,6 +15,9 @@ fn too_far() -> Error {
 
 pub(crate) fn prime_pi(n: &Int) -> Result<u64> {
     let n = if n.is_negative() { 0 } else { n.to_u64().filter(|&n| n <= GREATEST).ok_or_else(too_far)? };
+    if let Some(primes) = listed_to(n) {
+        return Ok(primes.len() as u64);
+    }
     match sieve_near(n).map(Ok).or_else(|| (n <= SIEVED).then(|| sieve_to(n))) {
         Some(sieve) => Ok(sieve?.prime_pi(n as usize) as u64),
         None => by_quotients(n),
@@ -51,6 +54,9 @@ fn by_quotients(n: u64) -> Result<u64> {
 pub(crate) fn nth_prime(n: &Int) -> Result<u64> {
     n.require_at_least(1, "the index of a prime")?;
     let (count, size) = (n.to_u64().filter(|&n| n < GREATEST).ok_or_else(too_far)?, n.approx().max(6.0));
+    if let Some(&prime) = usize::try_from(count).ok().and_then(first_listed).and_then(<[_]>::last) {
+        return Ok(prime.into());
+    }
     // Rosser's bound is above the prime.
     let bound = (size * (size.ln() + size.ln().ln())) as u64 + 1;
     if let Some(sieve) =

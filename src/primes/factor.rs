@@ -1,59 +1,79 @@
 //! Factorisation: by a table, trial division, perfect powers, Pollard's rho method and elliptic curves.
 
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use std::sync::LazyLock;
 
 use machine_prime::{mont_prod, mont_sub, mul_inv2};
-use num_integer::Integer;
 use smallvec::SmallVec;
 
-use super::primality::divisor_of;
-use super::{ecm, is_prime, is_prime_word, is_probable_prime, sieve_to};
+use super::primality::{divisor_of, is_prime_u64};
+use super::small::{TABLE, first_listed, least_factor};
+use super::{ecm, is_prime, is_probable_prime, sieve_to};
+use crate::int::gcd;
 use crate::{Error, Int, Result, context, fibonacci};
 
-/// The odd numbers below this have their least prime factors in a table.
-const TABLE: u64 = 1 << 21;
 const TRIAL_DIVISORS: usize = 1 << 13;
 
+/// A word is divided by so many odd primes, which are those below 2^10.
+const WORD_DIVISORS: usize = 171;
+
+type Factors = SmallVec<[(u64, u32); 8]>;
+
 /// The primes of a positive `n` with their exponents, ascending.
-pub(crate) fn factor_word(n: u64) -> SmallVec<[(u64, u32); 8]> {
-    let (mut factors, mut rest) = (SmallVec::<[(u64, u32); 8]>::new(), n >> n.trailing_zeros());
+pub(crate) fn factor_word(n: u64) -> Factors {
+    let (mut factors, mut rest) = (Factors::new(), n >> n.trailing_zeros());
     factors.extend(n.is_multiple_of(2).then(|| (2, n.trailing_zeros())));
-    while rest > 1 {
-        let (prime, mut exponent) = (prime_factor(rest), 0);
-        while rest.is_multiple_of(prime) {
-            (rest, exponent) = (rest / prime, exponent + 1);
-        }
-        factors.push((prime, exponent));
+    if rest >= TABLE {
+        rest = without_large_part(rest, &mut factors);
     }
-    factors.sort_unstable();
+    let mut rest = rest as u32;
+    while rest > 1 {
+        let prime = least_factor(rest);
+        rest /= prime;
+        push(&mut factors, prime.into());
+    }
     factors
 }
 
-/// A prime factor of an odd `n` above 1.
-fn prime_factor(n: u64) -> u64 {
-    /// For each odd number its least prime factor, or 0 if it is prime.
-    static LEAST: OnceLock<Vec<u16>> = OnceLock::new();
+/// Adds a prime that is no less than those before it.
+#[inline]
+fn push(factors: &mut Factors, prime: u64) {
+    match factors.last_mut() {
+        Some((last, exponent)) if *last == prime => *exponent += 1,
+        _ => factors.push((prime, 1)),
+    }
+}
+
+/// Takes the least primes out of an odd `n` until the table has the rest, and returns that.
+fn without_large_part(mut n: u64, factors: &mut Factors) -> u64 {
     /// Each small odd prime, its inverse modulo 2^64, and the greatest quotient by it. Multiplying by the inverse takes just
     /// the multiples of the prime to those quotients.
-    static SMALL: OnceLock<Vec<[u64; 3]>> = OnceLock::new();
-    let odd_primes = |end: u64| (3..end).filter(|&p| is_prime_word(p as i64));
-    if n < TABLE && (n >= 1 << 10 || LEAST.get().is_some()) {
-        let least = LEAST.get_or_init(|| {
-            let mut least = vec![0; TABLE as usize / 2];
-            for p in odd_primes(TABLE.isqrt() + 1).rev().map(|p| p as usize) {
-                least[p * p / 2..].iter_mut().step_by(p).for_each(|factor| *factor = p as u16);
+    static SMALL: LazyLock<Vec<[u64; 3]>> = LazyLock::new(|| {
+        let primes =
+            first_listed(WORD_DIVISORS + 1).into_iter().flatten().skip(1).map(|&prime| u64::from(prime));
+        primes.map(|prime| [prime, mul_inv2(prime), u64::MAX / prime]).collect()
+    });
+    for &[prime, inverse, greatest] in &*SMALL {
+        while n.wrapping_mul(inverse) <= greatest {
+            n = n.wrapping_mul(inverse);
+            push(factors, prime);
+            if n < TABLE {
+                return n;
             }
-            least
-        });
-        return Some(u64::from(least[n as usize / 2])).filter(|&prime| prime > 0).unwrap_or(n);
+        }
     }
-    let small = SMALL.get_or_init(|| odd_primes(1 << 10).map(|p| [p, mul_inv2(p), u64::MAX / p]).collect());
-    match small.iter().find(|[_, inverse, greatest]| n.wrapping_mul(*inverse) <= *greatest) {
-        Some(&[prime, ..]) => prime,
-        None if machine_prime::is_prime(n) => n,
-        None => prime_factor(rho(n)),
+    let (mut open, mut primes) = (SmallVec::<[u64; 6]>::from_slice(&[n]), SmallVec::<[u64; 6]>::new());
+    while let Some(part) = open.pop() {
+        if is_prime_u64(part) {
+            primes.push(part);
+        } else {
+            let divisor = rho(part);
+            open.extend([divisor, part / divisor]);
+        }
     }
+    primes.sort_unstable();
+    primes.into_iter().for_each(|prime| push(factors, prime));
+    1
 }
 
 /// A proper divisor of an odd composite, by Brent's form of Pollard's rho method in Montgomery's arithmetic.
@@ -67,7 +87,9 @@ fn rho(n: u64) -> u64 {
             product = mont_prod(product, x.abs_diff(saved), inverse, n);
             saved = if step.is_power_of_two() { x } else { saved };
             // After a few attempts in which all factors came at once, each step is tested.
-            (step.is_multiple_of(BATCH) || shift > 2).then(|| product.gcd(&n)).filter(|&common| common > 1)
+            (step.is_multiple_of(BATCH) || shift > 2)
+                .then(|| gcd::of_words(product, n))
+                .filter(|&common| common > 1)
         })
     };
     (1..n).filter_map(attempt).find(|&common| common < n).expect("some shift separates the factors")
@@ -75,15 +97,20 @@ fn rho(n: u64) -> u64 {
 
 /// The r and the greatest k with r^k = `n`, for n ≥ 2.
 pub(crate) fn perfect_power(n: &Int) -> Result<(Int, u64)> {
-    let (mut root, mut exponent) = (n.clone(), 1);
-    for prime in sieve_to(n.bits())?.primes_from(2).map(|prime| prime as u64) {
-        context::check()?;
-        if prime >= root.bits() {
-            break;
+    // k divides the exponent of each prime. If no small prime divides n, the root is above 2^5, which bounds k.
+    const SMALL: [u64; 11] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31];
+    let (residue, mut multiple) = (n.floor_mod_u64(SMALL.iter().product()), 0);
+    for prime in SMALL.into_iter().filter(|&prime| residue.is_multiple_of(prime)) {
+        multiple = gcd::of_words(multiple, n.clone().without_factor(&prime.into()).0);
+        if multiple == 1 {
+            return Ok((n.clone(), 1));
         }
-        while root.trailing_zeros().is_some_and(|twos| twos.is_multiple_of(prime))
-            && let Some(smaller) = root.exact_root(prime)
-        {
+    }
+    let (mut root, mut exponent) = (n.clone(), 1);
+    let greatest = if multiple == 0 { n.bits() / 5 } else { multiple };
+    for prime in (2..=greatest).filter(|&k| multiple.is_multiple_of(k) && is_prime_u64(k)) {
+        context::check()?;
+        while let Some(smaller) = root.exact_root(prime) {
             (root, exponent) = (smaller, exponent * prime);
         }
     }

@@ -1,5 +1,6 @@
 //! Primality. A failed strong test proves a number composite, and a prime is accepted only with a proof.
 
+use super::small::{TABLE, first_listed, least_factor};
 use crate::int::Modulus;
 use crate::{Error, Int, Result, context};
 
@@ -7,12 +8,22 @@ use crate::{Error, Int, Result, context};
 /// (Sorenson and Webster, *Strong pseudoprimes to twelve prime bases*).
 const BASES: [u64; 13] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41];
 const FIRST_LIAR: u128 = 3_317_044_064_679_887_385_961_981;
-const TRIAL_DIVISORS: i64 = 1 << 14;
+/// How many primes are tried as divisors of n − 1.
+const TRIAL_DIVISORS: usize = 1900;
 /// How many steps Pollard's method may take in all, for one proof.
 const RHO_STEPS: u32 = 1 << 20;
 
 pub(crate) fn is_prime_word(n: i64) -> bool {
-    u64::try_from(n).is_ok_and(|n| machine_prime::is_prime(n))
+    u64::try_from(n).is_ok_and(is_prime_u64)
+}
+
+#[inline]
+pub(super) fn is_prime_u64(n: u64) -> bool {
+    match n {
+        _ if n < 3 || n.is_multiple_of(2) => n == 2,
+        ..TABLE => least_factor(n as u32) == n as u32,
+        _ => machine_prime::is_prime(n),
+    }
 }
 
 /// Whether `wanted` is among the first `count` of x, `step`(x), `step`(`step`(x)), …
@@ -39,11 +50,38 @@ fn passes_strong_test(n: &Int, base: u64) -> Result<bool> {
 pub(crate) fn jacobi(a: &Int, n: &Int) -> i32 {
     let (mut a, mut n, mut sign) = (a.floor_mod(n), n.clone(), 1);
     while let Some(twos) = a.trailing_zeros() {
+        if let Some((a, n)) = a.to_u64().zip(n.to_u64()) {
+            return sign * jacobi_word(a, n);
+        }
         a >>= twos;
         let flips = (twos % 2 == 1 && n.bit(1) != n.bit(2)) != (a.bit(1) && n.bit(1));
         (a, n, sign) = (n.floor_mod(&a), a, if flips { -sign } else { sign });
     }
     if n == 1 { sign } else { 0 }
+}
+
+/// As [`jacobi`].
+pub(crate) fn jacobi_word(mut a: u64, mut n: u64) -> i32 {
+    let mut flips = 0;
+    while a != 0 {
+        let twos = a.trailing_zeros();
+        a >>= twos;
+        // Bit 1 counts the changes of sign: for an odd power of 2 if n is 3 or 5 modulo 8, and by reciprocity.
+        flips ^= (u64::from(twos) << 1 & (n ^ n >> 1)) ^ (a & n);
+        (a, n) = (n % a, a);
+    }
+    if n == 1 { 1 - (flips & 2) as i32 } else { 0 }
+}
+
+/// Whether a small prime divides `n`, which is above 2^64. A strong test of a longer number is worth more divisions.
+fn has_small_factor(n: &Int) -> bool {
+    let count = (n.limb_count().saturating_pow(2).saturating_mul(8)).min(1 << 16);
+    // The product of a few primes takes one pass over n.
+    let (first, rest) = first_listed(count + 15).unwrap_or_default().split_at(15);
+    [first].into_iter().chain(rest.chunks(if count <= 2000 { 4 } else { 3 })).any(|primes| {
+        let residue = n.floor_mod_u64(primes.iter().copied().map(u64::from).product());
+        primes.iter().any(|&prime| residue.is_multiple_of(prime.into()))
+    })
 }
 
 /// The extra strong Lucas test with Q = 1 and the least P that fits, for an odd `n` that is no square.
@@ -70,13 +108,13 @@ fn passes_lucas_test(n: &Int) -> Result<bool> {
 /// The Baillie–PSW test, which every prime passes and no known composite does.
 pub(crate) fn is_probable_prime(n: &Int) -> Result<bool> {
     if let Some(word) = n.to_u64() {
-        return Ok(machine_prime::is_prime(word));
+        return Ok(is_prime_u64(word));
     }
-    if let Some(base) = BASES.iter().find(|&&base| n.floor_mod_u64(base) == 0) {
-        return Ok(*n == Int::from(*base));
+    if n.is_negative() || has_small_factor(n) {
+        return Ok(false);
     }
     let n = n.clone().for_short_steps();
-    Ok(n > 1 && passes_strong_test(&n, 2)? && n.exact_root(2).is_none() && passes_lucas_test(&n)?)
+    Ok(passes_strong_test(&n, 2)? && !n.is_square() && passes_lucas_test(&n)?)
 }
 
 pub(crate) fn is_prime(n: &Int) -> Result<bool> {
@@ -101,10 +139,11 @@ fn is_proved(n: &Int, steps: &mut u32) -> Result<bool> {
             .try_fold(true, |all, &base| Ok(all && (*n <= Int::from(base) || passes_strong_test(n, base)?)));
     }
     let (below, mut rest) = (n - 1, n - 1);
-    let (mut small_divisors, mut waiting) = ((2..TRIAL_DIVISORS).map(Int::from), Vec::new());
+    let (mut small_divisors, mut waiting) = (first_listed(TRIAL_DIVISORS).into_iter().flatten(), Vec::new());
     while rest.square() * n > below.square() {
-        let divides = |divisor: &Int| rest.floor_mod(divisor).is_zero();
-        let factor = small_divisors.find(divides).or_else(|| waiting.pop()).unwrap_or_else(|| rest.clone());
+        let small = small_divisors.find(|&&prime| rest.floor_mod_u64(prime.into()) == 0);
+        let factor =
+            small.map(|&prime| prime.into()).or_else(|| waiting.pop()).unwrap_or_else(|| rest.clone());
         if !is_probable_prime(&factor)? {
             let Some(divisor) = divisor_of(&factor, steps)? else { return Ok(false) };
             waiting.push(divisor);

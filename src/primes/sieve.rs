@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use primal_sieve::Sieve;
 
+use super::small::TABLE;
 use super::{is_prime_word, is_probable_prime};
 use crate::{Int, Result, context};
 
@@ -31,14 +32,20 @@ pub(crate) fn sieve_to(end: u64) -> Result<Arc<Sieve>> {
 
 /// The sieve, if it reaches `n` or would with little more work. So it follows a loop that goes up through the numbers.
 pub(super) fn sieve_near(n: u64) -> Option<Arc<Sieve>> {
-    let reach = kept().map_or(1 << 16, |sieve| sieve.upper_bound() as u64);
+    let reach = kept().map_or(0, |sieve| sieve.upper_bound() as u64).max(TABLE);
     (n < (2 * reach).min(LONGEST_SIEVE)).then(|| sieve_to(n + 1).ok())?
 }
 
 /// The least prime that is at least `n`.
 pub(crate) fn next_prime_word(n: i64) -> Option<i64> {
-    let sieved = sieve_near(n.max(0) as u64).and_then(|sieve| sieve.primes_from(n.max(0) as usize).next());
-    sieved.map(|prime| prime as i64).or_else(|| (n.max(2)..i64::MAX).find(|&n| is_prime_word(n)))
+    let is_large = n >= TABLE as i64 - 200;
+    let sieved = is_large
+        .then(|| sieve_near(n as u64))
+        .flatten()
+        .and_then(|sieve| sieve.primes_from(n as usize).next());
+    sieved
+        .map(|prime| prime as i64)
+        .or_else(|| if n <= 2 { Some(2) } else { (n | 1..i64::MAX).step_by(2).find(|&n| is_prime_word(n)) })
 }
 
 /// The least number from `n` on that passes the Baillie–PSW test. Below 2^64 that is the next prime.

@@ -41,7 +41,12 @@ impl Rational {
 
     /// As [`Self::new`], for a denominator that is known not to be zero.
     pub(crate) fn reduced(numerator: Int, denominator: Int) -> Self {
-        let common = numerator.gcd(&denominator) * i64::from(denominator.signum());
+        // A quotient is often whole. If it is not, its remainder is the first step of the gcd.
+        let (whole, rest) = numerator.floor_div_rem(&denominator);
+        if rest.is_zero() {
+            return whole.into();
+        }
+        let common = rest.gcd(&denominator) * i64::from(denominator.signum());
         if common == 1 {
             return Self { numerator, denominator };
         }

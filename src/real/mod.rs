@@ -53,7 +53,7 @@ pub struct Real(Repr);
 enum Repr {
     Int(Int),
     /// Never an integer.
-    Rational(Arc<Rational>),
+    Rational(triomphe::Arc<Rational>),
     /// Never rational.
     Surd(Arc<Surd>),
     Lazy(Arc<Node>),
@@ -134,6 +134,16 @@ impl Real {
     /// The number, if it is held as an integer.
     pub(crate) fn as_int(&self) -> Option<&Int> {
         if let Repr::Int(n) = &self.0 { Some(n) } else { None }
+    }
+
+    /// The limbs of the integers that a rational or a surd is written with.
+    pub(crate) fn limb_count(&self) -> usize {
+        match &self.0 {
+            Repr::Int(n) => n.limb_count(),
+            Repr::Rational(x) => x.numerator().limb_count() + x.denominator().limb_count(),
+            Repr::Surd(surd) => surd.parts().into_iter().map(Int::limb_count).sum(),
+            Repr::Lazy(_) => 0,
+        }
     }
 
     fn rational(&self) -> Option<Cow<'_, Rational>> {
@@ -260,7 +270,7 @@ impl From<Rational> for Real {
         Self(if value.is_integer() {
             Repr::Int(value.into_parts().0)
         } else {
-            Repr::Rational(Arc::new(value))
+            Repr::Rational(triomphe::Arc::new(value))
         })
     }
 }

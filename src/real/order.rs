@@ -57,6 +57,8 @@ impl Real {
         match (&self.0, &other.0) {
             (Repr::Int(x), Repr::Int(y)) => Ok(x.cmp(y)),
             (Repr::Rational(x), Repr::Rational(y)) => Ok(x.cmp(y)),
+            (Repr::Rational(x), Repr::Int(y)) => Ok(x.numerator().cmp(&(y * x.denominator()))),
+            (Repr::Int(_), Repr::Rational(_)) => other.compare(self).map(Ordering::reverse),
             _ => self.estimate().compare(other.estimate()).map_or_else(|| self.try_sub(other)?.sign(), Ok),
         }
     }

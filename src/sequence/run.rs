@@ -157,5 +157,6 @@ impl Run {
 /// A run is a small part of what came before. So the first terms appear at once, and little is computed past
 /// the place where a fast-growing sequence is cut off or a comparison fails.
 pub(crate) fn pace(done: u64) -> usize {
-    (done / 8).clamp(1, 1 << 18) as usize
+    // Early runs are longer and even, so that threads can share slow terms.
+    (done / 8).max(2 * (done / 8).min(4)).clamp(1, 1 << 18) as usize
 }

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
 
 use super::continued::{Continued, FEWEST_TERMS, start_of};
 use super::job::Script;
@@ -15,7 +16,7 @@ use super::{Definition, ReadingOrder, Sequence};
 use crate::catalogue::{Entry, antidiagonal_cell};
 use crate::expr::tree::{FunctionId, Tree};
 use crate::expr::{Formula, Machine, Route, Value, has_no_terms, machine_for};
-use crate::{Error, Int, Result, Setting, context, parallel};
+use crate::{Context, Error, Int, Result, Setting, context, parallel};
 
 /// A source that is chosen when its first terms are asked for, since a program's setup can take long or fail.
 pub(super) struct Deferred {
@@ -285,7 +286,13 @@ impl Compiled {
                 term(&mut machine, &tree, n)?.whole().map_err(|error| tree.locate(error, tree[function].body))
             })
         };
-        Ok(OneByOne { start: Box::new(start), idle: Mutex::default(), is_shared, is_steady: false })
+        Ok(OneByOne {
+            start: Box::new(start),
+            idle: Mutex::default(),
+            is_shared,
+            is_steady: false,
+            seconds_per_term: 0.0,
+        })
     }
 }
 
@@ -299,6 +306,8 @@ pub(super) struct OneByOne {
     /// Whether any worker may compute any term. If not, there is one worker, and it goes in order.
     is_shared: bool,
     is_steady: bool,
+    /// As measured in the last run, if it could have been shared.
+    seconds_per_term: f64,
 }
 
 impl OneByOne {
@@ -323,6 +332,7 @@ impl OneByOne {
             idle: Mutex::default(),
             is_shared: !entry.is_best_in_order(),
             is_steady: true,
+            seconds_per_term: 0.0,
         }
     }
 
@@ -345,22 +355,41 @@ impl OneByOne {
         idle().push(worker);
         outcome
     }
+
+    /// As [`Self::compute`], on all threads, in shares of this `length`. An error stops the shares after its own.
+    fn in_shares(&self, first: &Int, count: usize, length: usize) -> Vec<(Result<()>, Vec<Value>)> {
+        let whole = Context::current();
+        let parts: Vec<Context> = (0..count.div_ceil(length)).map(|_| whole.for_part()).collect();
+        parallel::map(true, 0..parts.len(), |index| {
+            let (mut terms, start) = (Vec::with_capacity(length), index * length);
+            let outcome =
+                parts[index].run(|| self.compute(first, start..count.min(start + length), &mut terms));
+            parts[index + 1..].iter().filter(|_| outcome.is_err()).for_each(Context::cancel);
+            (outcome, terms)
+        })
+    }
 }
 
 impl Source for OneByOne {
     fn fill(&mut self, first: &Int, count: usize, run: &mut Run) -> Result<()> {
         /// The most terms at a time, each of which may have memory of its own.
         const MOST_TERMS: usize = 1 << 15;
-        /// Runs grow with the work already done, so one this long comes after hundreds of terms.
-        const SHARED_FROM: usize = 64;
-        const SHARES: usize = 16;
+        /// A run is shared between threads if it is expected to take this many seconds on one.
+        const SHARED_FROM: f64 = 3e-4;
+        const SHARES: usize = 32;
 
-        let (count, is_large) = (count.min(MOST_TERMS), self.is_shared && count >= SHARED_FROM);
-        let share = if is_large { count.div_ceil(SHARES) } else { count };
-        let shares = parallel::map(is_large, (0..count).step_by(share), |start| {
-            let mut terms = Vec::with_capacity(share);
-            (self.compute(first, start..count.min(start + share), &mut terms), terms)
-        });
+        let count = count.min(MOST_TERMS);
+        let is_large = count > 1 && self.seconds_per_term * count as f64 >= SHARED_FROM;
+        let start = (self.is_shared && !cfg!(target_family = "wasm")).then(Instant::now);
+        let shares = if is_large {
+            self.in_shares(first, count, count.div_ceil(SHARES))
+        } else {
+            let mut terms = Vec::with_capacity(count);
+            vec![(self.compute(first, 0..count, &mut terms), terms)]
+        };
+        // A shared run counts as twice its time, so that sharing does not end by its own success.
+        self.seconds_per_term = start.map_or(0.0, |start| start.elapsed().as_secs_f64() / count as f64)
+            * if is_large { 2.0 } else { 1.0 };
         let mut terms = Vec::with_capacity(count);
         let outcome = shares.into_iter().try_for_each(|(outcome, share)| {
             terms.extend(share);

@@ -132,13 +132,13 @@ impl Polynomial {
 /// The digits of that gcd give a polynomial. If the power is over twice the least greatest coefficient plus 2, and the
 /// primitive part of that polynomial divides both, it is their gcd (Char, Geddes and Gonnet). A large enough power succeeds.
 fn of_primitives(x: &[Int], y: &[Int]) -> Result<[Vec<Int>; 3]> {
-    let mut width = x.iter().chain(y).map(Int::bits).max().unwrap_or(0) as usize / 8 + 3;
+    let mut width = x.iter().chain(y).map(Int::bits).max().unwrap_or(0) as usize + 24;
     loop {
         context::check()?;
-        context::check_memory((width * (x.len() + y.len())) as u64 * 4, "a gcd of polynomials")?;
+        context::check_memory((width * (x.len() + y.len())) as u64 / 2, "a gcd of polynomials")?;
         let values = [pack(x, width), pack(y, width)];
         let digits = |whole: &Int| {
-            let mut digits = unpack(whole, width, whole.bits() as usize / (8 * width) + 2);
+            let mut digits = unpack(whole, width, whole.bits() as usize / width + 2);
             while digits.pop_if(|digit| digit.is_zero()).is_some() {}
             digits
         };

@@ -1,10 +1,9 @@
 //! Matrices, over any values. A matrix is held as its columns.
 
-use super::series::dot;
-use super::{add, div, mul, neg, one_of, power_by_squaring, sub};
+use super::{add, div, dot, mul, neg, one_of, power_by_squaring, sub};
 use crate::expr::value::{Elements, Shape};
 use crate::expr::{Builtin, Value};
-use crate::{Error, Result, context};
+use crate::{Error, Int, Result, context};
 
 pub(in crate::expr) fn shaped(
     shape: Shape,
@@ -18,10 +17,10 @@ pub(in crate::expr) fn build(
     [rows, columns]: [usize; 2],
     entry: impl Fn(usize, usize) -> Result<Value>,
 ) -> Result<Value> {
-    context::check_memory(
-        (rows as u64).saturating_mul(columns as u64).saturating_mul(Value::BYTES),
-        "a matrix",
-    )?;
+    let count = (rows as u64).saturating_mul(columns as u64);
+    if count > 1000 {
+        context::check_memory(count.saturating_mul(Value::BYTES), "a matrix")?;
+    }
     shaped(Shape::Matrix, (0..columns).map(|j| shaped(Shape::Column, (0..rows).map(|i| entry(i, j)))))
 }
 
@@ -212,6 +211,15 @@ pub(in crate::expr) fn permanent(x: &Value) -> Result<Value> {
     if columns.len() > 40 {
         return Err(Error::limit("the permanent is computed for at most 40 rows"));
     }
+    let short = |entry: &Value| entry.word().filter(|word| word.unsigned_abs() < 1 << 50);
+    if let Some(words) = columns
+        .iter()
+        .map(|column| column.iter().map(short).collect())
+        .collect::<Option<Vec<_>>>()
+        .filter(|words| !words.is_empty())
+    {
+        return permanent_of_words(&words).map(Value::from);
+    }
     let (mut sums, mut total) = (vec![Value::ZERO; columns.len()], Value::from(columns.is_empty()));
     for step in 1..1u64 << columns.len() {
         context::check()?;
@@ -227,4 +235,28 @@ pub(in crate::expr) fn permanent(x: &Value) -> Result<Value> {
         }?;
     }
     Ok(total)
+}
+
+/// By Glynn's formula, which has half as many terms: each column but the last takes either sign.
+fn permanent_of_words(columns: &[Vec<i64>]) -> Result<Int> {
+    let mut sums: Vec<i64> =
+        (0..columns.len()).map(|row| columns.iter().map(|column| column[row]).sum()).collect();
+    let mut total = Int::ZERO;
+    for step in 1..=1u64 << (columns.len() - 1) {
+        if step % 1024 == 0 {
+            context::check()?;
+        }
+        let (mut long, mut word) = (Int::from(if step % 2 == 1 { 1 } else { -1 }), 1_i64);
+        for &sum in &sums {
+            word = word.checked_mul(sum).unwrap_or_else(|| {
+                long *= word;
+                sum
+            });
+        }
+        total = total + long * word;
+        let changed = step.trailing_zeros() as usize;
+        let change = if (step ^ step >> 1) >> changed & 1 == 1 { -2 } else { 2 };
+        sums.iter_mut().zip(&columns[changed]).for_each(|(sum, entry)| *sum += change * entry);
+    }
+    Ok(total >> (columns.len() - 1))
 }

@@ -4,6 +4,7 @@
 //! that lacks that variable is a constant. The kinds and precisions of results are those of PARI/GP.
 
 mod complex;
+mod dot;
 pub(super) mod functions;
 mod gcd;
 pub(super) mod matrix;
@@ -16,44 +17,55 @@ pub(super) mod solve;
 pub(super) mod substitute;
 
 pub(super) use complex::{GAUSSIAN, complex, conjugate, generator};
+pub(super) use dot::dot;
 pub(super) use gcd::{content, gcd};
 
 use super::value::{Algebraic, Polynomial, Series, Symbol};
 use super::{Builtin, Value};
 use crate::{Error, Int, Result, context};
 
-#[inline]
-fn apply(operator: Builtin, on_words: fn(i64, i64) -> Option<i64>, x: &Value, y: &Value) -> Result<Value> {
-    let quick = x.word().zip(y.word()).and_then(|(x, y)| on_words(x, y));
-    quick.map_or_else(|| operator.apply(&[x.clone(), y.clone()]), |word| Ok(word.into()))
+/// `x operator y`, where they are not two words with a word as the result.
+fn apply(operator: Builtin, x: &Value, y: &Value) -> Result<Value> {
+    x.on_short_integers(operator, y, context::max_digits().get())
+        .map_or_else(|| operator.apply_to_pair(x, y), Ok)
 }
 
+#[inline(always)]
+fn in_words(x: &Value, y: &Value, operation: impl Fn(i64, i64) -> Option<i64>) -> Option<Result<Value>> {
+    operation(x.word()?, y.word()?).map(|word| Ok(word.into()))
+}
+
+#[inline(always)]
 pub(super) fn add(x: &Value, y: &Value) -> Result<Value> {
-    match (x.word(), y.word()) {
+    in_words(x, y, i64::checked_add).unwrap_or_else(|| match (x.word(), y.word()) {
         (Some(0), _) => Ok(y.clone()),
         (_, Some(0)) => Ok(x.clone()),
-        _ => apply(Builtin::Add, i64::checked_add, x, y),
-    }
+        _ => apply(Builtin::Add, x, y),
+    })
 }
 
+#[inline(always)]
 pub(super) fn sub(x: &Value, y: &Value) -> Result<Value> {
-    if y.word() == Some(0) { Ok(x.clone()) } else { apply(Builtin::Sub, i64::checked_sub, x, y) }
+    in_words(x, y, i64::checked_sub)
+        .unwrap_or_else(|| if y.word() == Some(0) { Ok(x.clone()) } else { apply(Builtin::Sub, x, y) })
 }
 
+#[inline(always)]
 pub(super) fn mul(x: &Value, y: &Value) -> Result<Value> {
-    match (x.word(), y.word()) {
+    in_words(x, y, i64::checked_mul).unwrap_or_else(|| match (x.word(), y.word()) {
         (Some(1), _) => Ok(y.clone()),
         (_, Some(1)) => Ok(x.clone()),
-        _ => apply(Builtin::Mul, i64::checked_mul, x, y),
-    }
+        _ => apply(Builtin::Mul, x, y),
+    })
 }
 
+#[inline]
 pub(super) fn div(x: &Value, y: &Value) -> Result<Value> {
     if y.word() == Some(1) {
-        Ok(x.clone())
-    } else {
-        apply(Builtin::Div, |x, y| (x.checked_rem(y)? == 0).then(|| x / y), x, y)
+        return Ok(x.clone());
     }
+    in_words(x, y, |x, y| (x.checked_rem(y)? == 0).then(|| x / y))
+        .unwrap_or_else(|| apply(Builtin::Div, x, y))
 }
 
 pub(super) fn neg(x: &Value) -> Result<Value> {
@@ -65,9 +77,13 @@ pub(super) fn pow(x: &Value, exponent: i64) -> Result<Value> {
 }
 
 /// `change` of each of `values`.
-pub(super) fn each(values: &[Value], change: impl FnMut(&Value) -> Result<Value>) -> Result<Vec<Value>> {
+pub(super) fn each(values: &[Value], mut change: impl FnMut(&Value) -> Result<Value>) -> Result<Vec<Value>> {
     context::check()?;
-    values.iter().map(change).collect()
+    let mut all = Vec::with_capacity(values.len());
+    for value in values {
+        all.push(change(value)?);
+    }
+    Ok(all)
 }
 
 /// So many zeros, within the limit on memory.
@@ -76,7 +92,7 @@ pub(super) fn zeros(count: impl TryInto<u64>) -> Result<Vec<Value>> {
     if count > 1000 {
         context::check_memory(count.saturating_mul(Value::BYTES), "a polynomial or a power series")?;
     }
-    Ok(vec![Value::ZERO; count as usize])
+    Ok((0..count).map(|_| Value::ZERO).collect())
 }
 
 /// `x` to a positive power, by squaring. The size of each product is checked as it is made.

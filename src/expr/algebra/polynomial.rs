@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::product::product;
+use super::series::integer_power;
 use super::{In, add, div, each, mul, power_by_squaring, sub, zeros};
 use crate::expr::value::{Algebraic, Polynomial, Symbol};
 use crate::expr::{Builtin, Value};
@@ -100,7 +101,19 @@ impl Polynomial {
         context::check_memory(length.saturating_mul(Value::BYTES), "a polynomial")?;
         let rest = match &self.coefficients[low..] {
             [only] => vec![Builtin::Pow.apply_quickly(&[only.clone(), exponent.clone().into()])?],
-            rest => power_by_squaring(&self.with(rest.to_vec())?, exponent, Self::times)?.coefficients,
+            rest => {
+                let own = length - exponent.to_u64().unwrap_or(0) * low as u64;
+                // Where the result is longer than a series of the same terms would be, squaring wins sooner.
+                match (rest.len() <= 40 || rest.iter().filter(|term| term.word() != Some(0)).count() <= 8)
+                    .then(|| integer_power(rest, exponent, own as usize))
+                    .flatten()
+                {
+                    Some(power) => power?,
+                    None => {
+                        power_by_squaring(&self.with(rest.to_vec())?, exponent, Self::times)?.coefficients
+                    }
+                }
+            }
         };
         let mut all = zeros((exponent * low as i64).to_u64().unwrap_or(u64::MAX))?;
         all.extend(rest);

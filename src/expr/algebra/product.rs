@@ -1,15 +1,16 @@
 //! Products of lists of coefficients.
 //!
-//! Rationals and residues are multiplied as integers: short lists term by term, and long ones by Kronecker's substitution,
-//! in which each list becomes one long integer.
+//! Rationals and residues are multiplied as integers: term by term, or by Kronecker's substitution, in which each list becomes
+//! one long integer. Term by term suits short or sparse lists, and terms that grow.
 
-use super::{add, each, mul, residue, zeros};
+use super::dot::Dot;
+use super::{each, mul, residue, zeros};
 use crate::expr::Value;
+use crate::int::ProductSum;
 use crate::{Int, Rational, Result, context};
 
-/// The most terms of the sparser list for which term by term is quicker, for words and for longer numbers.
-const FEW_WORDS: usize = 96;
-const FEW_TERMS: usize = 10;
+/// The most terms of the sparser list of words for which term by term is quicker.
+const FEW_WORDS: usize = 160;
 
 /// Integers over a common denominator, which stand for residues if there is a modulus.
 pub(super) struct Integers {
@@ -20,6 +21,11 @@ pub(super) struct Integers {
 
 impl Integers {
     pub fn of(values: &[Value]) -> Option<Self> {
+        if values.iter().all(|value| value.exact_int().is_some()) {
+            let numerators =
+                values.iter().map(|value| value.exact_int().unwrap_or_default().into_owned()).collect();
+            return Some(Self { numerators, denominator: 1.into(), modulus: None });
+        }
         let (mut denominator, mut modulus, mut ratios) =
             (Int::from(1), None, Vec::with_capacity(values.len()));
         for value in values.iter().rev() {
@@ -30,8 +36,11 @@ impl Integers {
                 }
                 None => value.as_exact_ratio()?,
             };
-            if below != 1 && !denominator.floor_mod(&below).is_zero() {
-                denominator = denominator.lcm(&below);
+            if below != 1
+                && let rest = denominator.floor_mod(&below)
+                && !rest.is_zero()
+            {
+                denominator *= below.floor_div(&rest.gcd(&below));
             }
             ratios.push((above, below));
         }
@@ -54,9 +63,11 @@ impl Integers {
                 Rational::reduced(above, self.denominator.clone()).into()
             };
             value.check()?;
-            modulus.as_ref().map_or(Ok(value.clone()), |modulus| residue::new(&value, modulus))
+            if let Some(modulus) = &modulus { residue::new(&value, modulus) } else { Ok(value) }
         };
-        self.numerators.into_iter().map(value).collect()
+        let mut all = Vec::with_capacity(self.numerators.len());
+        self.numerators.into_iter().try_for_each(|above| value(above).map(|value| all.push(value)))?;
+        Ok(all)
     }
 }
 
@@ -72,13 +83,17 @@ pub(in crate::expr) fn product(x: &[Value], y: &[Value], length: usize) -> Resul
     let mut all = match x {
         [] => Vec::new(),
         [.., last] if count == 1 && y.iter().chain(x).all(|value| value.as_residue().is_none()) => {
-            [zeros(x.len() - 1)?, each(&y[..used + 1 - x.len()], |value| mul(last, value))?].concat()
+            let mut all = each(&y[..used + 1 - x.len()], |value| mul(last, value))?;
+            all.splice(..0, zeros(x.len() - 1)?);
+            all
         }
         _ => match (count <= FEW_WORDS).then(|| in_words(x, y, used)).flatten() {
             Some(sums) => sums
                 .into_iter()
                 .map(|sum| i64::try_from(sum).map_or_else(|_| Int::from(sum).into(), Value::from))
                 .collect(),
+            // With so few terms, a common denominator would cost more than it saves.
+            None if count <= 3 && y.iter().chain(x).all(Value::is_exact_ratio) => term_by_term(x, y, used)?,
             None => match Integers::of(x).and_then(|x| Some((x, Integers::of(y)?))) {
                 Some((x, y)) if x.modulus.is_none() || y.modulus.is_none() || x.modulus == y.modulus => {
                     let numerators = of_integers(&x.numerators, &y.numerators, used)?;
@@ -98,24 +113,35 @@ pub(in crate::expr) fn product(x: &[Value], y: &[Value], length: usize) -> Resul
 }
 
 fn term_by_term(x: &[Value], y: &[Value], length: usize) -> Result<Vec<Value>> {
-    let mut all = zeros(length)?;
-    for (place, first) in x.iter().enumerate().filter(|(_, value)| value.word() != Some(0)) {
-        context::check()?;
-        for (sum, second) in all[place..].iter_mut().zip(y).filter(|(_, value)| value.word() != Some(0)) {
-            *sum = add(sum, &mul(first, second)?)?;
+    let terms: Vec<_> = x.iter().enumerate().filter(|(_, value)| value.word() != Some(0)).collect();
+    let (mut all, mut sum) = (zeros(length)?, Dot::new());
+    for (k, own) in all.iter_mut().enumerate() {
+        for (first, second) in pairs(&terms, y, k).filter(|(_, value)| value.word() != Some(0)) {
+            sum.add(first, second)?;
         }
+        *own = sum.take()?;
     }
     Ok(all)
 }
 
+/// The factors whose products add up to coefficient `k`, given the `terms` of one list with their places.
+#[inline]
+fn pairs<'a, T>(terms: &'a [(usize, &'a T)], y: &'a [T], k: usize) -> impl Iterator<Item = (&'a T, &'a T)> {
+    let start = if k < y.len() { 0 } else { terms.partition_point(|&(place, _)| place + y.len() <= k) };
+    terms[start..]
+        .iter()
+        .take_while(move |&&(place, _)| place <= k)
+        .map(move |&(place, term)| (term, &y[k - place]))
+}
+
 /// `None` unless all terms are words whose sums of products fit 128 bits.
 fn in_words(x: &[Value], y: &[Value], length: usize) -> Option<Vec<i128>> {
-    let [x, y] = [x, y].map(|all| all.iter().map(Value::word).collect::<Option<Vec<_>>>());
-    let (x, y) = (x?, y?);
-    let size = |all: &[i64]| all.iter().map(|word| u128::from(word.unsigned_abs())).collect::<Vec<_>>();
-    i128::try_from(size(&x).into_iter().sum::<u128>().checked_mul(size(&y).into_iter().max()?)?).ok()?;
-    let mut all = vec![0; length];
-    for (place, &first) in x.iter().enumerate().filter(|&(_, &word)| word != 0) {
+    let size = |value: &Value| value.word().map(|word| u128::from(word.unsigned_abs()));
+    let greatest = y.iter().try_fold(0, |all, value| Some(size(value)?.max(all)))?;
+    i128::try_from(x.iter().map(size).sum::<Option<u128>>()?.checked_mul(greatest)?).ok()?;
+    let (mut all, y): (_, Vec<i64>) =
+        (vec![0; length], y.iter().map(|value| value.word().unwrap_or(0)).collect());
+    for (place, first) in x.iter().filter_map(Value::word).enumerate().filter(|&(_, word)| word != 0) {
         all[place..]
             .iter_mut()
             .zip(&y)
@@ -126,49 +152,85 @@ fn in_words(x: &[Value], y: &[Value], length: usize) -> Option<Vec<i128>> {
 
 /// As [`product`]. `x` should be the sparser.
 pub(in crate::expr) fn of_integers(x: &[Int], y: &[Int], length: usize) -> Result<Vec<Int>> {
-    let terms = x.iter().enumerate().filter(|(_, term)| !term.is_zero());
-    let [first, second] = [x, y].map(|all| all.iter().map(Int::bits).max().unwrap_or(0));
-    let bits = first + second + u64::from(x.len().max(1).ilog2()) + 2;
-    context::max_digits().check_estimate((first + second).saturating_sub(2) as f64 * 0.15)?;
-    // Short terms beside long ones would be padded to their length.
-    if terms.clone().count() <= FEW_TERMS * (1 + (second / first.max(64)).max(1).ilog2().min(4) as usize) {
-        let mut all = vec![Int::ZERO; length];
-        for (place, first) in terms {
+    let [x, y] = [x, y].map(|all| &all[..all.len().min(length)]);
+    let terms: Vec<_> = x.iter().enumerate().filter(|(_, term)| !term.is_zero()).collect();
+    // For each place in y: the most bits of a term up to there, and the number and the limbs of those terms.
+    let mut so_far = (0, 0, 0);
+    let step = |term: &Int| {
+        so_far = (
+            term.bits().max(so_far.0),
+            so_far.1 + u64::from(!term.is_zero()),
+            so_far.2 + term.limb_count() as u64,
+        );
+        so_far
+    };
+    let sizes: Vec<(u64, u64, u64)> = y.iter().map(step).collect();
+    let (mut bits, mut cycles) = (so_far.0, 0u64);
+    for &(place, term) in terms.iter().filter(|_| !y.is_empty()) {
+        let (most, count, limbs) = sizes[(length - place).min(y.len()) - 1];
+        let own = term.limb_count() as u64;
+        (bits, cycles) =
+            (bits.max(term.bits() + most), cycles.saturating_add((20 + 8 * own) * count + 2 * own * limbs));
+    }
+    context::max_digits().check_estimate(bits.saturating_sub(2) as f64 * 0.15)?;
+    // The coefficients past `length` may overflow this width, which changes none before them.
+    let width = (bits + u64::from(terms.len().max(1).ilog2()) + 2) as usize;
+    let [first, second] = [x, y].map(|all| (all.len() as u64 * width as u64).div_ceil(64));
+    let is_square = x == y;
+    if y.is_empty()
+        || cycles
+            <= first.saturating_mul(second).saturating_mul(2).min(90 * (first + second)) + 150 * length as u64
+    {
+        let (mut all, mut sum) = (Vec::with_capacity(length), ProductSum::default());
+        for k in 0..length {
             context::check()?;
-            all[place..]
-                .iter_mut()
-                .zip(y)
+            // A square has each product of two places twice.
+            let own =
+                if is_square { &terms[..terms.partition_point(|&(place, _)| 2 * place < k)] } else { &terms };
+            pairs(own, y, k)
                 .filter(|(_, term)| !term.is_zero())
-                .for_each(|(sum, second)| *sum += first * second);
+                .for_each(|(first, second)| sum.add(first, second));
+            let middle = y.get(k / 2).filter(|_| k % 2 == 0);
+            all.push(if is_square {
+                sum.take().shl(1) + middle.map_or(Int::ZERO, Int::square)
+            } else {
+                sum.take()
+            });
         }
         return Ok(all);
     }
-    let width = bits.div_ceil(8) as usize;
-    context::check_memory(
-        (4 * width as u64).saturating_mul((x.len() + y.len()) as u64),
-        "a product of polynomials",
-    )?;
-    let whole = if x == y { pack(x, width).square() } else { pack(x, width) * pack(y, width) };
+    context::check_memory(32u64.saturating_mul(first + second), "a product of polynomials")?;
+    let whole = if is_square { pack(x, width).square() } else { pack(x, width) * pack(y, width) };
     context::check().map(|()| unpack(&whole, width, length))
 }
 
-/// The value of a polynomial at 256^`width`, where each coefficient is smaller than that.
+/// The value of a polynomial at 2^`width`, where each coefficient is smaller than that.
 pub(super) fn pack(coefficients: &[Int], width: usize) -> Int {
-    let mut sides = [(); 2].map(|()| vec![0; coefficients.len() * width]);
+    let mut sides = [Vec::new(), Vec::new()];
     for (place, coefficient) in coefficients.iter().enumerate().filter(|(_, term)| !term.is_zero()) {
-        let bytes = coefficient.abs().to_bytes_le();
-        sides[usize::from(coefficient.is_negative())][place * width..][..bytes.len()].copy_from_slice(&bytes);
+        let (side, start, shift) =
+            (&mut sides[usize::from(coefficient.is_negative())], place * width / 64, place * width % 64);
+        side.resize(coefficients.len() * width / 64 + 2, 0);
+        for (index, &word) in (start..).zip(&*coefficient.words()) {
+            side[index] |= word << shift;
+            side[index + 1] |= word >> 1 >> (63 - shift);
+        }
     }
-    Int::from_bytes_le(&sides[0]) - Int::from_bytes_le(&sides[1])
+    Int::from_words(&sides[0]) - Int::from_words(&sides[1])
 }
 
-/// The first `length` digits of `whole` in base 256^`width`, each at most half of that in size.
+/// The first `length` digits of `whole` in base 2^`width`, each at most half of that in size.
 pub(super) fn unpack(whole: &Int, width: usize, length: usize) -> Vec<Int> {
-    let (bytes, base, mut carry) = (whole.abs().to_bytes_le(), Int::from(1).shl(8 * width as u64), 0);
-    let mut chunks = bytes.chunks(width);
-    let digit = |_| {
-        let digit = chunks.next().map_or(Int::ZERO, Int::from_bytes_le) + carry;
-        carry = i64::from(digit.bits() >= 8 * width as u64);
+    let (words, base, mut carry) = (whole.words(), Int::from(1).shl(width as u64), 0);
+    let (word, mut slot) = (|index: usize| words.get(index).copied().unwrap_or(0), vec![0; width / 64 + 1]);
+    let digit = |place: usize| {
+        let (start, shift) = (place * width / 64, place * width % 64);
+        (start..)
+            .zip(&mut slot)
+            .for_each(|(index, own)| *own = word(index) >> shift | word(index + 1) << 1 << (63 - shift));
+        slot[width / 64] &= (1 << (width % 64)) - 1;
+        let digit = Int::from_words(&slot) + carry;
+        carry = i64::from(digit.bits() >= width as u64);
         let digit = if carry == 1 { digit - &base } else { digit };
         if whole.is_negative() { -digit } else { digit }
     };
@@ -178,6 +240,36 @@ pub(super) fn unpack(whole: &Int, width: usize, length: usize) -> Vec<Int> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn plain_product(x: &[Value], y: &[Value], length: usize) -> Vec<Value> {
+        let coefficient = |k: usize| {
+            let pairs = x
+                .iter()
+                .take(k + 1)
+                .enumerate()
+                .filter_map(|(place, first)| Some((first, y.get(k - place)?)));
+            pairs.fold(Value::ZERO, |sum, (first, second)| {
+                super::super::add(&sum, &mul(first, second).unwrap()).unwrap()
+            })
+        };
+        (0..length).map(coefficient).collect()
+    }
+
+    /// The low coefficients are narrower than the high ones, which overflow their places.
+    #[test]
+    fn growing_terms_and_squares_survive_a_cut_product() {
+        for (length, growth) in [(40, 7), (700, 1), (900, 2)] {
+            let list = |base: i64| -> Vec<Value> {
+                (0..length).map(|k| (Int::from(base).power(growth * k / 8) - 1).into()).collect()
+            };
+            let (x, y) = (list(-2), list(3));
+            for other in [&x, &y] {
+                let (quick, plain) =
+                    (product(&x, other, x.len()).unwrap(), plain_product(&x, other, x.len()));
+                assert!(quick.iter().zip(&plain).all(|(x, y)| x.equals(y).unwrap()), "{length}");
+            }
+        }
+    }
 
     #[test]
     fn products_match_those_term_by_term() {
@@ -199,7 +291,7 @@ mod tests {
             };
             let (x, y) = (list(), list());
             let length = x.len() + rng.usize(..y.len());
-            let (quick, plain) = (product(&x, &y, length).unwrap(), term_by_term(&x, &y, length).unwrap());
+            let (quick, plain) = (product(&x, &y, length).unwrap(), plain_product(&x, &y, length));
             assert!(quick.iter().zip(&plain).all(|(x, y)| x.equals(y).unwrap()) && quick.len() == length);
         }
     }

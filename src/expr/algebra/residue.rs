@@ -80,12 +80,15 @@ pub(super) fn binary(operator: Builtin, x: &Value, y: &Value) -> Result<Value> {
         (None, None) => unreachable!("one operand is a residue"),
     };
     let [x, y] = [(first, x), (second, y)].map(|(parts, operand)| parts.map_or(operand, |[value, _]| value));
-    if let (Some(x), Some(y), Some(size), Builtin::Mul) = (x.word(), y.word(), modulus.word(), operator) {
-        return Algebraic::Residue([
-            ((i128::from(x) * i128::from(y)).rem_euclid(size.into()) as i64).into(),
-            modulus,
-        ])
-        .value();
+    if let (Some(x), Some(y), Some(size), false) =
+        (x.exact_int(), y.exact_int(), modulus.exact_int(), operator == Builtin::Div)
+    {
+        let whole = match operator {
+            Builtin::Mul => &*x * &*y,
+            Builtin::Add => &*x + &*y,
+            _ => &*x - &*y,
+        };
+        return Algebraic::Residue([whole.floor_mod(&size).into(), modulus.clone()]).value();
     }
     match (operator, new(y, &modulus)?.as_residue()) {
         (Builtin::Div, Some(divisor)) => mul(&new(x, &modulus)?, &reciprocal(divisor)?),
@@ -104,23 +107,9 @@ pub(super) fn power(parts @ [value, modulus]: &[Value; 2], exponent: &Int) -> Re
     } else if exponent.is_negative() {
         return super::power(&reciprocal(parts)?, &(-exponent).into());
     }
-    let power = match (value.word().zip(modulus.word()), modulus.is_number()) {
-        (Some((value, size)), _) => {
-            let times = |x: u64, y: u64| {
-                x.checked_mul(y).map_or_else(
-                    || (u128::from(x) * u128::from(y) % size as u128) as u64,
-                    |xy| xy % size as u64,
-                )
-            };
-            let step = |power, bit| {
-                if exponent.bit(bit) { times(times(power, power), value as u64) } else { times(power, power) }
-            };
-            ((0..exponent.bits() - 1).rev().fold(value as u64, step) as i64).into()
-        }
-        (None, true) => Modulus::new(&*modulus.int()?).power(&*value.int()?, exponent)?.into(),
-        (None, false) => {
-            return power_by_squaring(&Algebraic::Residue(parts.clone()).value()?, exponent, mul);
-        }
-    };
+    if !modulus.is_number() {
+        return power_by_squaring(&Algebraic::Residue(parts.clone()).value()?, exponent, mul);
+    }
+    let power = Modulus::new(&*modulus.int()?).power(&*value.int()?, exponent)?.into();
     Algebraic::Residue([power, modulus.clone()]).value()
 }

@@ -2,16 +2,20 @@
 //!
 //! Quotients, powers and exponentials come from a recurrence if the series has few terms, and else from Newton's method.
 
+use super::dot::{Dot, dot};
 use super::product::product;
 use super::{In, add, div, each, mul, neg, pow, power_by_squaring, sub, zeros};
 use crate::expr::value::{Algebraic, Polynomial, Series, Symbol};
 use crate::expr::{Builtin, Value};
+use crate::int::gcd;
 use crate::{Error, Int, Result, context};
 
 /// How many terms an exact value gets where it has to become a series, as in PARI/GP.
 pub(in crate::expr) const USUAL_TERMS: usize = 16;
 /// The most terms that are not zero for which a recurrence is quicker.
 const FEW_TERMS: usize = 20;
+/// The same where no fractions arise.
+const FEW_INTEGERS: usize = 160;
 
 impl Series {
     pub fn new(variable: &Symbol, valuation: i64, mut coefficients: Vec<Value>) -> Result<Self> {
@@ -101,12 +105,15 @@ impl Series {
     fn plus(&self, other: &Self, subtracts: bool) -> Result<Self> {
         let (end, start) = (self.end().min(other.end()), self.valuation.min(other.valuation));
         let mut sum = zeros(end - start)?;
-        for (series, subtracts) in [(self, false), (other, subtracts)] {
-            for (own, term) in
-                sum.iter_mut().skip((series.valuation - start) as usize).zip(&series.coefficients)
-            {
-                *own = if subtracts { sub(own, term) } else { add(own, term) }?;
-            }
+        let offset = |series: &Self| (series.valuation - start) as usize;
+        sum.iter_mut().skip(offset(self)).zip(&self.coefficients).for_each(|(own, term)| *own = term.clone());
+        for (own, term) in sum
+            .iter_mut()
+            .skip(offset(other))
+            .zip(&other.coefficients)
+            .filter(|(_, term)| term.word() != Some(0))
+        {
+            *own = if subtracts { sub(own, term) } else { add(own, term) }?;
         }
         self.with(start, sum)
     }
@@ -132,6 +139,9 @@ impl Series {
     /// A power whose exponent is not zero.
     pub fn power(&self, exponent: &Int) -> Result<Self> {
         let valuation = Value::from(exponent * self.valuation).short("the exponent of a power series")?;
+        if let Some(power) = integer_power(&self.coefficients, exponent, self.coefficients.len()) {
+            return self.with(valuation, power?);
+        }
         let mut unit = self.with(0, self.coefficients.clone())?;
         if exponent.is_negative() {
             unit = Self::of(&1.into(), &self.variable, self.coefficients.len())?.over(&unit)?;
@@ -229,24 +239,32 @@ fn on_series(operator: Builtin, x: &Series, y: &Series) -> Result<Value> {
     .value()
 }
 
-/// The sum of the products.
-pub(in crate::expr) fn dot<'a>(mut pairs: impl Iterator<Item = (&'a Value, &'a Value)>) -> Result<Value> {
-    context::check()?;
-    pairs.try_fold(Value::ZERO, |sum, (x, y)| add(&sum, &mul(x, y)?))
+/// The terms after the first that are not zero, with their places.
+fn later_terms(x: &[Value]) -> Vec<(usize, &Value)> {
+    x.iter().enumerate().skip(1).filter(|(_, term)| term.word() != Some(0)).collect()
 }
 
-/// The terms after the first that are not zero, with their places, if they are few.
-fn few_terms(x: &[Value]) -> Option<Vec<(usize, &Value)>> {
-    let terms: Vec<_> = x.iter().enumerate().skip(1).filter(|(_, term)| term.word() != Some(0)).collect();
+/// The [`later_terms`], if they are few enough for a recurrence. It may take more if its values stay integers.
+fn few_terms(x: &[Value], stays_whole: bool) -> Option<Vec<(usize, &Value)>> {
+    let terms = later_terms(x);
     // Other coefficients than rationals have no quicker product.
-    (terms.len() <= FEW_TERMS
-        || x.iter().any(|term| term.as_exact_ratio().is_none() && term.as_residue().is_none()))
+    (terms.len() <= if stays_whole { FEW_INTEGERS } else { FEW_TERMS }
+        || x.iter().any(|term| !term.is_exact_ratio() && term.as_residue().is_none()))
     .then_some(terms)
+}
+
+fn are_integers(x: &[Value]) -> bool {
+    x.iter().all(|term| term.exact_int().is_some())
+}
+
+fn is_unit(x: &Value) -> bool {
+    matches!(x.word(), Some(1 | -1))
 }
 
 /// x/y, for lists of one length.
 pub(super) fn quotient(x: &[Value], y: &[Value]) -> Result<Vec<Value>> {
-    let Some(terms) = few_terms(y) else {
+    let Some(terms) = few_terms(y, y.first().is_some_and(is_unit) && are_integers(y) && are_integers(x))
+    else {
         let (half, mut one) = (x.len().div_ceil(2), zeros(x.len().div_ceil(2))?);
         one[0] = 1.into();
         let inverse = quotient(&one, &y[..half])?;
@@ -261,14 +279,15 @@ pub(super) fn quotient(x: &[Value], y: &[Value]) -> Result<Vec<Value>> {
         return Ok(all);
     };
     let (mut all, mut bytes) = (Vec::<Value>::with_capacity(x.len()), 0);
+    let mut known = Dot::new();
     for (k, wanted) in x.iter().enumerate() {
-        let known = dot(terms
-            .iter()
-            .take_while(|(place, _)| *place <= k)
-            .map(|&(place, term)| (term, &all[k - place])))?;
-        let term = div(&sub(wanted, &known)?, &y[0])?;
+        for &(place, term) in terms.iter().take_while(|(place, _)| *place <= k) {
+            known.add(term, &all[k - place])?;
+        }
+        let term = div(&sub(wanted, &known.take()?)?, &y[0])?;
         // So long a series is made to be printed. Sums of decimal numbers stay decimal, so few of them change radix.
-        let is_printed = x.len() >= 2000 && term.word().is_none() && !term.is_float();
+        let is_printed =
+            x.len() >= 2000 && terms.len() <= FEW_TERMS && term.word().is_none() && !term.is_float();
         let decimal = is_printed.then(|| term.as_int()).flatten().map(|term| term.for_printing().into());
         all.push(counted(decimal.unwrap_or(term), &mut bytes)?);
     }
@@ -285,21 +304,19 @@ fn counted(coefficient: Value, bytes: &mut u64) -> Result<Value> {
     }
 }
 
-/// The g with g₀ = 1 and `divisor`·k·g_k = Σ `weight`(j, k)·f_j·g_(k−j).
+/// The g with g₀ = `first` and `divisor`·k·g_k = Σ `weight`(j, k)·f_j·g_(k−j).
 fn by_recurrence(
     terms: &[(usize, &Value)],
     length: usize,
-    divisor: &Value,
+    [first, divisor]: [Value; 2],
     weight: impl Fn(i64, i64) -> Result<Value>,
 ) -> Result<Vec<Value>> {
-    let (mut all, mut bytes) = (vec![Value::from(1)], 0);
+    let (mut all, mut bytes, mut sum) = (vec![first], 0, Dot::new());
     for k in 1..length {
-        context::check()?;
-        let mut earlier = terms.iter().take_while(|(place, _)| *place <= k);
-        let sum = earlier.try_fold(Value::ZERO, |sum, &(j, term)| {
-            add(&sum, &mul(&mul(&weight(j as i64, k as i64)?, term)?, &all[k - j])?)
-        })?;
-        all.push(counted(div(&sum, &mul(divisor, &(k as i64).into())?)?, &mut bytes)?);
+        for &(j, term) in terms.iter().take_while(|(place, _)| *place <= k) {
+            sum.add(&mul(&weight(j as i64, k as i64)?, term)?, &all[k - j])?;
+        }
+        all.push(counted(div(&sum.take()?, &mul(&divisor, &(k as i64).into())?)?, &mut bytes)?);
     }
     all.truncate(length);
     Ok(all)
@@ -315,8 +332,8 @@ pub(in crate::expr) fn logarithm(f: &[Value]) -> Result<Vec<Value>> {
 
 /// exp(f − f₀).
 pub(in crate::expr) fn exponential(f: &[Value]) -> Result<Vec<Value>> {
-    if let Some(terms) = few_terms(f) {
-        return by_recurrence(&terms, f.len(), &1.into(), |j, _| Ok(j.into()));
+    if let Some(terms) = few_terms(f, false) {
+        return by_recurrence(&terms, f.len(), [1.into(), 1.into()], |j, _| Ok(j.into()));
     }
     let half = f.len().div_ceil(2);
     let mut all = exponential(&f[..half])?;
@@ -333,12 +350,32 @@ pub(in crate::expr) fn exponential(f: &[Value]) -> Result<Vec<Value>> {
 
 /// (f/f₀)^exponent. With few terms it follows from f·g′ = exponent·f′·g.
 pub(super) fn unit_power(f: &[Value], exponent: &Value) -> Result<Vec<Value>> {
-    let Some(terms) = few_terms(f) else {
+    let Some(terms) = few_terms(f, false) else {
         return exponential(&each(&logarithm(f)?, |term| mul(term, exponent))?);
     };
     let (p, q) =
         exponent.as_exact_ratio().map_or((exponent.clone(), 1.into()), |(p, q)| (p.into(), Value::from(q)));
-    by_recurrence(&terms, f.len(), &mul(&q, &f[0])?, |j, k| {
+    by_recurrence(&terms, f.len(), [1.into(), mul(&q, &f[0])?], |j, k| {
         sub(&mul(&p, &j.into())?, &mul(&q, &(k - j).into())?)
+    })
+}
+
+/// The first `length` terms of a power of integers whose first is not zero, where the recurrence of [`unit_power`] is the
+/// quickest way. It multiplies long terms of the power only by the short ones of `f`, and once whatever the exponent is.
+pub(super) fn integer_power(f: &[Value], exponent: &Int, length: usize) -> Option<Result<Vec<Value>>> {
+    let (first, terms) = (f.first()?, later_terms(f));
+    let exponent = exponent.to_i64().filter(|&e| e.unsigned_abs() < 1 << 24 && (e > 0 || is_unit(first)))?;
+    let is_quicker = if exponent > 0 { exponent > 3 } else { exponent < -1 };
+    (is_quicker && terms.len() <= FEW_INTEGERS && length < 1 << 32 && are_integers(f)).then(|| {
+        // A polynomial in x^step is raised as one in x.
+        let step = terms.iter().fold(0, |step, &(place, _)| gcd::of_words(step, place as u64)) as usize;
+        let step = if step == 0 { length } else { step };
+        let terms: Vec<_> = terms.iter().map(|&(place, term)| (place / step, term)).collect();
+        let weight = |j: i64, k: i64| Ok((exponent * j - (k - j)).into());
+        let power =
+            by_recurrence(&terms, length.div_ceil(step), [pow(first, exponent)?, first.clone()], weight)?;
+        let mut all = zeros(length)?;
+        all.iter_mut().step_by(step).zip(power).for_each(|(place, term)| *place = term);
+        Ok(all)
     })
 }

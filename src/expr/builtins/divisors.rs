@@ -1,5 +1,7 @@
 //! Factorisations, divisors, and the functions that follow from them.
 
+use smallvec::SmallVec;
+
 use super::optional;
 use crate::expr::algebra::{self, matrix};
 use crate::expr::value::Shape;
@@ -37,12 +39,10 @@ pub(super) fn factor(arguments: &[Value]) -> Result<Value> {
     if optional(arguments, 1).is_some() {
         return Err(Error::domain("factor takes no bound or flag, since every factor is proved prime"));
     } else if let Some(n @ 1..) = arguments[0].word() {
-        return table(
-            &factor_word(n as u64)
-                .iter()
-                .map(|&(prime, exponent)| [prime as i64, exponent.into()].map(Value::from))
-                .collect::<Vec<_>>(),
-        );
+        let all = factor_word(n as u64);
+        return matrix::build([all.len(), 2], |i, j| {
+            Ok(if j == 0 { all[i].0 as i64 } else { all[i].1.into() }.into())
+        });
     }
     let (above, below) =
         arguments[0].as_exact_ratio().ok_or_else(|| arguments[0].expected("a rational that is no float"))?;
@@ -83,7 +83,9 @@ pub(super) fn product(arguments: &[Value]) -> Result<Value> {
 /// The divisors, ascending.
 pub(super) fn list(arguments: &[Value]) -> Result<Value> {
     fn all<T: Ord + Clone>(one: T, factors: &[(T, u64)], times: impl Fn(&T, &T) -> T) -> Vec<T> {
-        let mut all = vec![one];
+        let mut all =
+            Vec::with_capacity(factors.iter().map(|(_, exponent)| *exponent as usize + 1).product());
+        all.push(one);
         for (prime, exponent) in factors {
             (0..all.len() * *exponent as usize).for_each(|place| all.push(times(&all[place], prime)));
         }
@@ -92,7 +94,7 @@ pub(super) fn list(arguments: &[Value]) -> Result<Value> {
     }
     let divisors = match arguments[0].word().filter(|&n| n > 0) {
         Some(n) => {
-            let factors: Vec<_> = factor_word(n as u64)
+            let factors: SmallVec<[_; 8]> = factor_word(n as u64)
                 .iter()
                 .map(|&(prime, exponent)| (prime as i64, exponent.into()))
                 .collect();
@@ -199,7 +201,6 @@ pub(super) fn core(arguments: &[Value]) -> Result<Value> {
     }
 }
 
-/// With a second argument k, whether a rational is a k-th power. Without, the greatest such k ≥ 2, or 0.
 /// Whether `a` is a `k`-th power modulo `n`. Modulo p^e it is p^v·u, where k divides v and the unit u is such a power.
 fn is_power_residue(a: &Int, n: &Value, k: &Int) -> Result<bool> {
     for (p, e) in factors(n)? {
@@ -221,6 +222,7 @@ fn is_power_residue(a: &Int, n: &Value, k: &Int) -> Result<bool> {
     Ok(true)
 }
 
+/// With a second argument k, whether a rational is a k-th power. Without, the greatest such k ≥ 2, or 0.
 pub(super) fn is_power(arguments: &[Value]) -> Result<Value> {
     if let Some(([a, n], k)) = arguments[0].as_residue().zip(optional(arguments, 1)) {
         k.int()?.require_at_least(1, "the exponent")?;
@@ -246,6 +248,9 @@ pub(super) fn is_power(arguments: &[Value]) -> Result<Value> {
 pub(super) fn prime_power(n: &Int) -> Result<Int> {
     if *n < 2 {
         return Ok(Int::ZERO);
+    }
+    if n.to_i64().is_some_and(primes::is_prime_word) {
+        return Ok(1.into());
     }
     let (root, exponent) = primes::perfect_power(n)?;
     Ok(if primes::is_prime(&root)? { exponent } else { 0 }.into())

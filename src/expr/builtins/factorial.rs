@@ -2,24 +2,41 @@
 
 use std::f64::consts::LN_10;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::magnitude::log10_factorial;
 use super::real::product;
 use crate::expr::{Value, algebra};
 use crate::limits::MaxDigits;
 use crate::real::Real;
-use crate::{Int, Result, context, parallel};
+use crate::{Int, Result, context, parallel, primes};
 
 /// A binomial coefficient is made from its prime factors if k is at least this, and n is at most so many times k.
 const BY_PRIMES: [u64; 2] = [24, 64];
 
-/// The primes up to this are kept.
-const SIEVED: usize = 1 << 14;
+/// The factorials below this are kept once they are computed. They take 2 MB.
+const KEPT: usize = 1 << 11;
 
 pub(super) fn factorial(n: &Int) -> Result<Int> {
+    if let Some(n) = n.to_u64().filter(|&n| n < KEPT as u64) {
+        return Ok(kept(n as usize).clone());
+    }
     n.require_non_negative("the argument")?;
     context::max_digits().check_estimate(log10_factorial(n.approx()))?;
     falling_product(n, u64::try_from(n)?)
+}
+
+/// Each comes from the one before it, but for one in 32.
+fn kept(n: usize) -> &'static Int {
+    static ALL: [OnceLock<Int>; KEPT] = [const { OnceLock::new() }; _];
+    ALL[n].get_or_init(|| match n % 32 {
+        0 => (1..=n as i64).step_by(4).fold(1.into(), |all: Int, k| all * (k * (k + 1) * (k + 2) * (k + 3))),
+        _ => kept(n - 1) * n as i64,
+    })
+}
+
+pub(super) fn factorial_word(n: i64) -> Option<i64> {
+    (0..=20).contains(&n).then(|| (2..=n).product())
 }
 
 /// `top`·(`top` − 1)··· with `count` factors.
@@ -50,7 +67,7 @@ fn product_of_words<T>(items: impl IntoIterator<Item = T>, factor: impl Fn(T) ->
 fn product_of(places: Range<u64>, factor: &(impl Fn(u64) -> Int + Sync)) -> Result<Int> {
     let count = places.end - places.start;
     if count <= 16 {
-        return Ok(places.fold(Int::from(1), |product, place| product * factor(place)));
+        return Ok(places.map(factor).reduce(|product, next| product * next).unwrap_or_else(|| 1.into()));
     }
     if count > 5000 {
         context::check()?;
@@ -63,7 +80,7 @@ fn product_of(places: Range<u64>, factor: &(impl Fn(u64) -> Int + Sync)) -> Resu
     );
     // A change of radix pays only where the product goes on to be long.
     let product = low? * high?;
-    Ok(if count > 256 { product.for_printing() } else { product })
+    Ok(if count > 1024 { product.for_printing() } else { product })
 }
 
 /// The coefficients for all k.
@@ -106,10 +123,12 @@ fn of_naturals(n: &Int, k: &Int) -> Result<Int> {
     if *k < 1 {
         return Ok(i64::from(k.is_zero()).into());
     }
-    // It is at least e^(nH)/(n + 1), where H is the entropy of the share k/n.
-    let share = 10f64.powf(k.log10() - n.log10()).max(1e-300);
-    let digits_per_factor = n.log10() - k.log10() - (1.0 - share) * (-share).ln_1p() / share / LN_10;
-    context::max_digits().check_estimate(k.approx() * digits_per_factor - n.log10() - 1.0)?;
+    if *n >= KEPT as i64 {
+        // It is at least e^(nH)/(n + 1), where H is the entropy of the share k/n.
+        let share = 10f64.powf(k.log10() - n.log10()).max(1e-300);
+        let digits_per_factor = n.log10() - k.log10() - (1.0 - share) * (-share).ln_1p() / share / LN_10;
+        context::max_digits().check_estimate(k.approx() * digits_per_factor - n.log10() - 1.0)?;
+    }
     match (n.to_u64(), u64::try_from(k)?) {
         (Some(n), k) if k >= BY_PRIMES[0] && n / k <= BY_PRIMES[1] => by_primes(n, k),
         (_, count) => {
@@ -121,20 +140,29 @@ fn of_naturals(n: &Int, k: &Int) -> Result<Int> {
 
 /// A prime divides it once for each carry when k and n − k are added in its base (Kummer).
 fn by_primes(n: u64, k: u64) -> Result<Int> {
-    static SMALL: std::sync::LazyLock<Vec<usize>> = std::sync::LazyLock::new(|| {
-        primal_sieve::Sieve::new(SIEVED).primes_from(0).take_while(|&prime| prime <= SIEVED).collect()
-    });
-    let later = (n > SIEVED as u64).then(|| primal_sieve::Primes::all().skip(SMALL.len()));
-    let primes = SMALL.iter().copied().chain(later.into_iter().flatten()).map(|prime| prime as u64);
-    product_of_words(primes.take_while(|&prime| prime <= n), |prime| {
+    let power = |prime: u64| {
         let powers =
             std::iter::successors(Some(prime), |power| power.checked_mul(prime).filter(|&power| power <= n));
         powers.filter(|power| n % power < k % power).fold(1, |all, _| all * prime)
-    })
+    };
+    let Some(primes) = primes::listed_to(n) else {
+        return product_of_words(
+            primes::sieve_to(n)?.primes_from(2).take_while(|&prime| prime as u64 <= n),
+            |prime| power(prime as u64),
+        );
+    };
+    // A prime above the root of n has one digit that can carry, and this takes no branch.
+    let (small, large) = primes.split_at(primes.partition_point(|&prime| u64::from(prime).pow(2) <= n));
+    let single =
+        |&prime: &u32| std::hint::select_unpredictable(n as u32 % prime < k as u32 % prime, prime, 1).into();
+    product_of_words(
+        small.iter().map(|&prime| power(prime.into())).chain(large.iter().map(single)),
+        |factor| factor,
+    )
 }
 
 pub(super) fn binomial_word(n: i64, k: i64) -> Option<i64> {
-    let k = (0..=n).contains(&k).then(|| k.min(n - k))?;
+    let k = (0..=n).contains(&k).then(|| k.min(n - k)).filter(|&k| k < 34)?;
     (1..=k).try_fold(1_i64, |all, step| Some(all.checked_mul(n - k + step)? / step))
 }
 

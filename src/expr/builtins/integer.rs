@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 
-use num_integer::Integer;
+use smallvec::SmallVec;
 
 use super::real::rational;
 use crate::expr::value::Shape;
 use crate::expr::{Value, algebra};
 
+use crate::int::gcd;
 use crate::real::Real;
 use crate::{Error, Int, Rational, Result, context};
 
@@ -59,7 +60,11 @@ pub(super) fn shift_word(x: i64, bits: i64) -> Option<i64> {
 }
 
 pub(super) fn gcd_word(x: i64, y: i64) -> Option<i64> {
-    x.unsigned_abs().gcd(&y.unsigned_abs()).try_into().ok()
+    gcd::of_words(x.unsigned_abs(), y.unsigned_abs()).try_into().ok()
+}
+
+pub(super) fn lcm_word(x: i64, y: i64) -> Option<i64> {
+    x.checked_div(gcd_word(x, y)?)?.checked_mul(y)?.checked_abs()
 }
 
 /// Combines rationals, or those in a vector: their numerators by `above` and their denominators by `below`.
@@ -70,6 +75,10 @@ fn combine(
     below: fn(&Int, &Int) -> Int,
 ) -> Result<Value> {
     let values = if let [vector] = arguments { vector.elements()? } else { arguments };
+    if let Some(integers) = values.iter().map(Value::exact_int).collect::<Option<Vec<_>>>() {
+        let step = |all, next: &Cow<Int>| context::check().map(|()| above(&all, next));
+        return integers.iter().try_fold(Int::from(start), step).map(Value::from);
+    }
     let mut parts = values.iter().map(|value| Ok::<_, Error>(rational(&*value.real()?)?.abs().into_parts()));
     let first = parts.next().unwrap_or(Ok((start.into(), 1.into())))?;
     let (numerator, denominator) = parts.try_fold(first, |(p, q), next| {
@@ -97,8 +106,8 @@ pub(super) fn lcm(arguments: &[Value]) -> Result<Value> {
 }
 
 pub(super) fn is_square(x: &Real) -> Result<Real> {
-    let (p, q) = rational(x)?.into_parts();
-    Ok(i32::from(!p.is_negative() && p.exact_root(2).is_some() && q.exact_root(2).is_some()).into())
+    let x = rational(x)?;
+    Ok(i32::from(x.numerator().is_square() && x.denominator().is_square()).into())
 }
 
 pub(super) fn valuation(x: &Real, base: &Real) -> Result<Value> {
@@ -110,6 +119,9 @@ pub(super) fn valuation(x: &Real, base: &Real) -> Result<Value> {
 }
 
 pub(super) fn valuation_word(x: i64, base: i64) -> Option<i64> {
+    if base == 2 && x != 0 {
+        return Some(x.trailing_zeros().into());
+    }
     let quotients = std::iter::successors(Some(x), |x| (x % base == 0).then(|| x / base));
     (x != 0 && base >= 2).then(|| quotients.count() as i64 - 1)
 }
@@ -141,32 +153,71 @@ pub(super) fn digits(arguments: &[Value]) -> Result<Value> {
     {
         return super::numeration::digits(&n.int()?.abs(), name);
     }
-    let base = base(arguments)?;
+    if let Some((n, base)) = in_words(arguments) {
+        let mut digits = SmallVec::<[i64; 64]>::new();
+        each_digit(n, base, |digit| digits.push(digit));
+        return Value::vector(digits.iter().rev().map(|&digit| digit.into()));
+    }
+    let (base, n) = (base(arguments)?, arguments[0].int()?.abs());
     base.require_at_least(2, "the base")?;
-    let n = arguments[0].int()?.abs();
     context::check_memory(
         ((n.log10() / base.log10()).max(0.0) as u64).saturating_mul(Value::BYTES),
         "a vector",
     )?;
-    let mut digits = Vec::new();
+    if base == 10 && !n.is_zero() {
+        return Value::vector(n.to_string().bytes().map(|digit| i64::from(digit - b'0').into()));
+    }
     // powers[k] is the base to the power 2^k.
     let mut powers = vec![base];
     while let Some(last) =
-        powers.last().filter(|last| n.to_u64().is_none() && 2.0 * last.log10() < n.log10() + 1.0)
+        powers.last().filter(|last| n.to_i64().is_none() && 2.0 * last.log10() < n.log10() + 1.0)
     {
         powers.push(last.square());
     }
-    push_digits(n, &powers, &mut digits)?;
-    Value::vector(digits.into_iter().rev())
+    let mut values = Vec::new();
+    push_digits(n, &powers, &mut values)?;
+    Value::vector(values.into_iter().rev())
+}
+
+pub(super) fn digit_sum(arguments: &[Value]) -> Result<Value> {
+    if let Some((n, base)) = in_words(arguments) {
+        let mut sum = 0;
+        each_digit(n, base, |digit| sum += digit);
+        return Ok(sum.into());
+    }
+    super::vector::sum(&[digits(arguments)?])
+}
+
+/// The size of a number and its base, if they are words.
+fn in_words(arguments: &[Value]) -> Option<(i64, i64)> {
+    arguments[0]
+        .word()?
+        .checked_abs()
+        .zip(arguments.get(1).map_or(Some(10), Value::word).filter(|&base| base >= 2))
+}
+
+/// Calls `visit` on the digits of `n` ≥ 0, least significant first.
+#[inline]
+fn each_digit(n: i64, base: i64, mut visit: impl FnMut(i64)) {
+    let mut in_base = |base: u64| {
+        let mut n = n as u64;
+        while n > 0 {
+            visit((n % base) as i64);
+            n /= base;
+        }
+    };
+    // The compiler needs no division for a base that it knows.
+    match base {
+        2 => in_base(2),
+        10 => in_base(10),
+        _ => in_base(base as u64),
+    }
 }
 
 /// Appends the digits of `n`, least significant first, with no zeros after the last.
 fn push_digits(mut n: Int, powers: &[Int], digits: &mut Vec<Value>) -> Result<()> {
-    if let Some((mut word, base)) = n.to_i64().zip(powers[0].to_i64()) {
-        while word > 0 {
-            digits.push((word % base).into());
-            word /= base;
-        }
+    if let Some((word, base)) = n.to_i64().zip(powers[0].to_i64()) {
+        each_digit(word, base, |digit| digits.push(digit.into()));
         return Ok(());
     }
     context::check()?;

@@ -49,6 +49,16 @@ pub(super) fn to_matrix(arguments: &[Value]) -> Result<Value> {
     }
 }
 
+/// `#M~`, without the transpose.
+pub(super) fn height(arguments: &[Value]) -> Result<Value> {
+    match arguments[0].shape() {
+        Shape::Matrix => Ok((size(&arguments[0])?[0] as i64).into()),
+        Shape::Vector | Shape::Column | Shape::List | Shape::Vecsmall => {
+            Builtin::Length.apply(&[Builtin::Transpose.apply(arguments)?])
+        }
+    }
+}
+
 /// `Col`: as `Vec`, but a matrix gives its rows.
 pub(super) fn to_column(arguments: &[Value]) -> Result<Value> {
     match arguments[0].rows() {

@@ -2,6 +2,7 @@
 //!
 //! To add one, write its entry in [`table`] and its implementation in the file of its subject.
 
+mod bernoulli;
 mod change;
 mod combinatorics;
 mod divisors;
@@ -18,6 +19,7 @@ mod polynomial;
 mod primes;
 mod real;
 mod sets;
+mod steps;
 mod strings;
 mod table;
 mod vector;
@@ -220,7 +222,7 @@ impl Builtin {
         }
         let value = match *exact {
             Exact::Constant(constant) => number(constant()),
-            Exact::Operator(f) => operators::dispatch(self, f, &arguments[0], &arguments[1])?,
+            Exact::Operator(_) => return self.apply_to_pair(&arguments[0], &arguments[1]),
             Exact::OfReal(_) if arguments[0].as_slice().is_some() => {
                 operators::on_elements(&arguments[0], |x| self.apply(std::slice::from_ref(x)))?
             }
@@ -241,16 +243,15 @@ impl Builtin {
             Exact::OfInts(f) => f(&*arguments[0].int()?, &*arguments[1].int()?)?.into(),
             Exact::OfValues(_, _, f) => f(arguments)?,
         };
-        value.check()?;
-        // What is made from one quadgen has its discriminant.
-        let mut discriminants =
-            arguments.iter().map(Value::discriminant).filter(|&discriminant| discriminant != 0);
-        Ok(match discriminants.next() {
-            Some(first) if value.discriminant() == 0 && discriminants.all(|other| other == first) => {
-                value.with_discriminant(first)
-            }
-            _ => value,
-        })
+        finished(value, arguments.iter())
+    }
+
+    /// As [`Self::apply`], for two arguments that need not be side by side.
+    pub(super) fn apply_to_pair(self, x: &Value, y: &Value) -> Result<Value> {
+        match self.spec().exact {
+            Exact::Operator(f) => finished(operators::dispatch(self, f, x, y)?, [x, y].into_iter()),
+            _ => self.apply(&[x.clone(), y.clone()]),
+        }
     }
 
     /// As [`Self::apply`], in machine words where they are enough.
@@ -288,6 +289,19 @@ impl Builtin {
         }
         Ok(())
     }
+}
+
+/// The `value` of a built-in, within the limit on digits. What is made from one quadgen has its discriminant.
+#[inline]
+fn finished<'a>(value: Value, arguments: impl Iterator<Item = &'a Value>) -> Result<Value> {
+    value.check()?;
+    let mut discriminants = arguments.map(Value::discriminant).filter(|&discriminant| discriminant != 0);
+    Ok(match discriminants.next() {
+        Some(first) if value.discriminant() == 0 && discriminants.all(|other| other == first) => {
+            value.with_discriminant(first)
+        }
+        _ => value,
+    })
 }
 
 /// Calls `work` within a limit under which a value costs next to nothing.

@@ -17,7 +17,11 @@ pub(super) fn next(x: &Real) -> Result<Real> {
 }
 
 pub(super) fn nth_word(n: i64) -> Option<i64> {
-    (1..1 << 20).contains(&n).then(|| primes::nth_prime(&n.into()).ok().map(|prime| prime as i64))?
+    primes::first_listed(n.try_into().ok()?)?.last().map(|&prime| prime.into())
+}
+
+pub(super) fn count_word(n: i64) -> Option<i64> {
+    primes::listed_to(n.try_into().ok()?).map(|primes| primes.len() as i64)
 }
 
 /// The first n primes, or those in an interval [a, b].
@@ -27,6 +31,10 @@ pub(super) fn list(arguments: &[Value]) -> Result<Value> {
         _ if *arguments[0].int()? < 1 => return Value::vector([]),
         _ => [2.into(), primes::nth_prime(&*arguments[0].int()?)?.into()],
     };
+    if let Some(primes) = high.to_u64().and_then(primes::listed_to) {
+        let skipped = primes.partition_point(|&prime| low > i64::from(prime));
+        return Value::vector(primes[skipped..].iter().map(|&prime| i64::from(prime).into()));
+    }
     let (first, count) =
         (next(&low.clone().into())?, (&high - &low).approx() / (high.log10() * 2.4).max(1.0));
     crate::context::check_memory((count * Value::BYTES as f64) as u64, "a vector")?;
@@ -51,7 +59,10 @@ pub(super) fn kronecker(a: &Int, n: &Int) -> Result<Int> {
 fn unit(x: &Value) -> Result<[Int; 2]> {
     let [value, modulus] = x.as_residue().ok_or_else(|| x.expected("a residue"))?;
     let (value, modulus) = (value.to_int()?, modulus.to_int()?);
-    residue::inverse(&value, &modulus).map(|_| [value, modulus])
+    if value.gcd(&modulus) != 1 {
+        residue::inverse(&value, &modulus)?;
+    }
+    Ok([value, modulus])
 }
 
 /// The multiplicative order. A second argument is a multiple of it.

@@ -80,8 +80,25 @@ fn flag(arguments: &[Value], most: usize) -> Result<usize> {
     }
 }
 
+/// As [`sorted`], for values that are all words, on which the orders agree.
+fn sorted_words(values: &[Value], shape: Shape, flags: usize) -> Option<Result<Value>> {
+    let mut words: Vec<i64> = Vec::with_capacity(values.len());
+    values.iter().try_for_each(|value| value.word().map(|word| words.push(word)))?;
+    words.sort_unstable();
+    if flags & DISTINCT != 0 {
+        words.dedup();
+    }
+    if flags & REVERSED != 0 {
+        words.reverse();
+    }
+    Some(Elements::of(shape, words.into_iter().map(|word| Ok(word.into()))).map(Value::from))
+}
+
 pub(super) fn sort(arguments: &[Value]) -> Result<Value> {
-    sorted(arguments[0].elements()?, arguments[0].shape(), flag(arguments, 15)?, &order_by(arguments.get(1))?)
+    let (values, shape, flags) = (arguments[0].elements()?, arguments[0].shape(), flag(arguments, 15)?);
+    let is_plain = flags & POSITIONS == 0 && super::optional(arguments, 1).is_none();
+    let quick = is_plain.then(|| sorted_words(values, shape, flags)).flatten();
+    quick.unwrap_or_else(|| sorted(values, shape, flags, &order_by(arguments.get(1))?))
 }
 
 /// The order of `listsort`.
@@ -102,7 +119,9 @@ pub(super) fn to_set(arguments: &[Value]) -> Result<Value> {
     if let View::Map(_) = value.view()? {
         return super::change::keys(value);
     }
-    sorted(elements_or_self(value)?, Shape::Vector, DISTINCT, &Value::set_order)
+    let values = elements_or_self(value)?;
+    sorted_words(values, Shape::Vector, DISTINCT)
+        .unwrap_or_else(|| sorted(values, Shape::Vector, DISTINCT, &Value::set_order))
 }
 
 /// The position from 1 of `value` in sorted `values`, or where it would go, and whether it is there.

@@ -4,15 +4,16 @@ use super::Exact::{Constant, OfInt, OfInts, OfReal, OfReals, OfValues, Operator}
 use super::Floats::{Kept, Made, Refused};
 use super::operators::{self, of_either, of_multiple};
 use super::{
-    Magnitude, Spec, change, combinatorics, divisors, factorial, golden, integer, matrix, morphism,
-    polynomial, primes,
+    Magnitude, Spec, bernoulli, change, combinatorics, divisors, factorial, golden, integer, matrix,
+    morphism, polynomial, primes,
 };
-use super::{real, sets, strings, vector};
+use super::{real, sets, steps, strings, vector};
 use crate::ball::FloatBall;
 use crate::expr::{Value, algebra};
 use crate::golden::{floor_times_phi, least_term, top_term};
 use crate::primes::{
-    is_prime, is_prime_word, is_probable_prime, next_prime_word, nth_prime, previous_prime, prime_pi,
+    is_prime, is_prime_word, is_probable_prime, jacobi_word, next_prime_word, nth_prime, previous_prime,
+    prime_pi,
 };
 use crate::real::Real;
 
@@ -118,11 +119,11 @@ builtins! {
         word(integer::isqrt_word), size(|x, _| x.square_root().rounded()), independent();
     Sqrtnint ["sqrtnint"] "(x, k): floor(root(x, k))" => OfReals(integer::floor_root);
     Logint ["logint"] "(x, b): the greatest k with b^k <= x" => OfReals(integer::floor_log), words(|x, b| x.checked_ilog(b).map(i64::from)), independent();
-    Factorial ["(!)"] ": a factorial" => OfInt(factorial::factorial), size(|n, _| n.factorial());
+    Factorial ["(!)"] ": a factorial" => OfInt(factorial::factorial), word(factorial::factorial_word), size(|n, _| n.factorial());
     FloatFactorial ["factorial"] "(n): n!" => OfInt(factorial::factorial), size(|n, _| n.factorial()), floats(Made);
     Binomial ["binomial"] "(x, k): the binomial coefficient, or without k a vector of them all" => OfValues(1, 2, |v| v.get(1).map_or_else(|| factorial::binomials(&v[0]), |k| factorial::binomial(&v[0], k))), words(factorial::binomial_word), independent(), floats(Kept);
     Gcd ["gcd"] "(x, y): the greatest common divisor, also of a vector" => OfValues(1, 2, integer::gcd), words(integer::gcd_word), floats(Refused);
-    Lcm ["lcm"] "(x, y): the least common multiple, also of a vector" => OfValues(1, 2, integer::lcm), floats(Refused);
+    Lcm ["lcm"] "(x, y): the least common multiple, also of a vector" => OfValues(1, 2, integer::lcm), words(integer::lcm_word), floats(Refused);
     IsSquare ["issquare"] "(x): whether a rational is the square of one" => OfReal(integer::is_square),
         word(|x| Some(integer::isqrt_word(x).is_some_and(|root| root * root == x).into())), independent(), floats(Refused);
     IsPrime ["isprime"] "(n): whether n is proved prime" => OfInt(|n| Ok(u8::from(is_prime(n)?).into())), word(|n| Some(is_prime_word(n).into()));
@@ -135,13 +136,13 @@ builtins! {
     BitOr ["bitor"] "(x, y): bitwise or" => OfInts(|x, y| Ok(x | y)), words(|x, y| Some(x | y)), independent();
     BitXor ["bitxor"] "(x, y): bitwise exclusive or" => OfInts(|x, y| Ok(x ^ y)), words(|x, y| Some(x ^ y)), independent();
     BitTest ["bittest"] "(x, k): the binary digit of weight 2^k" => OfInts(integer::bit_test), words(|x, k| (k >= 0).then(|| x >> k.min(63) & 1)), independent();
-    SumDigits ["sumdigits"] "(n, b = 10): the sum of the digits in base b" => OfValues(1, 2, |v| vector::sum(&[integer::digits(v)?]));
+    SumDigits ["sumdigits"] "(n, b = 10): the sum of the digits in base b" => OfValues(1, 2, integer::digit_sum);
     Digits ["digits"] "(n, b = 10): the digits in base b, most significant first" => OfValues(1, 2, integer::digits), vector();
     Binary ["binary"] "(n): digits(n, 2)" => OfValues(1, 1, |v| integer::digits(&[v[0].clone(), 2.into()])), vector(), floats(Refused);
     FromDigits ["fromdigits"] "(v, b = 10): the number with these digits in base b" => OfValues(1, 2, integer::from_digits), vector();
 
     Prime ["prime"] "(n): the n-th prime" => OfInt(|n| Ok(nth_prime(n)?.into())), word(primes::nth_word);
-    PrimePi ["primepi"] "(x): how many primes are at most x" => OfReal(|x| Ok(prime_pi(&x.floor()?)?.into()));
+    PrimePi ["primepi"] "(x): how many primes are at most x" => OfReal(|x| Ok(prime_pi(&x.floor()?)?.into())), word(primes::count_word);
     NextPrime ["nextprime"] "(x): the least prime from x on; past 2^64, by the Baillie-PSW test" => OfReal(primes::next), word(next_prime_word);
     PrecPrime ["precprime"] "(x): the greatest prime up to x, or 0; past 2^64, by the Baillie-PSW test" => OfReal(|x| Ok(previous_prime(&x.floor()?)?.into()));
     Primes ["primes"] "(n): the first n primes, or those in an interval [a, b]" => OfValues(1, 1, primes::list), vector();
@@ -159,15 +160,15 @@ builtins! {
     IsSquarefree ["issquarefree"] "(n): whether no square divides n" => OfValues(1, 1, divisors::is_squarefree), word(|n| divisors::over_word(n, |_, e| Some((e == 1).into())));
     IsPower ["ispower"] "(x, k): whether x is a k-th power; without k, the greatest such k or 0" => OfValues(1, 2, divisors::is_power), may_omit();
     IsPrimePower ["isprimepower"] "(n): the k with n = p^k for a prime p, or 0" => OfInt(divisors::prime_power);
-    Kronecker ["kronecker"] "(a, n): the Kronecker symbol" => OfInts(primes::kronecker);
+    Kronecker ["kronecker"] "(a, n): the Kronecker symbol" => OfInts(primes::kronecker), words(|a, n| (n > 0 && n % 2 == 1).then(|| jacobi_word(a.rem_euclid(n) as u64, n as u64).into()));
     Stirling ["stirling"] "(n, k, kind = 1): the signed Stirling number of the first kind, or that of the second" => OfValues(2, 3, combinatorics::stirling);
     NumbPart ["numbpart"] "(n): the number of partitions" => OfInt(combinatorics::partitions);
-    BernFrac ["bernfrac"] "(n): the Bernoulli number" => OfValues(1, 1, combinatorics::bernoulli), floats(Kept);
-    NextVector ["(forvec)"] ": a step of that loop" => OfValues(2, 3, combinatorics::next_vector), vector();
-    NextPartition ["(forpart)"] ": a step of that loop" => OfValues(2, 4, combinatorics::next_partition), vector();
-    NextPermutation ["(forperm)"] ": a step of that loop" => OfValues(2, 2, combinatorics::next_permutation), vector();
-    NextSubset ["(forsubset)"] ": a step of that loop" => OfValues(2, 2, combinatorics::next_subset), vector();
-    NextStep ["(forstep)"] ": a step of that loop" => OfValues(4, 4, combinatorics::next_step), vector();
+    BernFrac ["bernfrac"] "(n): the Bernoulli number" => OfValues(1, 1, bernoulli::number), floats(Kept);
+    NextVector ["(forvec)"] ": a step of that loop" => OfValues(2, 3, steps::next_vector), vector();
+    NextPartition ["(forpart)"] ": a step of that loop" => OfValues(2, 4, steps::next_partition), vector();
+    NextPermutation ["(forperm)"] ": a step of that loop" => OfValues(2, 2, steps::next_permutation), vector();
+    NextSubset ["(forsubset)"] ": a step of that loop" => OfValues(2, 2, steps::next_subset), vector();
+    NextStep ["(forstep)"] ": a step of that loop" => OfValues(4, 4, steps::next_step), vector();
 
     Residue ["Mod"] "(x, m): the residue of x modulo an integer or a polynomial" => OfValues(2, 2, |v| algebra::residue::new(&v[0], &v[1])), vector();
     Lift ["lift"] "(x): x with each residue replaced by its least representative" => OfValues(1, 1, |v| polynomial::lift(&v[0], false)), word(Some), vector();
@@ -209,6 +210,7 @@ builtins! {
     WithRow ["M[i,]="] ": a matrix with a new row" => OfValues(3, 3, matrix::with_row), vector();
     Without ["v[^]"] ": all but one element" => OfValues(2, 2, matrix::without), vector();
     Transpose ["mattranspose", "~"] "(M): the transpose" => OfValues(1, 1, |v| algebra::matrix::transpose(&v[0])), vector();
+    Height ["#M~"] ": the length of a transpose" => OfValues(1, 1, matrix::height), vector();
     Mat ["Mat"] "(x): a vector, a column or a map as a matrix" => OfValues(0, 1, matrix::to_matrix), vector();
     Col ["Col"] "(x, n): Vec(x, n) as a column, or the rows of a matrix" => OfValues(1, 2, matrix::to_column), vector();
     MatSize ["matsize"] "(M): the numbers of rows and of columns" => OfValues(1, 1, |v| Value::vector(algebra::matrix::size(&v[0])?.map(|count| (count as i64).into()))), vector();

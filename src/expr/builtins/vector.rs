@@ -135,17 +135,25 @@ pub(super) fn concat(arguments: &[Value]) -> Result<Value> {
     Ok(all)
 }
 
-fn fold(values: &[Value], operator: Builtin, empty: i64) -> Result<Value> {
+fn fold(
+    values: &[Value],
+    operator: Builtin,
+    on_words: impl Fn(i64, i64) -> Option<i64>,
+    empty: i64,
+) -> Result<Value> {
+    if let Some(word) = values.iter().try_fold(empty, |all, value| on_words(all, value.word()?)) {
+        return Ok(word.into());
+    }
     let combine = |left: Result<Value>, right: Result<Value>| operator.apply_quickly(&[left?, right?]);
     balanced_fold(values.iter().cloned().map(Ok), combine).unwrap_or_else(|| Ok(empty.into()))
 }
 
 pub(super) fn sum(arguments: &[Value]) -> Result<Value> {
-    fold(arguments[0].elements()?, Builtin::Add, 0)
+    fold(arguments[0].elements()?, Builtin::Add, i64::checked_add, 0)
 }
 
 pub(super) fn product(arguments: &[Value]) -> Result<Value> {
-    fold(arguments[0].elements()?, Builtin::Mul, 1)
+    fold(arguments[0].elements()?, Builtin::Mul, i64::checked_mul, 1)
 }
 
 fn extreme(values: &[Value], wanted: Ordering) -> Result<Value> {
@@ -227,6 +235,9 @@ pub(super) fn to_vector(arguments: &[Value]) -> Result<Value> {
 }
 
 pub(super) fn reversed(arguments: &[Value]) -> Result<Value> {
+    if let (Some(values), 1) = (arguments[0].as_slice(), arguments.len()) {
+        return shaped(Shape::Vector, values.iter().rev());
+    }
     let length =
         arguments.get(1).map(|length| length.int().map(|length| Value::from(-&*length))).transpose()?;
     Value::vector(resized(spread(&arguments[0], None)?, length.as_ref())?.elements()?.iter().rev().cloned())

@@ -140,6 +140,37 @@ pub(super) enum Instruction {
         x: Register,
         y: Register,
     },
+    /// `M[i, j]` or `M[, j]`.
+    Cell {
+        to: Register,
+        operands: [Register; 3],
+    },
+    /// `#v`, or `#M~` if it is that `builtin`.
+    Length {
+        builtin: Builtin,
+        to: Register,
+        x: Register,
+    },
+    Apply {
+        builtin: Builtin,
+        to: Register,
+        arguments: List,
+    },
+    SetElement {
+        vector: Register,
+        path: List,
+        value: Register,
+    },
+    Append {
+        vector: Register,
+        value: Register,
+    },
+    /// Leaves a register with no value.
+    Unset(Register),
+    JumpIfSet {
+        register: Register,
+        target: Label,
+    },
     /// Goes to `done` if the formula gives a value, and else on to the exact instructions for the same value.
     Words {
         formula: u32,
@@ -175,14 +206,9 @@ pub(super) enum Instruction {
     Exact(Exact),
 }
 
-/// The instructions that have no quick form.
+/// The instructions that are too rare or too slow to belong in the machine's loop.
 #[derive(Clone, Debug)]
 pub(super) enum Exact {
-    Apply {
-        builtin: Builtin,
-        to: Register,
-        arguments: List,
-    },
     /// The value of the instruction's node, which is a long number.
     Literal {
         to: Register,
@@ -213,15 +239,6 @@ pub(super) enum Exact {
     Restore {
         height: Register,
     },
-    SetElement {
-        vector: Register,
-        path: List,
-        value: Register,
-    },
-    Append {
-        vector: Register,
-        value: Register,
-    },
     Change {
         change: Change,
         target: Register,
@@ -231,10 +248,6 @@ pub(super) enum Exact {
     Print {
         items: List,
         newline: bool,
-    },
-    JumpIfSet {
-        register: Register,
-        target: Label,
     },
     /// The truth of the instruction's node, which is a quantifier.
     Decide {
@@ -266,7 +279,7 @@ pub(super) enum Exact {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Source {
     pub node: NodeId,
-    /// The widest expression around the node that has only built-ins above it and assigns nothing.
+    /// The enclosing expression, whose size is checked. It has only built-ins above the node, and assigns nothing.
     pub expression: NodeId,
 }
 
@@ -278,6 +291,8 @@ pub(super) struct Routine {
     /// The registers of a call: the local variables, and then intermediate values.
     pub frame: usize,
     pub is_memoised: bool,
+    /// Whether it calls itself, or a function that does.
+    pub is_recursive: bool,
     /// Whether it may have a linear recurrence.
     pub may_jump: bool,
 }
@@ -299,6 +314,8 @@ pub(super) struct Code {
     pub fixed: usize,
     /// The global variables that the code may change.
     pub changed_globals: Vec<usize>,
-    /// Whether a call leaves work behind that a later one uses, such as remembered values.
+    /// Whether a call may read one of them before it gives it a value.
+    pub carries_values: bool,
+    /// Whether a call leaves work behind that a later one needs, such as the remembered values of a recursion.
     pub keeps_work: bool,
 }

@@ -39,6 +39,8 @@ pub(super) struct Compiler<'a> {
     pub is_repeated: bool,
     /// The nodes whose values are in registers already.
     pub evaluated: FxHashMap<NodeId, Register>,
+    /// The nodes that an enclosing loop does not change, and the registers that keep their values once they are computed.
+    pub invariants: FxHashMap<NodeId, Register>,
     /// Whether the current code is the exact form of a formula in words.
     pub in_fallback: bool,
 
@@ -67,10 +69,11 @@ pub(super) fn compile(
         let others = || effects.called().filter(|&called| Some(called) != own);
         let code = Code {
             changed_globals: effects.changed.keys().copied().collect(),
+            carries_values: effects.may_read_old_values(root),
             routine_of: own.map(|own| (own, 0)).into_iter().chain(others().zip(1..)).collect(),
             ..Code::default()
         };
-        let (changes, loops, scopes, replacements, evaluated) = Default::default();
+        let (changes, loops, scopes, replacements, evaluated, invariants) = Default::default();
         let mut compiler = Compiler {
             tree,
             effects,
@@ -86,6 +89,7 @@ pub(super) fn compile(
             replacements,
             is_repeated: tree[function].inputs() > 0 || own.is_none(),
             evaluated,
+            invariants,
             in_fallback: false,
             expression: None,
         };
@@ -133,8 +137,16 @@ impl Compiler<'_> {
         }
 
         let may_jump = is_memoised && self.in_words && self.tree[function].inputs() == 1;
-        self.code.keeps_work |= is_memoised;
-        self.code.routines.push(Routine { function, start, frame: self.frame, is_memoised, may_jump });
+        let is_recursive = self.effects.is_recursive(function);
+        self.code.keeps_work |= is_memoised && is_recursive;
+        self.code.routines.push(Routine {
+            function,
+            start,
+            frame: self.frame,
+            is_memoised,
+            is_recursive,
+            may_jump,
+        });
     }
 
     pub fn emit(&mut self, instruction: Instruction, node: NodeId) {
@@ -205,16 +217,23 @@ impl Compiler<'_> {
             (None, Constant::Known(value), _) => self.fixed(value),
             (None, _, &Kind::Variable(variable)) => Self::register(variable),
             (None, Constant::Long, _) if self.is_repeated => {
-                let (register, target) = (self.fixed(Value::UNSET), self.label());
-                self.exact(Exact::JumpIfSet { register, target }, node);
+                let register = self.fixed(Value::UNSET);
                 self.is_repeated = false;
-                self.store(node, register);
+                self.store_once(node, register);
                 self.is_repeated = true;
-                self.place(target);
                 register
             }
+            _ if self.invariants.contains_key(&node) => self.invariant(node),
             _ => self.copied(node).last_use(),
         }
+    }
+
+    /// Puts the value of `node` into a `register` unless that has a value.
+    pub fn store_once(&mut self, node: NodeId, register: Register) {
+        let target = self.label();
+        self.emit(Instruction::JumpIfSet { register, target }, node);
+        self.store(node, register);
+        self.place(target);
     }
 
     /// A temporary register with the value of `node`.
@@ -244,13 +263,15 @@ impl Compiler<'_> {
         let (in_use, expression, tree) = (self.in_use, self.expression, self.tree);
         let is_operator = matches!(tree[node].kind, Kind::Apply(..) | Kind::Number(_));
         self.expression = (is_operator && !self.assigns(node)).then(|| expression.unwrap_or(node));
-        let is_at_hand = self.evaluated.contains_key(&node) || matches!(tree[node].kind, Kind::Variable(_));
+        let is_at_hand = self.evaluated.contains_key(&node)
+            || self.invariants.contains_key(&node)
+            || matches!(tree[node].kind, Kind::Variable(_));
         match self.constants.of(node) {
             Constant::Fails(error) => self.exact(Exact::Fail(error), node),
             Constant::Known(_) => self.move_value(node, to),
             Constant::Long if self.is_repeated => self.move_value(node, to),
             _ if is_at_hand => self.move_value(node, to),
-            Constant::Long | Constant::Varies => self.compute(node, to),
+            Constant::Long | Constant::Varies => self.with_invariants(node, |this| this.compute(node, to)),
         }
         (self.in_use, self.expression) = (in_use, expression);
     }
@@ -288,6 +309,12 @@ impl Compiler<'_> {
         match tree[node].kind {
             Kind::Number(_) => self.with_result(to, node, |this, to| this.exact(Exact::Literal { to }, node)),
             Kind::Constant(_) | Kind::Variable(_) => self.move_value(node, to),
+            Kind::Apply(Builtin::Length, ref outer)
+                if matches!(tree[outer[0]].kind, Kind::Apply(Builtin::Transpose, _)) =>
+            {
+                let matrix = self.value(tree[outer[0]].kind.children()[0]);
+                self.with_result(to, node, |this, to| this.apply(Builtin::Height, &[matrix], to, outer[0]));
+            }
             Kind::Apply(builtin, ref arguments) => self.with_result(to, node, |this, to| {
                 if !this.in_words_first(node, to) {
                     let is_site = this.in_words
@@ -433,6 +460,10 @@ impl Compiler<'_> {
         let builtin = if is_binary { Builtin::BinaryPow } else { builtin };
         let instruction = match (builtin, arguments, builtin.quick(arguments.len())) {
             (Builtin::Index | Builtin::Part, &[x, y], _) => Instruction::Index { builtin, to, x, y },
+            (Builtin::Cell, &[x, i, j], _) => Instruction::Cell { to, operands: [x, i, j] },
+            (Builtin::Length | Builtin::Height, &[x], _) if self.in_words => {
+                Instruction::Length { builtin, to, x }
+            }
             (Builtin::Add, &[x, y], _) if self.in_words => Instruction::Add { to, x, y },
             (Builtin::Sub, &[x, y], _) if self.in_words => Instruction::Sub { to, x, y },
             (Builtin::Mul, &[x, y], _) if self.in_words => Instruction::Mul { to, x, y },
@@ -442,7 +473,7 @@ impl Compiler<'_> {
             (_, &[x, y], Some(Quick::Words(quick))) if self.in_words => {
                 Instruction::Binary { builtin, quick, to, x, y }
             }
-            _ => Instruction::Exact(Exact::Apply { builtin, to, arguments: self.list(arguments) }),
+            _ => Instruction::Apply { builtin, to, arguments: self.list(arguments) },
         };
         self.emit(instruction, node);
     }

@@ -230,7 +230,7 @@ impl Compiler<'_> {
             }
             Fold::Vector | Fold::Like => {
                 let value = self.value(body);
-                self.exact(Exact::Append { vector: total, value }, node);
+                self.emit(Instruction::Append { vector: total, value }, node);
             }
             Fold::Least => self.branch(body, true, found),
         }

@@ -11,7 +11,7 @@ use super::survey::survey;
 use crate::expr::automatic::{Automata, LONGEST_LOOP};
 use crate::expr::builtins::{Builtin, Magnitude, cheaply};
 use crate::expr::tree::{Kind, NodeId, Tree};
-use crate::expr::value::{Elements, unset};
+use crate::expr::value::{Elements, Repr, unset};
 use crate::expr::{Value, recurrence};
 use crate::limits::MaxDigits;
 use crate::{Error, ErrorKind, Int, Result, context};
@@ -22,8 +22,10 @@ const CHEAP_BYTES: u64 = 3000;
 type Values = SmallVec<[Value; 4]>;
 
 impl Machine {
+    #[inline]
     pub(super) fn read(&mut self, register: Register, base: usize) -> Result<Value> {
         match &mut self.registers[register.at(base)] {
+            Value(Repr::Word(word)) => Ok((*word).into()),
             value if !value.is_set() => Err(unset()),
             value if register.is_last_use() => Ok(std::mem::replace(value, Value::ZERO)),
             value => Ok(value.clone()),
@@ -39,14 +41,30 @@ impl Machine {
         registers.iter().map(|&register| self.read(register, base)).collect()
     }
 
+    /// The value of an operand, which stays in its register until it is [released](Self::release).
+    #[inline]
+    fn operand(&self, register: Register, base: usize) -> Result<&Value> {
+        Some(&self.registers[register.at(base)]).filter(|value| value.is_set()).ok_or_else(unset)
+    }
+
+    /// Drops the values that no later instruction reads.
+    #[inline]
+    pub(super) fn release(&mut self, operands: &[Register], base: usize) {
+        for operand in operands.iter().filter(|operand| operand.is_last_use()) {
+            self.set_word(operand.at(base), 0);
+        }
+    }
+
     pub(super) fn compare(&mut self, orders: Orders, x: Register, y: Register, base: usize) -> Result<bool> {
         context::check()?;
-        let sides = self.read_all(&[x, y], base)?;
+        let sides = [self.operand(x, base)?, self.operand(y, base)?];
         // Any two values can be tested for equality, but only numbers and strings have an order.
-        if orders == Orders::EQUAL || orders == Orders::EQUAL.opposite() {
-            return Ok(Builtin::Equal.apply(&sides)?.is_true()? == (orders == Orders::EQUAL));
-        }
-        Ok(orders.accepts(sides[0].compare(&sides[1])?))
+        let holds = match orders == Orders::EQUAL || orders == Orders::EQUAL.opposite() {
+            true => sides[0].equals(sides[1])? == (orders == Orders::EQUAL),
+            false => orders.accepts(sides[0].compare(sides[1])?),
+        };
+        self.release(&[x, y], base);
+        Ok(holds)
     }
 
     pub(super) fn step(&mut self, counter: Register, end: Register, base: usize) -> Result<bool> {
@@ -54,6 +72,22 @@ impl Machine {
         let next = context::with_max_digits(MaxDigits::CEILING, || Builtin::Add.apply_quickly(&operands))?;
         self.registers[counter.at(base)] = next;
         self.compare(Orders::GREATER.opposite(), counter, end, base)
+    }
+
+    #[inline(never)]
+    pub(super) fn set_element(
+        &mut self,
+        vector: Register,
+        path: &[Register],
+        value: Register,
+        base: usize,
+    ) -> Result<()> {
+        if let [index] = *path {
+            let (index, value) = (self.read(index, base)?, self.read(value, base)?);
+            return self.registers[vector.at(base)].elements_mut()?.set(&[index], value);
+        }
+        let (path, value) = (self.read_all(path, base)?, self.read(value, base)?);
+        self.registers[vector.at(base)].elements_mut()?.set(&path, value)
     }
 
     #[inline(never)]
@@ -65,25 +99,35 @@ impl Machine {
         to: Register,
         operands: &[Register],
     ) -> Result<()> {
-        if let [x, y] = *operands
-            && let Some(value) = self.of_short_integers(builtin, x.at(at.base), y.at(at.base))
-        {
-            return self.store(to, at.base, value?.into());
-        }
         context::check()?;
-        let is_long = |&operand: &Register| {
-            let value = &self.registers[operand.at(at.base)];
-            value.as_slice().is_none() && value.bytes() > CHEAP_BYTES
-        };
+        let most_digits = context::max_digits().get().min(self.max_value_digits.unwrap_or(u64::MAX));
+        let of = |operand: Register| &self.registers[operand.at(at.base)];
+        let short =
+            if let [x, y] = *operands { of(x).on_short_integers(builtin, of(y), most_digits) } else { None };
+        let value = short.map_or_else(|| self.of_any_values(tree, at, builtin, operands), Ok)?;
+        self.release(operands, at.base);
+        self.store(to, at.base, value)
+    }
+
+    #[inline(never)]
+    fn of_any_values(
+        &mut self,
+        tree: &Tree,
+        at: Position,
+        builtin: Builtin,
+        operands: &[Register],
+    ) -> Result<Value> {
         // A variable with no value hides no built-in.
         if builtin == Builtin::IsFunction && !self.registers[operands[0].at(at.base)].is_set() {
-            return self.store(to, at.base, Value::ZERO);
+            return Ok(Value::ZERO);
         }
-        // A survey reads the variables, so it comes before an operand is taken.
+        let is_long = |&operand: &Register| {
+            let value = &self.registers[operand.at(at.base)];
+            value.word().is_none() && value.as_slice().is_none() && value.bytes() > CHEAP_BYTES
+        };
         if operands.iter().any(is_long) {
             self.survey(tree, at)?;
         }
-        let arguments = self.read_all(operands, at.base)?;
         if self.max_value_digits.is_some()
             && matches!(
                 builtin,
@@ -91,36 +135,17 @@ impl Machine {
             )
         {
             // The operands may be values of calls, which a survey knows nothing of.
-            let sizes: Vec<_> = arguments.iter().map(|value| Magnitude::of(&*value.real().ok()?)).collect();
+            let size = |operand: &Register| Magnitude::of(&*self.registers[operand.at(at.base)].real().ok()?);
+            let sizes: SmallVec<[_; 2]> = operands.iter().map(size).collect();
             self.refuse_long_value(tree, self.code.sources[at.next - 1].node, builtin.magnitude(&sizes))?;
         }
-        let value = self.with_size_check(tree, at, || builtin.apply(&arguments))?;
-        drop(arguments);
-        self.store(to, at.base, value)
-    }
-
-    /// The arithmetic of two integers that are too short for any limit to matter. It is most of the work of most programs.
-    #[inline]
-    fn of_short_integers(&self, builtin: Builtin, x: usize, y: usize) -> Option<Result<Int>> {
-        /// Up to this many limbs in all, the loop's own checks for cancellation come soon enough.
-        const UNCHECKED: usize = 64;
-        const MOST_LIMBS: usize = 1024;
-        let operation: fn(&Int, &Int) -> Int = match builtin {
-            Builtin::Add => |x, y| x + y,
-            Builtin::Sub => |x, y| x - y,
-            Builtin::Mul => |x, y| x * y,
-            Builtin::Quotient => Int::floor_div,
-            Builtin::Remainder => Int::floor_mod,
-            _ => return None,
-        };
-        let (x, y) = (self.registers[x].exact_int()?, self.registers[y].exact_int()?);
-        let (limbs, most) = (
-            x.limb_count() + y.limb_count(),
-            context::max_digits().get().min(self.max_value_digits.unwrap_or(u64::MAX)),
-        );
-        let divides = matches!(builtin, Builtin::Quotient | Builtin::Remainder);
-        (limbs <= MOST_LIMBS && 20 * limbs as u64 <= most && (!divides || y.signum() > 0)).then_some(())?;
-        Some(if limbs > UNCHECKED { context::check() } else { Ok(()) }.map(|()| operation(&x, &y)))
+        self.with_size_check(tree, at, |this| match *operands {
+            [x] => builtin.apply(std::slice::from_ref(this.operand(x, at.base)?)),
+            [x, y] => builtin.apply_to_pair(this.operand(x, at.base)?, this.operand(y, at.base)?),
+            _ => builtin.apply(
+                &operands.iter().map(|&x| this.operand(x, at.base).cloned()).collect::<Result<Values>>()?,
+            ),
+        })
     }
 
     /// Calls `compute` within the cheap limit, and within the real one only after a survey of the whole expression.
@@ -128,15 +153,15 @@ impl Machine {
         &mut self,
         tree: &Tree,
         at: Position,
-        compute: impl Fn() -> Result<Value>,
+        compute: impl Fn(&Self) -> Result<Value>,
     ) -> Result<Value> {
         if !self.surveyed.contains(&self.code.sources[at.next - 1].expression) {
-            match cheaply(&compute) {
+            match cheaply(|| compute(self)) {
                 Err(error) if error.kind() == ErrorKind::Limit => self.survey(tree, at)?,
                 outcome => return outcome,
             }
         }
-        compute().or_else(|error| {
+        compute(self).or_else(|error| {
             if error.kind() == ErrorKind::Limit {
                 self.avoid_long_number(tree, at).and(Err(error))
             } else {
@@ -180,10 +205,11 @@ impl Machine {
     }
 
     /// Stores a new value. A recursion may hold one in each frame, so now and then all registers are added up.
+    #[inline]
     fn store(&mut self, to: Register, base: usize, value: Value) -> Result<()> {
         const DEEP: usize = 8;
         self.allocated += if self.frames.len() > DEEP { value.share_of_bytes() } else { 0 };
-        self.registers[to.at(base)] = value;
+        self.put(to.at(base), value);
         if self.allocated > (1 << 24).max(self.registers.len() as u64 * Value::BYTES) {
             self.allocated = 0;
             self.check_stack(self.registers[self.code.fixed..].iter().map(Value::share_of_bytes).sum())?;
@@ -246,12 +272,11 @@ impl Machine {
     ) -> Result<Option<Label>> {
         let (base, list) = (at.base, |list: List| &code.lists[list.range()]);
         match *instruction {
-            Exact::Apply { builtin, to, arguments } => self.apply(tree, at, builtin, to, list(arguments))?,
             Exact::Literal { to } => {
                 let Kind::Number(literal) = &tree[code.sources[at.next - 1].node].kind else {
                     unreachable!("it is a number")
                 };
-                self.registers[to.at(base)] = self.with_size_check(tree, at, || Value::literal(literal))?;
+                self.registers[to.at(base)] = self.with_size_check(tree, at, |_| Value::literal(literal))?;
             }
             Exact::Entry { entry, to, index } => {
                 let index = self.read(index, base)?.to_int()?;
@@ -283,14 +308,7 @@ impl Machine {
                 self.store(to, base, elements.into())?;
                 self.allocated += length as u64 * Value::BYTES;
             }
-            Exact::SetElement { vector, path, value } => {
-                let (path, value) = (self.read_all(list(path), base)?, self.read(value, base)?);
-                self.registers[vector.at(base)].elements_mut()?.set(&path, value)?;
-            }
-            Exact::Append { vector, value } => {
-                let value = self.read(value, base)?;
-                self.registers[vector.at(base)].elements_mut()?.push(value)?;
-            }
+
             Exact::Change { change, target, path, arguments } => {
                 let (path, arguments) =
                     (self.read_all(list(path), base)?, self.read_all(list(arguments), base)?);
@@ -303,9 +321,6 @@ impl Machine {
                 }
                 self.text.extend(newline.then_some('\n'));
                 out.write_all(self.text.as_bytes())?;
-            }
-            Exact::JumpIfSet { register, target } => {
-                return Ok(self.registers[register.at(base)].is_set().then_some(target));
             }
             Exact::Decide { to } => {
                 context::check()?;

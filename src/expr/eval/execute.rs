@@ -8,10 +8,17 @@ use super::machine::{Frame, Machine, Position};
 use crate::expr::Value;
 use crate::expr::builtins::Builtin;
 use crate::expr::tree::Tree;
+use crate::expr::value::Shape;
 use crate::{Result, context};
 
 /// How many jumps and calls there are between two looks at the context.
 const STEPS: u32 = 1 << 16;
+
+/// The element at an `index` from 1, if there is one.
+#[inline(always)]
+fn element(vector: &Value, index: Option<i64>) -> Option<&Value> {
+    vector.as_slice()?.get(usize::try_from(index?.wrapping_sub(1)).ok()?)
+}
 
 impl Machine {
     /// Puts `quick` into `to`, or else the exact value of `builtin` on the `operands`.
@@ -29,6 +36,23 @@ impl Machine {
             Some(word) => self.set_word(to.at(at.base), word),
             None => self.apply(tree, at, builtin, to, &operands)?,
         }
+        Ok(())
+    }
+
+    /// As [`Self::finish`], for a `part` of the first operand.
+    #[inline(always)]
+    fn finish_with<const N: usize>(
+        &mut self,
+        tree: &Tree,
+        at: Position,
+        part: Option<Value>,
+        builtin: Builtin,
+        to: Register,
+        operands: [Register; N],
+    ) -> Result<()> {
+        let Some(part) = part else { return self.apply(tree, at, builtin, to, &operands) };
+        self.release(&operands[..1], at.base);
+        self.put(to.at(at.base), part);
         Ok(())
     }
 
@@ -103,11 +127,49 @@ impl Machine {
                     attempt!(self.finish(tree, at, quick, builtin, to, [x, y]));
                 }
                 Instruction::Index { builtin, to, x, y } => {
-                    let position =
-                        self.word(y, base).and_then(|index| usize::try_from(index.wrapping_sub(1)).ok());
-                    let quick = position
-                        .and_then(|position| self.registers[x.at(base)].as_slice()?.get(position)?.word());
-                    attempt!(self.finish(tree, at, quick.filter(|_| !x.is_last_use()), builtin, to, [x, y]));
+                    let vector = &self.registers[x.at(base)];
+                    let element = element(vector, self.word(y, base))
+                        .filter(|_| builtin == Builtin::Part || vector.shape() != Shape::Matrix);
+                    attempt!(self.finish_with(tree, at, element.cloned(), builtin, to, [x, y]));
+                }
+                Instruction::Cell { to, operands: [x, i, j] } => {
+                    let (matrix, row) = (&self.registers[x.at(base)], &self.registers[i.at(base)]);
+                    let column =
+                        element(matrix, self.word(j, base)).filter(|_| matrix.shape() == Shape::Matrix);
+                    let part = column.and_then(|column| {
+                        if row.is_omitted() { Some(column) } else { element(column, row.word()) }
+                    });
+                    attempt!(self.finish_with(tree, at, part.cloned(), Builtin::Cell, to, [x, i, j]));
+                }
+                Instruction::Length { builtin, to, x } => {
+                    let whole = &self.registers[x.at(base)];
+                    let counted = if builtin == Builtin::Length {
+                        Some(whole)
+                    } else {
+                        element(whole, Some(1)).filter(|_| whole.shape() == Shape::Matrix)
+                    };
+                    let length = counted.and_then(Value::as_slice).map(|all| Value::from(all.len() as i64));
+                    attempt!(self.finish_with(tree, at, length, builtin, to, [x]));
+                }
+                Instruction::Apply { builtin, to, arguments } => {
+                    attempt!(self.apply(tree, at, builtin, to, &code.lists[arguments.range()]))
+                }
+                Instruction::SetElement { vector, path, value } => {
+                    attempt!(self.set_element(vector, &code.lists[path.range()], value, base))
+                }
+                Instruction::Append { vector, value } => {
+                    let value = attempt!(self.read(value, base));
+                    attempt!(
+                        self.registers[vector.at(base)]
+                            .elements_mut()
+                            .and_then(|elements| elements.push(value))
+                    );
+                }
+                Instruction::Unset(register) => self.registers[register.at(base)] = Value::UNSET,
+                Instruction::JumpIfSet { register, target } => {
+                    if self.registers[register.at(base)].is_set() {
+                        at.next = place(target);
+                    }
                 }
                 Instruction::Words { formula, to, inputs, done } => {
                     if let Some(word) = self.in_words(code, formula, inputs, base) {
@@ -181,7 +243,7 @@ impl Machine {
                         next: frame.resume as usize,
                         base: base - code.routines[caller.routine as usize].frame,
                     };
-                    self.set(frame.to.at(at.base), &value);
+                    self.put(frame.to.at(at.base), value);
                 }
                 Instruction::Exact(ref instruction) => {
                     if let Some(target) = attempt!(self.exact(tree, code, at, instruction, out)) {

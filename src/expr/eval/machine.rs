@@ -94,7 +94,7 @@ impl Machine {
     }
 
     fn new(code: Arc<Code>, registers: Vec<Value>) -> Self {
-        let memos = code.routines.iter().map(|_| Memo::default()).collect();
+        let memos = code.routines.iter().map(|routine| Memo::new(routine.is_recursive)).collect();
         let mut jumps = Jumps::default();
         jumps.definitions = code.routines.iter().map(|routine| (!routine.may_jump).then_some(None)).collect();
         let (frames, keys, saved, automata, walkers, surveyed, text, columns) = Default::default();
@@ -132,7 +132,7 @@ impl Machine {
 
     /// Whether calls share work or variables, and so belong on one machine and in order.
     pub fn is_stateful(&self) -> bool {
-        self.code.keeps_work || (self.has_effects() && self.first_values.is_none())
+        self.code.keeps_work || (self.code.carries_values && self.first_values.is_none())
     }
 
     /// Whether a call may change a global variable, and so the value of a later call.
@@ -288,6 +288,15 @@ impl Machine {
         }
     }
 
+    /// As [`Self::set`], for a value that is given away.
+    #[inline(always)]
+    pub(super) fn put(&mut self, place: usize, value: Value) {
+        match value.word() {
+            Some(word) => self.set_word(place, word),
+            None => self.registers[place] = value,
+        }
+    }
+
     /// Stores the value of the call that is returning.
     #[inline]
     pub(super) fn remember(&mut self, tree: &Tree, routine: usize, value: &Value) -> Result<()> {
@@ -306,7 +315,7 @@ impl Machine {
     }
 }
 
-#[cold]
+#[inline(never)]
 fn replace(register: &mut Value, word: i64) {
     *register = word.into();
 }

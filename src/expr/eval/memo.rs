@@ -12,7 +12,7 @@ const REVIEW_BYTES: u64 = 1 << 22;
 const STORES_FOR_A_HIT: u64 = 16;
 
 /// Values by their arguments. Those of a function that is seldom asked the same thing twice are dropped after a
-/// while, so that it runs in bounded memory.
+/// while, so that it runs in bounded memory. Unless it is recursive, it then stores none for a while.
 #[derive(Default)]
 pub(super) struct Memo {
     recent: Table,
@@ -23,6 +23,9 @@ pub(super) struct Memo {
     stores: u64,
     stored_bytes: u64,
     has_been_useful: bool,
+    is_recursive: bool,
+    /// How many more values are not stored.
+    skipped: u64,
 }
 
 #[derive(Default)]
@@ -115,6 +118,10 @@ impl Table {
 }
 
 impl Memo {
+    pub fn new(is_recursive: bool) -> Self {
+        Self { is_recursive, ..Self::default() }
+    }
+
     pub fn bytes(&self) -> u64 {
         self.recent.bytes + self.older.bytes
     }
@@ -141,6 +148,10 @@ impl Memo {
     /// Stores a value, and says whether it is time to check the limit on memory.
     #[inline]
     pub fn insert(&mut self, arguments: &[Value], value: &Value) -> bool {
+        if self.skipped > 0 {
+            self.skipped -= 1;
+            return false;
+        }
         let before = self.stored_bytes;
         self.stored_bytes += self.recent.insert(arguments, value.clone());
         self.stores += 1;
@@ -148,8 +159,10 @@ impl Memo {
             return before >> 16 != self.stored_bytes >> 16;
         }
         self.has_been_useful |= self.hits * STORES_FOR_A_HIT >= self.stores;
-        if !self.has_been_useful {
+        if !self.has_been_useful && self.is_recursive {
             self.older = std::mem::take(&mut self.recent);
+        } else if !self.has_been_useful {
+            (self.recent, self.skipped) = (Table::default(), STORES_FOR_A_HIT * self.stores);
         }
         (self.hits, self.stores, self.stored_bytes) = (0, 0, 0);
         true

@@ -10,6 +10,7 @@ mod control;
 mod exact;
 mod execute;
 mod in_words;
+mod invariants;
 mod jump;
 mod machine;
 mod memo;

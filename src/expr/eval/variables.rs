@@ -132,7 +132,7 @@ impl Compiler<'_> {
         let (value, path) = (path.pop().expect("the value is there"), self.list(&path));
         self.emit_vector_write(value, to, node, |this, value| {
             let is_replaced = counts.map(|counts| this.skip_if(counts, Orders::EQUAL.opposite(), node));
-            this.exact(Exact::SetElement { vector: Self::register(target), path, value }, node);
+            this.emit(Instruction::SetElement { vector: Self::register(target), path, value }, node);
             is_replaced.inspect(|&label| this.place(label));
         });
     }

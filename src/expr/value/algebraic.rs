@@ -1,7 +1,8 @@
 //! Residues, complex numbers, polynomials, power series and rational functions. Their arithmetic is in
 //! [`algebra`](crate::expr::algebra).
 
-use std::sync::Arc;
+use smol_str::SmolStr;
+use triomphe::Arc;
 
 use super::vector::check_depth;
 use super::{Repr, Value};
@@ -12,12 +13,13 @@ use crate::{Result, context};
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(in crate::expr) struct Symbol {
     pub rank: usize,
-    pub name: Arc<str>,
+    /// It is held inline, since threads would wait for each other on a count of references.
+    pub name: SmolStr,
 }
 
 impl Symbol {
     pub fn x() -> Self {
-        Self { rank: 0, name: "x".into() }
+        Self { rank: 0, name: SmolStr::new_inline("x") }
     }
 }
 
@@ -88,11 +90,12 @@ impl Algebraic {
 
     /// The value, within the limit on memory.
     pub fn value(self) -> Result<Value> {
-        let (bytes, depth) = self.parts().fold((0u64, 0), |(bytes, depth), part| {
-            (bytes.saturating_add(part.bytes()), part.depth().max(depth))
+        let (bytes, depth) = self.parts().fold((0u64, 0), |(bytes, depth), part| match part.word() {
+            Some(_) => (bytes.saturating_add(Value::BYTES), depth),
+            None => (bytes.saturating_add(part.bytes()), part.depth().max(depth)),
         });
         check_depth(depth)?;
-        if bytes > 1 << 14 {
+        if bytes > 1 << 14 && context::check_memory(bytes, "").is_err() {
             context::check_memory(bytes, &self.title())?;
         }
         Ok(Value(Repr::Algebraic(Arc::new(Measured { algebraic: self, bytes, depth }))))
@@ -100,6 +103,7 @@ impl Algebraic {
 }
 
 impl Value {
+    #[inline]
     pub(in crate::expr) fn as_algebraic(&self) -> Option<&Algebraic> {
         if let Repr::Algebraic(measured) = &self.0 { Some(&measured.algebraic) } else { None }
     }
@@ -130,6 +134,7 @@ impl Value {
     }
 
     /// The representative and the modulus of a residue.
+    #[inline]
     pub(in crate::expr) fn as_residue(&self) -> Option<&[Self; 2]> {
         if let Some(Algebraic::Residue(parts)) = self.as_algebraic() { Some(parts) } else { None }
     }

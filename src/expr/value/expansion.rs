@@ -1,6 +1,8 @@
 //! The continued fraction of an irrational, as a vector whose elements are computed when they are asked for.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
+
+use triomphe::Arc;
 
 use super::{Repr, Value};
 use crate::real::Real;

@@ -1,6 +1,6 @@
 //! Functions as values.
 
-use std::sync::Arc;
+use triomphe::Arc;
 
 use super::{Elements, Repr, Shape, Value};
 use crate::expr::tree::FunctionId;

@@ -1,6 +1,6 @@
 //! Maps.
 
-use std::sync::Arc;
+use triomphe::Arc;
 
 use rustc_hash::FxHashMap;
 

@@ -11,7 +11,7 @@ mod terms;
 mod text;
 mod vector;
 
-use std::sync::Arc;
+use triomphe::Arc;
 
 use algebraic::Measured;
 pub(super) use algebraic::{Algebraic, Polynomial, Series, Symbol};
@@ -28,8 +28,16 @@ use crate::{Error, Result, context};
 /// polynomial, a power series or a map.
 ///
 /// `Display` spells it as PARI/GP does. A number that is not rational is cut after 30 places, and followed by `...`.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Value(pub(super) Repr);
+
+impl Clone for Value {
+    /// Most values are words, which need no jump by their kind.
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        self.word().map_or_else(|| Self(self.0.clone()), Self::from)
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(super) enum Repr {
@@ -114,6 +122,7 @@ impl Value {
         if let Repr::Word(word) = self.0 { Some(word) } else { None }
     }
 
+    #[inline]
     pub(crate) fn is_set(&self) -> bool {
         !matches!(self.0, Repr::Unset)
     }
@@ -123,6 +132,7 @@ impl Value {
     }
 
     /// The elements, if this is a vector or a list, or the columns of a matrix.
+    #[inline]
     pub fn as_slice(&self) -> Option<&[Self]> {
         if let Repr::Vector(elements) = &self.0 { Some(&elements.values) } else { None }
     }
@@ -139,6 +149,7 @@ impl Value {
         if let Repr::Text(text) = &self.0 { Some(text) } else { None }
     }
 
+    #[inline]
     pub(super) fn shape(&self) -> Shape {
         if let Repr::Vector(elements) = &self.0 { elements.shape } else { Shape::Vector }
     }
@@ -160,6 +171,7 @@ impl Value {
     }
 
     /// The elements, to be changed. They are copied first if another value shares them.
+    #[inline]
     pub(super) fn elements_mut(&mut self) -> Result<&mut Elements> {
         match self {
             Self(Repr::Vector(elements)) => Ok(Arc::make_mut(elements)),

@@ -1,9 +1,10 @@
 //! Numbers. Each is exact, and knows whether PARI/GP would hold it as a float.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use triomphe::Arc;
 
 use super::{Repr, Value};
+use crate::expr::Builtin;
 use crate::expr::tree::Literal;
 use crate::real::Real;
 use crate::{Error, Int, Rational, Result, context};
@@ -22,17 +23,12 @@ impl Number {
     pub(super) fn bytes(&self) -> u64 {
         /// The parts of a short surd, or a node of a lazy number.
         const IRRATIONAL: u64 = 300;
-        let of_int = |n: &Int| 8 * n.limb_count() as u64;
-        match self.real.as_int() {
-            Some(n) => of_int(n),
-            None => {
-                IRRATIONAL + self.real.surd().map_or(0, |surd| surd.parts().into_iter().map(of_int).sum())
-            }
-        }
+        8 * self.real.limb_count() as u64 + if self.real.as_int().is_some() { 0 } else { IRRATIONAL }
     }
 }
 
 impl Value {
+    #[inline]
     pub(crate) fn number(real: Real, is_float: bool) -> Self {
         let word = real.as_int().and_then(Int::to_i64).filter(|_| !is_float);
         Self(
@@ -113,6 +109,7 @@ impl Value {
         if self.word().is_some() { Ok(self) } else { self.into_real()?.into_int().map(Self::from) }
     }
 
+    #[inline]
     pub(in crate::expr) fn real(&self) -> Result<Cow<'_, Real>> {
         match &self.0 {
             Repr::Word(word) => Ok(Cow::Owned(Int::from(*word).into())),
@@ -131,7 +128,9 @@ impl Value {
     }
 
     pub(in crate::expr) fn int(&self) -> Result<Cow<'_, Int>> {
-        if let Repr::Number(number) = &self.0
+        if let Some(word) = self.word() {
+            return Ok(Cow::Owned(word.into()));
+        } else if let Repr::Number(number) = &self.0
             && let Some(n) = number.real.as_int()
         {
             return Ok(Cow::Borrowed(n));
@@ -145,6 +144,39 @@ impl Value {
         match &self.0 {
             Repr::Number(number) => number.real.as_int().filter(|_| !number.is_float).map(Cow::Borrowed),
             _ => self.word().map(|word| Cow::Owned(word.into())),
+        }
+    }
+
+    /// Arithmetic on two integers that are too short for a limit of `most_digits` to matter.
+    /// It is most of the work of most programs. It is `None` for other operators and operands.
+    #[inline]
+    pub(in crate::expr) fn on_short_integers(
+        &self,
+        operator: Builtin,
+        other: &Self,
+        most_digits: u64,
+    ) -> Option<Self> {
+        const MOST_LIMBS: usize = 1024;
+        let (x, y) = (self.exact_int()?, other.exact_int()?);
+        let limbs = x.limb_count() + y.limb_count();
+        (limbs <= MOST_LIMBS && 20 * limbs as u64 <= most_digits).then_some(())?;
+        Some(match operator {
+            Builtin::Add => (&*x + &*y).into(),
+            Builtin::Sub => (&*x - &*y).into(),
+            Builtin::Mul => (&*x * &*y).into(),
+            Builtin::Div if !y.is_zero() => Rational::reduced(x.into_owned(), y.into_owned()).into(),
+            Builtin::Quotient if y.signum() > 0 => x.floor_div(&y).into(),
+            Builtin::Remainder if y.signum() > 0 => x.floor_mod(&y).into(),
+            _ => return None,
+        })
+    }
+
+    /// Whether the value is held as a fraction or an integer, and is no float.
+    pub(in crate::expr) fn is_exact_ratio(&self) -> bool {
+        if let Repr::Number(number) = &self.0 {
+            !number.is_float && number.real.is_ratio()
+        } else {
+            self.word().is_some()
         }
     }
 
@@ -168,6 +200,9 @@ impl Value {
 
     /// The value as a position or a count. One that no vector could have becomes `usize::MAX`.
     pub(in crate::expr) fn size(&self, name: &str) -> Result<usize> {
+        if let Some(size) = self.word().and_then(|word| usize::try_from(word).ok()) {
+            return Ok(size);
+        }
         let size = self.int()?;
         size.require_non_negative(name).map(|()| usize::try_from(&*size).unwrap_or(usize::MAX))
     }
@@ -193,8 +228,9 @@ impl From<Rational> for Value {
 }
 
 impl From<Int> for Value {
+    #[inline]
     fn from(n: Int) -> Self {
-        Real::from(n).into()
+        n.to_i64().map_or_else(|| Self::number(n.into(), false), Self::from)
     }
 }
 

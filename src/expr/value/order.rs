@@ -55,6 +55,9 @@ impl Value {
 
     /// `==`.
     pub(in crate::expr) fn equals(&self, other: &Self) -> Result<bool> {
+        if let Some((x, y)) = self.word().zip(other.word()) {
+            return Ok(x == y);
+        }
         self.refuse_floor(other)?;
         other.refuse_floor(self)?;
         self.is_equal(other)
@@ -66,7 +69,9 @@ impl Value {
             (View::Text(x), View::Text(y)) => Ok(x == y),
             (View::Vector(x), View::Vector(y)) => {
                 let is_alike = x.shape == y.shape && x.values().len() == y.values().len();
-                x.values().iter().zip(y.values()).try_fold(is_alike, |all, (x, y)| Ok(all && x.is_equal(y)?))
+                let order =
+                    |x: &Self, y: &Self| Ok(if x.is_equal(y)? { Ordering::Equal } else { Ordering::Less });
+                Ok(is_alike && first_difference(x.values(), y.values(), order)?.is_eq())
             }
             // A vector equals the integer 0 if all its elements do.
             (View::Vector(_), View::Number) if other.word() == Some(0) => self.is_zero(),
@@ -78,6 +83,13 @@ impl Value {
             {
                 Ok(x[0].is_equal(&y[0])? && x[1].is_equal(&y[1])?)
             }
+            (View::Algebraic(Algebraic::Residue([value, modulus])), View::Number)
+                if other.word().and(modulus.word()).is_some() =>
+            {
+                Ok(value.word()
+                    == other.word().zip(modulus.word()).map(|(word, modulus)| word.rem_euclid(modulus)))
+            }
+            (View::Number, View::Algebraic(Algebraic::Residue(_))) => other.is_equal(self),
             (View::Number | View::Algebraic(_), View::Number | View::Algebraic(_)) => {
                 algebra::sub(self, other)?.is_zero()
             }
@@ -93,10 +105,12 @@ impl Value {
     }
 
     /// `<`, which orders two numbers or two strings.
+    #[inline]
     pub(in crate::expr) fn compare(&self, other: &Self) -> Result<Ordering> {
-        if let Some((x, y)) = self.word().zip(other.word()) {
-            return Ok(x.cmp(&y));
-        }
+        self.word().zip(other.word()).map_or_else(|| self.compare_any(other), |(x, y)| Ok(x.cmp(&y)))
+    }
+
+    fn compare_any(&self, other: &Self) -> Result<Ordering> {
         match (self.view()?, other.view()?) {
             (View::Text(x), View::Text(y)) => Ok(x.cmp(y)),
             (View::Infinity(x), View::Infinity(y)) => Ok(x.cmp(&y)),
@@ -203,6 +217,9 @@ fn first_difference(
     y: &[Value],
     order: fn(&Value, &Value) -> Result<Ordering>,
 ) -> Result<Ordering> {
-    let mut orders = x.iter().zip(y).map(|(x, y)| order(x, y));
+    let mut orders = x
+        .iter()
+        .zip(y)
+        .map(|(x, y)| x.word().zip(y.word()).map_or_else(|| order(x, y), |(x, y)| Ok(x.cmp(&y))));
     orders.find(|order| !matches!(order, Ok(Ordering::Equal))).unwrap_or(Ok(Ordering::Equal))
 }

@@ -1,7 +1,7 @@
 //! Strings, and the text of every value.
 
 use std::fmt::{self, Write};
-use std::sync::Arc;
+use triomphe::Arc;
 
 use super::{Repr, Shape, Value, View};
 use crate::limits::MaxDigits;

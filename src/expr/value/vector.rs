@@ -6,6 +6,9 @@ use crate::{Error, Result, context};
 /// How deep values may lie inside each other. Printing, comparing and dropping them recurse.
 const MAX_DEPTH: u32 = 200;
 
+/// The limit on memory is looked up each time that this many more bytes are held, as a power of two.
+const STEP: u32 = 12;
+
 /// The elements of a vector or a list, or the columns of a matrix.
 #[derive(Clone, Debug, Default)]
 pub(in crate::expr) struct Elements {
@@ -67,6 +70,7 @@ impl Elements {
     }
 
     /// Makes room for `count` more elements, unless they cannot fit the limit on memory.
+    #[inline]
     pub fn reserve(&mut self, count: u64) -> Result<()> {
         if count > 1000 {
             context::check_memory(self.bytes.saturating_add(count.saturating_mul(Value::BYTES)), "a vector")?;
@@ -75,8 +79,12 @@ impl Elements {
         reserved.map_err(|_| Error::limit("there is not enough memory for a vector"))
     }
 
+    #[inline(always)]
     pub fn push(&mut self, value: Value) -> Result<()> {
-        self.account_for(&value)?;
+        match value.word().is_some() && (self.bytes + Value::BYTES) >> STEP == self.bytes >> STEP {
+            true => self.bytes += Value::BYTES,
+            false => self.account_for(&value)?,
+        }
         self.values.push(value);
         Ok(())
     }
@@ -123,8 +131,6 @@ impl Elements {
     }
 
     fn account_for(&mut self, value: &Value) -> Result<()> {
-        /// The limit is looked up each time that this many more bytes are held, as a power of two.
-        const STEP: u32 = 12;
         let before = self.bytes;
         (self.bytes, self.depth) = (before.saturating_add(value.bytes()), self.depth.max(value.depth()));
         check_depth(self.depth)?;
@@ -137,12 +143,17 @@ impl Elements {
 }
 
 /// The position from 0 of element `index`, counted from 1, among `length` elements.
+#[inline]
 pub(in crate::expr) fn position(index: &Value, length: usize) -> Result<usize> {
     if let Some(position) = index.word().and_then(|word| usize::try_from(word.checked_sub(1)?).ok())
         && position < length
     {
         return Ok(position);
     }
+    unusual_position(index, length)
+}
+
+fn unusual_position(index: &Value, length: usize) -> Result<usize> {
     let index = index.int()?;
     usize::try_from(&(&*index - 1)).ok().filter(|&position| position < length).ok_or_else(|| {
         let error =

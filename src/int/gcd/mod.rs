@@ -69,11 +69,39 @@ pub(crate) fn steps(a: &Int, b: &Int, floor: u64) -> ([Int; 2], [[Int; 2]; 2]) {
     (pair.map(Binary::wrap), matrix.unwrap_or_default().0.map(|row| row.map(Binary::wrap)))
 }
 
+/// The greatest common divisor, by one division and then Stein's binary method.
+#[inline]
+pub(crate) fn of_words(a: u64, b: u64) -> u64 {
+    let (mut a, mut b) = (a.min(b), a.max(b));
+    b = b.checked_rem(a).unwrap_or(b);
+    if a == 0 || b == 0 {
+        return a | b;
+    }
+    let (twos, mut zeros) = ((a | b).trailing_zeros(), a.trailing_zeros());
+    b >>= b.trailing_zeros();
+    while a != 0 {
+        a >>= zeros;
+        // A difference has the zeros of its negative, so they are counted before its sign is known.
+        (a, b, zeros) = (a.abs_diff(b), a.min(b), a.wrapping_sub(b).trailing_zeros());
+    }
+    b << twos
+}
+
+/// The greatest common divisor, by Euclid's steps until both numbers are words.
+fn of_double_words(mut a: u128, mut b: u128) -> u128 {
+    while (a | b) >> 64 != 0 {
+        (a, b) = (a.min(b), a.max(b));
+        let Some(rest) = b.checked_rem(a) else { return b };
+        b = rest;
+    }
+    of_words(a as u64, b as u64).into()
+}
+
 impl Int {
     /// The greatest common divisor, which is never negative. Takes O(M(n) log n) time.
     pub fn gcd(&self, other: &Self) -> Self {
-        if let (Some(a), Some(b)) = (self.to_i64(), other.to_i64()) {
-            return num_integer::gcd(a.unsigned_abs(), b.unsigned_abs()).into();
+        if let Some((a, b)) = self.short_magnitude().zip(other.short_magnitude()) {
+            return of_double_words(a, b).into();
         }
         let (long, short) =
             if self.limb_count() >= other.limb_count() { (self, other) } else { (other, self) };
@@ -85,11 +113,8 @@ impl Int {
         let rest = long.floor_mod(&short);
         if rest.is_zero() {
             return short;
-        } else if short.to_i64().is_some() {
+        } else if short.to_u128().is_some() {
             return short.gcd(&rest);
-        }
-        if let Some((short, rest)) = short.to_u128().zip(rest.to_u128()) {
-            return num_integer::gcd(short, rest).into();
         }
         let [gcd, _] = reduce([&short, &rest], 0, false, &mut Quotients(None)).pair;
         Binary::wrap(gcd)

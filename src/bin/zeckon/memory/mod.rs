@@ -1,9 +1,12 @@
-//! The allocator hook. Running out of memory ends the program with a message, and long blocks get huge pages.
+//! The allocator hook. Running out of memory ends the program with a message, short blocks are reused, and long blocks get
+//! huge pages.
 #![allow(unsafe_code, reason = "an allocator cannot be written without it")]
 
 mod budget;
 #[cfg(target_os = "linux")]
 mod region;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod spares;
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::{self, Write};
@@ -12,6 +15,8 @@ use crate::failure::{self, Status};
 use crate::output;
 #[cfg(target_os = "linux")]
 use region::Region;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+use spares::Size;
 
 #[cfg(target_os = "linux")]
 const HUGE_PAGE: usize = 2 << 20;
@@ -23,12 +28,28 @@ static ALLOCATOR: Hook = Hook;
 
 // SAFETY: a block comes from the region or from the system's allocator, and goes back to where it came from.
 unsafe impl GlobalAlloc for Hook {
+    #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        let layout = match Size::of(layout).map(|size| size.take().ok_or(size)) {
+            Some(Ok(spare)) => return spare,
+            Some(Err(size)) => size.layout(),
+            None => layout,
+        };
         // SAFETY: the caller's promises are the ones that `System` asks for.
         grant(layout, false, || unsafe { System.alloc(layout) })
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        if Size::of(layout).is_some() {
+            // SAFETY: the caller's promises are those of `alloc`, whose block has so many bytes.
+            unsafe {
+                let block = self.alloc(layout);
+                block.write_bytes(0, layout.size());
+                return block;
+            }
+        }
         // SAFETY: as above.
         grant(layout, true, || unsafe { System.alloc_zeroed(layout) })
     }
@@ -39,11 +60,15 @@ unsafe impl GlobalAlloc for Hook {
             // SAFETY: the caller promises that the new size makes a layout with this alignment.
             let new = unsafe { Layout::from_size_align_unchecked(size, layout.align()) };
             let region = Region::holding(block, layout);
+            #[cfg(target_env = "gnu")]
+            let is_short = Size::of(layout).or(Size::of(new)).is_some();
+            #[cfg(not(target_env = "gnu"))]
+            let is_short = false;
             // SAFETY: the block is the region's.
             if let Some(moved) = region.and_then(|region| unsafe { region.resize(block, layout.size(), new) })
             {
                 return moved;
-            } else if region.is_some() || Region::suiting(new).is_some() {
+            } else if is_short || region.is_some() || Region::suiting(new).is_some() {
                 // SAFETY: the new layout is not empty, and both blocks have so many bytes.
                 unsafe {
                     let moved = self.alloc(new);
@@ -58,7 +83,13 @@ unsafe impl GlobalAlloc for Hook {
         from_system(size, || unsafe { System.realloc(block, layout, size) })
     }
 
+    #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        if let Some(size) = Size::of(layout) {
+            // SAFETY: `alloc` had the system make each short block with the layout of its size.
+            return unsafe { size.give_back(block) };
+        }
         #[cfg(target_os = "linux")]
         if let Some(region) = Region::holding(block, layout) {
             return region.free(block, layout.size());
@@ -69,7 +100,7 @@ unsafe impl GlobalAlloc for Hook {
     }
 }
 
-#[inline]
+#[inline(never)]
 #[cfg_attr(not(target_os = "linux"), expect(unused_variables, reason = "only the region asks"))]
 fn grant(layout: Layout, zeroed: bool, allocate: impl FnOnce() -> *mut u8) -> *mut u8 {
     #[cfg(target_os = "linux")]

@@ -24,6 +24,30 @@ pub(in crate::int) fn product(a: &[u64], b: &[u64]) -> Vec<u64> {
     limbs
 }
 
+/// Adds the product to `sum`, which grows to keep a spare limb. So it has room for 2^64 products.
+#[inline]
+pub(in crate::int) fn add_product(sum: &mut Vec<u64>, a: &[u64], b: &[u64]) {
+    let (long, short) = if a.len() >= b.len() { (a, b) } else { (b, a) };
+    if sum.len() <= a.len() + b.len() {
+        sum.resize(a.len() + b.len() + 2, 0);
+    }
+    if short.len() >= KARATSUBA_FROM {
+        add_into::<Binary>(sum, &product(a, b));
+        return;
+    }
+    let mut over = false;
+    for (index, &factor) in short.iter().enumerate() {
+        let carry = row::<false>(&mut sum[index..], long, factor);
+        (sum[index + long.len()], over) = Binary::add(sum[index + long.len()], carry, over);
+    }
+    for limb in &mut sum[a.len() + b.len()..] {
+        (*limb, over) = limb.overflowing_add(over.into());
+        if !over {
+            break;
+        }
+    }
+}
+
 /// The room that [`multiply`] needs, given the length of the shorter factor.
 ///
 /// A step keeps 2⌈n/2⌉ + 1 limbs for a longer factor of n < 2·`short` limbs, and leaves ⌈n/2⌉ to the next.

@@ -1,5 +1,7 @@
 //! What code reads, changes and prints, with all that it calls. Remembered values, threads and lowering rely on this.
 
+mod old_values;
+
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -36,6 +38,8 @@ pub(crate) struct Effects<'a> {
     called: IndexMap<FunctionId, Summary>,
     /// Those that may be called more than once for each evaluation of the root.
     repeated: FxHashSet<FunctionId>,
+    /// Those that call themselves, or call such a function or an unknown one.
+    recursive: FxHashSet<FunctionId>,
     /// The first node that was found to print or to change a global variable.
     first_outside_change: Option<NodeId>,
     /// What a call may do whose function is not known before it runs.
@@ -136,13 +140,14 @@ impl Summary {
 impl<'a> Effects<'a> {
     /// The effects of `root`, when the global variables start as `globals`.
     pub fn of(tree: &'a Tree, globals: &[Value], root: NodeId) -> Self {
-        let (changed, called, repeated, unknown_call, nodes) = Default::default();
+        let (changed, called, repeated, recursive, unknown_call, nodes) = Default::default();
         let mut effects = Self {
             tree,
             globals: globals.to_vec(),
             changed,
             called,
             repeated,
+            recursive,
             first_outside_change: None,
             unknown_call,
             nodes,
@@ -224,7 +229,12 @@ impl<'a> Effects<'a> {
                 (self.called[position], is_finite[position]) = (all, finite);
             }
         }
-        self.called.values_mut().zip(is_finite).for_each(|(all, is_finite)| all.is_unbounded |= !is_finite);
+        for ((&function, all), _) in
+            self.called.iter_mut().zip(is_finite).filter(|&(_, is_finite)| !is_finite)
+        {
+            all.is_unbounded = true;
+            self.recursive.insert(function);
+        }
     }
 
     fn of_call(&self, target: Target) -> &Summary {
@@ -299,6 +309,10 @@ impl<'a> Effects<'a> {
 
     pub fn is_pure_function(&self, function: FunctionId) -> bool {
         self.is_pure(self.of_call(Target::Known(function)))
+    }
+
+    pub fn is_recursive(&self, function: FunctionId) -> bool {
+        self.recursive.contains(&function)
     }
 
     pub fn is_worth_remembering(&self, function: FunctionId) -> bool {
