@@ -4,6 +4,7 @@ mod arithmetic;
 mod bits;
 mod convert;
 pub(crate) mod gcd;
+mod in_place;
 pub(crate) mod limbs;
 mod modulus;
 mod ntt;
@@ -11,6 +12,7 @@ mod ops;
 mod parallel;
 pub(crate) mod phi;
 mod product_sum;
+mod residues;
 mod roots;
 pub(crate) mod series;
 mod text;
@@ -18,10 +20,12 @@ mod traits;
 
 use std::borrow::Cow;
 
+pub(crate) use in_place::Operation;
 use limbs::{Binary, Decimal, Limbs, Radix};
-pub(crate) use modulus::Modulus;
+pub(crate) use modulus::{Modulus, power_of_word};
 pub(crate) use ops::balanced_fold;
 pub(crate) use product_sum::ProductSum;
+pub(crate) use residues::{Residues, Words, with_residues};
 
 pub(crate) use text::leading_digits;
 #[cfg(feature = "serde")]

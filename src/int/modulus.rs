@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::limbs::binary::Montgomery;
 use super::limbs::{Binary, Decimal, Divider, Divisor};
-use super::{Int, IntRadix};
+use super::{Int, IntRadix, Residues, with_residues};
 use crate::{Result, context};
 
 /// The length from which a modulus keeps its reciprocal.
@@ -42,11 +42,14 @@ impl Modulus {
         if exponent.is_empty() || base.is_zero() {
             return Ok(u8::from(exponent.is_empty()).into());
         }
-        let Kind::Short(modulus) = &self.0 else { return self.plain_power(base, &exponent) };
+        let Kind::Short(modulus) = &self.0 else { return power_in(self, &base, &exponent, LONG) };
         if let Some((base, modulus)) = base.to_u64().zip(modulus.to_u64()) {
             return power_of_word(base, &exponent, modulus).map(Int::from);
         } else if !modulus.is_odd() {
-            return self.plain_power(base, &exponent);
+            return power_in(self, &base, &exponent, LONG);
+        }
+        if modulus.limb_count() <= 4 {
+            return with_residues!(modulus, ring => power_in(ring, &base, &exponent, modulus.limb_count()));
         }
         let (mut ring, is_two) = (Montgomery::new(modulus.limbs()), base == 2);
         let power = by_windows(
@@ -60,11 +63,6 @@ impl Modulus {
             },
         )?;
         Ok(Int::signed(false, ring.number(power)))
-    }
-
-    fn plain_power(&self, base: Int, exponent: &[u64]) -> Result<Int> {
-        let is_cheap = base.limb_count() == 1;
-        by_windows(base, exponent, LONG, is_cheap, |x, y| *x = self.reduce(&(&*x * y.unwrap_or(x))))
     }
 
     /// The residue of `value`, from 0 up to the modulus.
@@ -81,8 +79,20 @@ impl Modulus {
     }
 }
 
+/// `base` to a positive power, where a product takes as long as one of `len` limbs.
+fn power_in<R: Residues>(ring: &R, base: &Int, exponent: &[u64], len: usize) -> Result<Int> {
+    let is_two = *base == 2;
+    let is_cheap = is_two || (len >= LONG && base.limb_count() == 1);
+    let power = by_windows(ring.element(base), exponent, len, is_cheap, |x, y| {
+        *x = if is_two && y.is_some() { ring.add(x, x) } else { ring.mul(x, y.unwrap_or(x)) }
+    })?;
+    Ok(ring.number(&power))
+}
+
+/// A residue to the positive power with these words.
+///
 /// From the low bit up, the squares and the products do not wait for each other, and no branch depends on a bit.
-fn power_of_word(mut square: u64, exponent: &[u64], modulus: u64) -> Result<u64> {
+pub(crate) fn power_of_word(mut square: u64, exponent: &[u64], modulus: u64) -> Result<u64> {
     let (divisor, mut power) = (Divisor::new(modulus), 1);
     let times = |x: u64, y: u64| divisor.split(u128::from(x) * u128::from(y)).1;
     for (count, &word) in (1..).zip(exponent) {

@@ -12,6 +12,8 @@ use std::ops::{
     MulAssign, Neg, Not, Rem, RemAssign, Shl, ShlAssign, Shr, ShrAssign, Sub, SubAssign,
 };
 
+use smallvec::SmallVec;
+
 use super::{Int, Repr};
 
 /// `$by_value` and `$by_reference` are the methods for a left operand that is given up, and for one that is not.
@@ -150,7 +152,7 @@ impl<'a> Product<&'a Int> for Int {
 /// Combines `items` in order with an associative operation, in a balanced tree, so that operands have similar sizes.
 pub(crate) fn balanced_fold<T>(items: impl Iterator<Item = T>, combine: impl Fn(T, T) -> T) -> Option<T> {
     // After k items the stack holds one result for each set bit of k.
-    let mut stack = Vec::new();
+    let mut stack = SmallVec::<[T; 8]>::new();
     for (count, item) in (1u64..).zip(items) {
         if count.is_multiple_of(256) {
             super::parallel::checkpoint();

@@ -1,7 +1,7 @@
 //! Lenstra's elliptic curve method, on Montgomery's curves with Suyama's parameters.
 
 use super::sieve_to;
-use crate::int::Modulus;
+use crate::int::{Residues, with_residues};
 use crate::{Int, Result, context, parallel};
 
 /// The bound of the first stage and the number of curves, which together find most factors of 12, 15, 20 and 25 digits.
@@ -13,34 +13,32 @@ const STRIDE: usize = 210;
 const EFFORT: u64 = 12_000_000;
 
 /// A point by its coordinates X and Z.
-type Point = [Int; 2];
+type Point<R> = [<R as Residues>::Element; 2];
 
-struct Curve<'a> {
-    modulus: &'a Modulus,
+struct Curve<'a, R: Residues> {
+    ring: &'a R,
     /// (A + 2)/4.
-    constant: Int,
+    constant: R::Element,
 }
 
-impl Curve<'_> {
-    fn times(&self, x: &Int, y: &Int) -> Int {
-        self.modulus.reduce(&(x * y))
-    }
-
-    fn double(&self, [x, z]: &Point) -> Point {
-        let [sum, difference] = [x + z, x - z].map(|part| self.times(&part, &part));
-        let gap = &sum - &difference;
-        [self.times(&sum, &difference), self.times(&gap, &(self.times(&self.constant, &gap) + difference))]
+impl<R: Residues> Curve<'_, R> {
+    fn double(&self, [x, z]: &Point<R>) -> Point<R> {
+        let ring = self.ring;
+        let [sum, difference] = [ring.add(x, z), ring.sub(x, z)].map(|part| ring.mul(&part, &part));
+        let gap = ring.sub(&sum, &difference);
+        [ring.mul(&sum, &difference), ring.mul(&gap, &ring.add(&ring.mul(&self.constant, &gap), &difference))]
     }
 
     /// The sum of two points, given their `difference`.
-    fn add(&self, [a, b]: &Point, [c, d]: &Point, difference: &Point) -> Point {
-        let (u, v) = (self.times(&(a - b), &(c + d)), self.times(&(a + b), &(c - d)));
-        let [sum, gap] = [&u + &v, u - v].map(|part| self.times(&part, &part));
-        [self.times(&difference[1], &sum), self.times(&difference[0], &gap)]
+    fn add(&self, [a, b]: &Point<R>, [c, d]: &Point<R>, difference: &Point<R>) -> Point<R> {
+        let ring = self.ring;
+        let (u, v) = (ring.mul(&ring.sub(a, b), &ring.add(c, d)), ring.mul(&ring.add(a, b), &ring.sub(c, d)));
+        let [sum, gap] = [ring.add(&u, &v), ring.sub(&u, &v)].map(|part| ring.mul(&part, &part));
+        [ring.mul(&difference[1], &sum), ring.mul(&difference[0], &gap)]
     }
 
-    fn multiple(&self, point: &Point, k: usize) -> Point {
-        let step = |[low, high]: [Point; 2], bit| match (k >> bit & 1, self.add(&low, &high, point)) {
+    fn multiple(&self, point: &Point<R>, k: usize) -> Point<R> {
+        let step = |[low, high]: [Point<R>; 2], bit| match (k >> bit & 1, self.add(&low, &high, point)) {
             (0, between) => [self.double(&low), between],
             (_, between) => [between, self.double(&high)],
         };
@@ -50,20 +48,21 @@ impl Curve<'_> {
 }
 
 /// A number that shares with `n` each prime for which the curve of this `seed` has a smooth order.
-fn try_curve(n: &Int, modulus: &Modulus, seed: u64, bound: usize) -> Result<Int> {
+fn try_curve(n: &Int, ring: &impl Residues, seed: u64, bound: usize) -> Result<Int> {
     let (u, v) = (Int::from(seed * seed - 5), Int::from(4 * seed));
     let (common, inverse, _) = (u.power(3) * &v * 16).bezout(n);
     if common != 1 {
         return Ok(common);
     }
-    let curve = Curve { modulus, constant: modulus.reduce(&((&v - &u).power(3) * (&u * 3 + &v) * inverse)) };
-    let (mut point, sieve) = ([u.power(3), v.power(3)], sieve_to((bound * SECOND_STAGE) as u64)?);
+    let curve = Curve { ring, constant: ring.element(&((&v - &u).power(3) * (&u * 3 + &v) * inverse)) };
+    let (mut point, sieve) =
+        ([u, v].map(|part| ring.element(&part.power(3))), sieve_to((bound * SECOND_STAGE) as u64)?);
     for prime in sieve.primes_from(2).take_while(|&prime| prime <= bound) {
         context::check()?;
         point = curve.multiple(&point, prime.pow(bound.ilog(prime)));
     }
-    if point[1].gcd(n) != 1 {
-        return Ok(point[1].clone());
+    if ring.number(&point[1]).gcd(n) != 1 {
+        return Ok(ring.number(&point[1]));
     }
     // A prime k·STRIDE ± j is the order of the point where its multiples by k·STRIDE and by j have the same x.
     let mut small = vec![point.clone(), curve.double(&point)];
@@ -71,7 +70,7 @@ fn try_curve(n: &Int, modulus: &Modulus, seed: u64, bound: usize) -> Result<Int>
         small.push(curve.add(&small[small.len() - 1], &point, &small[small.len() - 2]));
     }
     let (stride, mut k, mut product) =
-        (curve.multiple(&point, STRIDE), (bound / STRIDE).max(1), Int::from(1));
+        (curve.multiple(&point, STRIDE), (bound / STRIDE).max(1), ring.element(&1.into()));
     let mut pair = [k, k + 1].map(|k| curve.multiple(&stride, k));
     for prime in sieve.primes_from(bound + 1).take_while(|&prime| prime < bound * SECOND_STAGE) {
         while prime > k * STRIDE + STRIDE / 2 {
@@ -79,14 +78,14 @@ fn try_curve(n: &Int, modulus: &Modulus, seed: u64, bound: usize) -> Result<Int>
             (pair, k) = ([pair[1].clone(), curve.add(&pair[1], &stride, &pair[0])], k + 1);
         }
         let ([a, b], [c, d]) = (&pair[0], &small[prime.abs_diff(k * STRIDE) - 1]);
-        product = curve.times(&product, &modulus.reduce(&(a * d - b * c)));
+        product = ring.mul(&product, &ring.sub(&ring.mul(a, d), &ring.mul(b, c)));
     }
-    Ok(product)
+    Ok(ring.number(&product))
 }
 
-/// A proper divisor of a composite `n` that is no perfect power, unless the effort is used up.
+/// A proper divisor of an odd composite `n` that is no perfect power, unless the effort is used up.
 pub(super) fn divisor_of(n: &Int) -> Result<Option<Int>> {
-    let (modulus, cost, mut spent, mut seed) = (Modulus::new(n), n.bits().div_ceil(256).pow(2), 0, 6);
+    let (cost, mut spent, mut seed) = (n.bits().div_ceil(256).pow(2), 0, 6);
     for (bound, curves) in ROUNDS {
         for _ in 0..curves / 2 {
             (spent, seed) = (spent + 2 * bound as u64 * cost, seed + 2);
@@ -94,7 +93,7 @@ pub(super) fn divisor_of(n: &Int) -> Result<Option<Int>> {
                 return Ok(None);
             }
             context::report(spent, Some(EFFORT), "steps of factoring");
-            let curve = |seed| try_curve(n, &modulus, seed, bound);
+            let curve = |seed| with_residues!(n, ring => try_curve(n, ring, seed, bound));
             for found in <[_; 2]>::from(parallel::join(true, || curve(seed), || curve(seed + 1))) {
                 let common = found?.gcd(n);
                 if common > 1 && common < *n {

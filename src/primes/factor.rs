@@ -129,7 +129,9 @@ pub(crate) fn factor(n: &Int) -> Result<Vec<(Int, u64)>> {
     // A long number is often a product of many small primes.
     let bound = TRIAL_DIVISORS.max(n.bits() as usize);
     for prime in sieve_to(bound as u64)?.primes_from(2).take_while(|&prime| prime < bound) {
-        if rest.floor_mod_u64(prime as u64) == 0 {
+        if rest.to_u64().is_some() {
+            break;
+        } else if rest.floor_mod_u64(prime as u64) == 0 {
             context::check()?;
             let exponent;
             (exponent, rest) = rest.without_factor(&prime.into());

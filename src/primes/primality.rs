@@ -1,7 +1,7 @@
 //! Primality. A failed strong test proves a number composite, and a prime is accepted only with a proof.
 
 use super::small::{TABLE, first_listed, least_factor};
-use crate::int::Modulus;
+use crate::int::{Modulus, Residues, with_residues};
 use crate::{Error, Int, Result, context};
 
 /// The least composite that passes the strong test to all these bases is [`FIRST_LIAR`]
@@ -27,7 +27,7 @@ pub(super) fn is_prime_u64(n: u64) -> bool {
 }
 
 /// Whether `wanted` is among the first `count` of x, `step`(x), `step`(`step`(x)), …
-fn reaches(mut x: Int, wanted: &Int, count: u64, step: impl Fn(&Int) -> Int) -> Result<bool> {
+fn reaches<T: PartialEq>(mut x: T, wanted: &T, count: u64, step: impl Fn(&T) -> T) -> Result<bool> {
     for _ in 0..count {
         if x == *wanted {
             return Ok(true);
@@ -85,24 +85,24 @@ fn has_small_factor(n: &Int) -> bool {
 }
 
 /// The extra strong Lucas test with Q = 1 and the least P that fits, for an odd `n` that is no square.
-fn passes_lucas_test(n: &Int) -> Result<bool> {
+fn passes_lucas_test(n: &Int, ring: &impl Residues) -> Result<bool> {
     let p = (3..).map(Int::from).find(|p: &Int| jacobi(&(p.square() - 4), n) == -1).expect("n is no square");
     let twos = (n + 1).trailing_zeros().unwrap_or(0);
-    let (odd, mut v, mut next) = ((n + 1) >> twos, Int::from(2), p.clone());
-    let modulus = Modulus::new(n);
-    let double = |v: &Int| modulus.reduce(&(v.square() - 2));
+    let [zero, two, p] = [0.into(), 2.into(), p].map(|x| ring.element(&x));
+    let (odd, mut v, mut next) = ((n + 1) >> twos, two.clone(), p.clone());
+    let double = |v: &_| ring.sub(&ring.mul(v, v), &two);
     for bit in (0..odd.bits()).rev() {
         context::check()?;
-        let between = modulus.reduce(&(&v * &next - &p));
+        let between = ring.sub(&ring.mul(&v, &next), &p);
         (v, next) = match odd.bit(bit) {
             true => (between, double(&next)),
             false => (double(&v), between),
         };
     }
-    if (v == 2 || v == n - 2) && (&p * &v - next * 2).floor_mod(n).is_zero() {
+    if (v == two || v == ring.sub(&zero, &two)) && ring.mul(&p, &v) == ring.add(&next, &next) {
         return Ok(true);
     }
-    reaches(v, &Int::ZERO, twos.saturating_sub(1), double)
+    reaches(v, &zero, twos.saturating_sub(1), double)
 }
 
 /// The Baillie–PSW test, which every prime passes and no known composite does.
@@ -114,7 +114,9 @@ pub(crate) fn is_probable_prime(n: &Int) -> Result<bool> {
         return Ok(false);
     }
     let n = n.clone().for_short_steps();
-    Ok(passes_strong_test(&n, 2)? && !n.is_square() && passes_lucas_test(&n)?)
+    Ok(passes_strong_test(&n, 2)?
+        && !n.is_square()
+        && with_residues!(&n, ring => passes_lucas_test(&n, ring))?)
 }
 
 pub(crate) fn is_prime(n: &Int) -> Result<bool> {
@@ -132,6 +134,9 @@ pub(crate) fn is_prime(n: &Int) -> Result<bool> {
 ///
 /// By Pocklington's theorem, if each prime q of a divisor F of n − 1 has an a with a^(n−1) = 1 and
 /// a^((n−1)/q) − 1 prime to n, then every prime factor of n is 1 modulo F. So n is prime if F² ≥ n.
+///
+/// If only F³ ≥ n, a composite n = c₂F² + c₁F + 1 with 0 ≤ c₁ < F is (aF + 1)(bF + 1) with a + b = c₁ and ab = c₂, so
+/// c₁² − 4c₂ is a square (Brillhart, Lehmer and Selfridge, 1975).
 fn is_proved(n: &Int, steps: &mut u32) -> Result<bool> {
     if n.to_u128().is_some_and(|n| n < FIRST_LIAR) {
         return BASES
@@ -140,7 +145,7 @@ fn is_proved(n: &Int, steps: &mut u32) -> Result<bool> {
     }
     let (below, mut rest) = (n - 1, n - 1);
     let (mut small_divisors, mut waiting) = (first_listed(TRIAL_DIVISORS).into_iter().flatten(), Vec::new());
-    while rest.square() * n > below.square() {
+    while rest.power(3) * n > below.power(3) {
         let small = small_divisors.find(|&&prime| rest.floor_mod_u64(prime.into()) == 0);
         let factor =
             small.map(|&prime| prime.into()).or_else(|| waiting.pop()).unwrap_or_else(|| rest.clone());
@@ -156,7 +161,8 @@ fn is_proved(n: &Int, steps: &mut u32) -> Result<bool> {
             rest = rest.floor_div(&factor);
         }
     }
-    Ok(true)
+    let (high, low) = rest.floor_div_rem(&below.floor_div(&rest));
+    Ok(high.is_zero() || !(low.square() - high * 4).is_square())
 }
 
 fn has_witness(n: &Int, prime: &Int) -> Result<bool> {
@@ -170,23 +176,28 @@ fn has_witness(n: &Int, prime: &Int) -> Result<bool> {
     Ok(false)
 }
 
-/// A proper divisor of the composite `n` by Pollard's rho method, unless the `steps` run out.
+/// A proper divisor of the odd composite `n` by Pollard's rho method, unless the `steps` run out.
 pub(super) fn divisor_of(n: &Int, steps: &mut u32) -> Result<Option<Int>> {
+    with_residues!(n, ring => rho(n, ring, steps))
+}
+
+fn rho(n: &Int, ring: &impl Residues, steps: &mut u32) -> Result<Option<Int>> {
     const BATCH: u32 = 64;
-    let (mut shift, mut slow, mut fast) = (1, Int::from(2), Int::from(2));
+    let [one, two] = [1, 2].map(|x| ring.element(&x.into()));
+    let (mut shift, mut slow, mut fast) = (one.clone(), two.clone(), two.clone());
     // Longer numbers get fewer steps, so that giving up takes about as long at every size.
     while let Some(left) =
         steps.checked_sub(BATCH.saturating_mul(1 + (n.bits() / 256).min(1000).pow(2) as u32))
     {
         context::check()?;
         *steps = left;
-        let (step, mut product) = (|x: &Int| (x.square() + shift).floor_mod(n), Int::from(1));
+        let (step, mut product) = (|x: &_| ring.add(&ring.mul(x, x), &shift), one.clone());
         for _ in 0..BATCH {
             (slow, fast) = (step(&slow), step(&step(&fast)));
-            product = (product * (&slow - &fast)).floor_mod(n);
+            product = ring.mul(&product, &ring.sub(&slow, &fast));
         }
-        match product.gcd(n) {
-            all if all == *n => (shift, slow, fast) = (shift + 1, 2.into(), 2.into()),
+        match ring.number(&product).gcd(n) {
+            all if all == *n => (shift, slow, fast) = (ring.add(&shift, &one), two.clone(), two.clone()),
             divisor if divisor > 1 => return Ok(Some(divisor)),
             _ => {}
         }

@@ -1,5 +1,6 @@
 //! The sieve that a context keeps, and the primes next to a number.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use primal_sieve::Sieve;
@@ -13,6 +14,10 @@ pub(super) const LONGEST_SIEVE: u64 = 1 << 31;
 
 #[derive(Default)]
 struct Kept(Mutex<Option<Arc<Sieve>>>);
+
+/// How often a next prime has been asked for past the end of the sieve, since that last grew.
+#[derive(Default)]
+struct Misses(AtomicU64);
 
 fn kept() -> Option<Arc<Sieve>> {
     context::cache::<Kept>().0.lock().unwrap_or_else(PoisonError::into_inner).clone()
@@ -36,11 +41,22 @@ pub(super) fn sieve_near(n: u64) -> Option<Arc<Sieve>> {
     (n < (2 * reach).min(LONGEST_SIEVE)).then(|| sieve_to(n + 1).ok())?
 }
 
+/// The sieve, if it reaches `n`, or if testing numbers one by one has by now taken as long as making it would.
+fn sieve_in_demand(n: u64) -> Option<Arc<Sieve>> {
+    /// Sieving this many numbers takes as long as finding one prime without a sieve.
+    const NUMBERS_FOR_A_PRIME: u64 = 1500;
+    kept().filter(|sieve| sieve.upper_bound() as u64 > n).or_else(|| {
+        let misses = context::cache::<Misses>();
+        (n < LONGEST_SIEVE && misses.0.fetch_add(1, Relaxed) > n / NUMBERS_FOR_A_PRIME).then_some(())?;
+        misses.0.store(0, Relaxed);
+        sieve_to(n + 1).ok()
+    })
+}
+
 /// The least prime that is at least `n`.
 pub(crate) fn next_prime_word(n: i64) -> Option<i64> {
-    let is_large = n >= TABLE as i64 - 200;
-    let sieved = is_large
-        .then(|| sieve_near(n as u64))
+    let sieved = (n >= TABLE as i64)
+        .then(|| sieve_in_demand(n as u64))
         .flatten()
         .and_then(|sieve| sieve.primes_from(n as usize).next());
     sieved

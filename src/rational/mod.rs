@@ -41,14 +41,19 @@ impl Rational {
 
     /// As [`Self::new`], for a denominator that is known not to be zero.
     pub(crate) fn reduced(numerator: Int, denominator: Int) -> Self {
+        Self::ratio_of(&numerator, &denominator)
+    }
+
+    /// As [`Self::reduced`], for numbers that are kept.
+    pub(crate) fn ratio_of(numerator: &Int, denominator: &Int) -> Self {
         // A quotient is often whole. If it is not, its remainder is the first step of the gcd.
-        let (whole, rest) = numerator.floor_div_rem(&denominator);
+        let (whole, rest) = numerator.floor_div_rem(denominator);
         if rest.is_zero() {
             return whole.into();
         }
-        let common = rest.gcd(&denominator) * i64::from(denominator.signum());
+        let common = rest.gcd(denominator) * i64::from(denominator.signum());
         if common == 1 {
-            return Self { numerator, denominator };
+            return Self::coprime(numerator.clone(), denominator.clone());
         }
         Self { numerator: numerator.floor_div(&common), denominator: denominator.floor_div(&common) }
     }

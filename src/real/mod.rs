@@ -136,6 +136,15 @@ impl Real {
         if let Repr::Int(n) = &self.0 { Some(n) } else { None }
     }
 
+    pub(crate) fn as_int_mut(&mut self) -> Option<&mut Int> {
+        if let Repr::Int(n) = &mut self.0 { Some(n) } else { None }
+    }
+
+    /// The number, if it is held as a fraction that is no integer.
+    pub(crate) fn as_fraction(&self) -> Option<&Rational> {
+        if let Repr::Rational(x) = &self.0 { Some(x) } else { None }
+    }
+
     /// The limbs of the integers that a rational or a surd is written with.
     pub(crate) fn limb_count(&self) -> usize {
         match &self.0 {

@@ -27,8 +27,8 @@ impl Dot {
     }
 
     fn add_any(&mut self, x: &Value, y: &Value) -> Result<()> {
-        match x.exact_int().zip(y.exact_int()) {
-            Some((x, y)) if x.limb_count() + y.limb_count() <= MOST_LIMBS => self.integers.add(&x, &y),
+        match (x.exact_int_in(&mut None), y.exact_int_in(&mut None)) {
+            (Some(x), Some(y)) if x.limb_count() + y.limb_count() <= MOST_LIMBS => self.integers.add(x, y),
             _ => self.others = add(&self.others, &mul(x, y)?)?,
         }
         Ok(())

@@ -13,12 +13,14 @@ pub(super) mod product;
 pub(super) mod quotient;
 pub(super) mod residue;
 pub(super) mod series;
+mod short;
 pub(super) mod solve;
 pub(super) mod substitute;
 
 pub(super) use complex::{GAUSSIAN, complex, conjugate, generator};
 pub(super) use dot::dot;
 pub(super) use gcd::{content, gcd};
+pub(super) use short::short;
 
 use super::value::{Algebraic, Polynomial, Series, Symbol};
 use super::{Builtin, Value};
@@ -26,8 +28,7 @@ use crate::{Error, Int, Result, context};
 
 /// `x operator y`, where they are not two words with a word as the result.
 fn apply(operator: Builtin, x: &Value, y: &Value) -> Result<Value> {
-    x.on_short_integers(operator, y, context::max_digits().get())
-        .map_or_else(|| operator.apply_to_pair(x, y), Ok)
+    short(operator, x, y, context::max_digits().get()).map_or_else(|| operator.apply_to_pair(x, y), Ok)
 }
 
 #[inline(always)]

@@ -3,8 +3,7 @@
 //! Rationals and residues are multiplied as integers: term by term, or by Kronecker's substitution, in which each list becomes
 //! one long integer. Term by term suits short or sparse lists, and terms that grow.
 
-use super::dot::Dot;
-use super::{each, mul, residue, zeros};
+use super::{add, each, mul, residue, zeros};
 use crate::expr::Value;
 use crate::int::ProductSum;
 use crate::{Int, Rational, Result, context};
@@ -113,20 +112,23 @@ pub(in crate::expr) fn product(x: &[Value], y: &[Value], length: usize) -> Resul
 }
 
 fn term_by_term(x: &[Value], y: &[Value], length: usize) -> Result<Vec<Value>> {
-    let terms: Vec<_> = x.iter().enumerate().filter(|(_, value)| value.word() != Some(0)).collect();
-    let (mut all, mut sum) = (zeros(length)?, Dot::new());
-    for (k, own) in all.iter_mut().enumerate() {
-        for (first, second) in pairs(&terms, y, k).filter(|(_, value)| value.word() != Some(0)) {
-            sum.add(first, second)?;
+    let mut all = zeros(length)?;
+    for (place, first) in x.iter().enumerate().filter(|(_, value)| value.word() != Some(0)) {
+        context::check()?;
+        for (sum, second) in all[place..].iter_mut().zip(y).filter(|(_, value)| value.word() != Some(0)) {
+            *sum = if first.word() == Some(1) { add(sum, second) } else { add(sum, &mul(first, second)?) }?;
         }
-        *own = sum.take()?;
     }
     Ok(all)
 }
 
 /// The factors whose products add up to coefficient `k`, given the `terms` of one list with their places.
 #[inline]
-fn pairs<'a, T>(terms: &'a [(usize, &'a T)], y: &'a [T], k: usize) -> impl Iterator<Item = (&'a T, &'a T)> {
+fn pairs<'a>(
+    terms: &'a [(usize, &'a Int)],
+    y: &'a [Int],
+    k: usize,
+) -> impl Iterator<Item = (&'a Int, &'a Int)> {
     let start = if k < y.len() { 0 } else { terms.partition_point(|&(place, _)| place + y.len() <= k) };
     terms[start..]
         .iter()
@@ -241,20 +243,6 @@ pub(super) fn unpack(whole: &Int, width: usize, length: usize) -> Vec<Int> {
 mod tests {
     use super::*;
 
-    fn plain_product(x: &[Value], y: &[Value], length: usize) -> Vec<Value> {
-        let coefficient = |k: usize| {
-            let pairs = x
-                .iter()
-                .take(k + 1)
-                .enumerate()
-                .filter_map(|(place, first)| Some((first, y.get(k - place)?)));
-            pairs.fold(Value::ZERO, |sum, (first, second)| {
-                super::super::add(&sum, &mul(first, second).unwrap()).unwrap()
-            })
-        };
-        (0..length).map(coefficient).collect()
-    }
-
     /// The low coefficients are narrower than the high ones, which overflow their places.
     #[test]
     fn growing_terms_and_squares_survive_a_cut_product() {
@@ -265,7 +253,7 @@ mod tests {
             let (x, y) = (list(-2), list(3));
             for other in [&x, &y] {
                 let (quick, plain) =
-                    (product(&x, other, x.len()).unwrap(), plain_product(&x, other, x.len()));
+                    (product(&x, other, x.len()).unwrap(), term_by_term(&x, other, x.len()).unwrap());
                 assert!(quick.iter().zip(&plain).all(|(x, y)| x.equals(y).unwrap()), "{length}");
             }
         }
@@ -291,7 +279,7 @@ mod tests {
             };
             let (x, y) = (list(), list());
             let length = x.len() + rng.usize(..y.len());
-            let (quick, plain) = (product(&x, &y, length).unwrap(), plain_product(&x, &y, length));
+            let (quick, plain) = (product(&x, &y, length).unwrap(), term_by_term(&x, &y, length).unwrap());
             assert!(quick.iter().zip(&plain).all(|(x, y)| x.equals(y).unwrap()) && quick.len() == length);
         }
     }

@@ -4,7 +4,7 @@ use super::{div, gcd, mul, on_coefficients, power_by_squaring};
 use crate::expr::builtins::on_elements;
 use crate::expr::value::{Algebraic, Polynomial};
 use crate::expr::{Builtin, Value};
-use crate::int::Modulus;
+use crate::int::{Modulus, power_of_word};
 use crate::{Error, Int, Result};
 
 /// `Mod(x, modulus)`.
@@ -51,6 +51,30 @@ pub(in crate::expr) fn new(x: &Value, modulus: &Value) -> Result<Value> {
             Algebraic::Residue([value.floor_mod(&size).into(), size.into()]).value()
         }
     }
+}
+
+/// `Mod` of two words, or an operator on a residue and a word or another residue of the same word as modulus.
+pub(super) fn in_words(operator: Builtin, x: &Value, y: &Value) -> Option<Value> {
+    let parts = |value: &Value| match value.as_residue() {
+        Some([value, modulus]) => Some((value.word()?, Some(modulus.word()?))),
+        None => Some((value.word()?, None)),
+    };
+    let ((x, first), (y, second)) = (parts(x)?, parts(y)?);
+    let (wide, common) =
+        (i128::from(x), first.or(second).filter(|&modulus| second.is_none_or(|second| second == modulus)));
+    let (value, modulus) = match (operator, common) {
+        (Builtin::Residue, None) if first.is_none() && y > 0 => (wide, y),
+        (Builtin::Add, Some(modulus)) => (wide + i128::from(y), modulus),
+        (Builtin::Sub, Some(modulus)) => (wide - i128::from(y), modulus),
+        (Builtin::Mul, Some(modulus)) => (wide * i128::from(y), modulus),
+        (Builtin::Pow | Builtin::BinaryPow, Some(modulus)) if second.is_none() && y > 0 => {
+            (power_of_word(x as u64, &[y as u64], modulus as u64).ok()?.into(), modulus)
+        }
+        _ => return None,
+    };
+    let least = i64::try_from(value)
+        .map_or_else(|_| value.rem_euclid(modulus.into()) as i64, |word| word.rem_euclid(modulus));
+    Algebraic::Residue([least.into(), modulus.into()]).value().ok()
 }
 
 /// An inverse of `n` modulo a positive `modulus`.

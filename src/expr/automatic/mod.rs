@@ -39,6 +39,9 @@ use crate::{Context, Error, ErrorKind, Int, Result, Setting};
 /// A sum of more terms than this is refused if it fits no automaton. Its loop would take days.
 pub(super) const LONGEST_LOOP: f64 = 1e13;
 
+/// A sum of more terms than this gets all the memory for its automaton, whatever its terms take.
+const LONGEST_TRIED: f64 = 1e7;
+
 /// The memory of a first attempt, where there is another way to the answer.
 const TRIAL_MEMORY: u64 = 128 << 20;
 
@@ -134,6 +137,8 @@ pub(crate) struct Automata {
     plans: FxHashMap<(NodeId, Vec<Input>, bool), Option<Plan>>,
     outlines: FxHashMap<NodeId, Outline>,
     failures: FxHashMap<NodeId, Failure>,
+    /// For each sum, its length when a term was last tried out, and the steps of that term if they were few.
+    trials: FxHashMap<NodeId, (f64, Option<u64>)>,
 }
 
 impl Automata {
@@ -178,7 +183,7 @@ impl Automata {
     ) -> Result<Option<Value>> {
         let (&Outline { is_bounded, jumps, .. }, terms) =
             (self.outline(scope, node)?, (to - from + 1).approx());
-        let steps = if is_bounded { terms } else { terms * terms };
+        let steps = terms * if is_bounded { 1.0 } else { self.steps_of_term(scope, node, to, terms) };
         // Filling two bytes with states takes about as long as one step of the loop.
         let memory = (2.0 * steps).max(f64::from(1 << 20)) as u64;
         let can_loop = terms <= LONGEST_LOOP || jumps;
@@ -186,6 +191,17 @@ impl Automata {
             Err(error) if !can_loop && !is_final(&error) => Err(too_long(&error)),
             outcome => optional(outcome),
         }
+    }
+
+    /// About how many steps a term takes, in a sum of so many `terms` that have loops. The `last` is tried out, again
+    /// whenever the sum has doubled in length. One that takes long is taken to have as many steps as there are terms.
+    fn steps_of_term(&mut self, scope: Scope, node: NodeId, last: &Int, terms: f64) -> f64 {
+        let Kind::Count { variable, body, .. } = scope.tree[node].kind else { return terms };
+        let (tried_at, steps) = self.trials.entry(node).or_insert((0.0, None));
+        if terms >= 2.0 * *tried_at && terms < LONGEST_TRIED {
+            (*tried_at, *steps) = (terms, scope.steps_of(body, variable, last.clone().into()));
+        }
+        steps.filter(|_| terms < LONGEST_TRIED).map_or(terms, |steps| terms.min(4.0 * steps as f64))
     }
 
     /// The value of a sum from `from` on for ever, if it has finitely many terms that are not 0.

@@ -148,14 +148,18 @@ pub(super) fn count(x: &Value, part: impl Fn(u64) -> u64) -> Result<Value> {
 
 pub(super) fn sigma(arguments: &[Value]) -> Result<Value> {
     let k = optional(arguments, 1).map_or(Ok(1), |k| k.short("the exponent"))?;
-    factors(&arguments[0])?.into_iter().try_fold(Value::from(1), |all, (prime, exponent)| {
-        let power = algebra::pow(&prime.into(), k)?;
-        algebra::mul(
-            &all,
-            &(0..exponent)
-                .try_fold(Value::from(1), |sum, _| algebra::add(&algebra::mul(&sum, &power)?, &1.into()))?,
-        )
-    })
+    // The divisors of n are n over its divisors, so a negative k takes only one quotient.
+    let [mut all, mut n] = [1, 1].map(Value::from);
+    for (prime, exponent) in factors(&arguments[0])? {
+        let power = algebra::pow(&prime.into(), k.abs())?;
+        let sum = (0..exponent)
+            .try_fold(Value::from(1), |sum, _| algebra::add(&algebra::mul(&sum, &power)?, &1.into()))?;
+        all = algebra::mul(&all, &sum)?;
+        if k < 0 {
+            n = algebra::mul(&n, &algebra::pow(&power, exponent as i64)?)?;
+        }
+    }
+    algebra::div(&all, &n)
 }
 
 /// The units of the integers themselves are 1 and −1, so PARI/GP gives 2 for 0.

@@ -123,7 +123,9 @@ fn of_naturals(n: &Int, k: &Int) -> Result<Int> {
     if *k < 1 {
         return Ok(i64::from(k.is_zero()).into());
     }
-    if *n >= KEPT as i64 {
+    if let Some(known) = n.to_i64().zip(k.to_i64()).and_then(|(n, k)| from_triangle(n, k)) {
+        return Ok(known.clone());
+    } else if *n >= KEPT as i64 {
         // It is at least e^(nH)/(n + 1), where H is the entropy of the share k/n.
         let share = 10f64.powf(k.log10() - n.log10()).max(1e-300);
         let digits_per_factor = n.log10() - k.log10() - (1.0 - share) * (-share).ln_1p() / share / LN_10;
@@ -136,6 +138,15 @@ fn of_naturals(n: &Int, k: &Int) -> Result<Int> {
             Ok(falling_product(n, count)?.floor_div(&divisor))
         }
     }
+}
+
+/// The coefficient for 0 ≤ 2k ≤ n, if its row is among those that are kept once they are computed. They take 6 MB.
+fn from_triangle(n: i64, k: i64) -> Option<&'static Int> {
+    static ROWS: [OnceLock<Vec<Int>>; 512] = [const { OnceLock::new() }; _];
+    let next = |last: &mut Int, k: i64| Some(std::mem::replace(last, &*last * (n - k) / (k + 1)));
+    ROWS.get(usize::try_from(n).ok()?)?
+        .get_or_init(|| (0..=n / 2).scan(1.into(), next).collect())
+        .get(k as usize)
 }
 
 /// A prime divides it once for each carry when k and n − k are added in its base (Kummer).
@@ -163,7 +174,8 @@ fn by_primes(n: u64, k: u64) -> Result<Int> {
 
 pub(super) fn binomial_word(n: i64, k: i64) -> Option<i64> {
     let k = (0..=n).contains(&k).then(|| k.min(n - k)).filter(|&k| k < 34)?;
-    (1..=k).try_fold(1_i64, |all, step| Some(all.checked_mul(n - k + step)? / step))
+    let by_steps = || (1..=k).try_fold(1_i64, |all, step| Some(all.checked_mul(n - k + step)? / step));
+    (k > 2).then(|| from_triangle(n, k)).flatten().map_or_else(by_steps, Int::to_i64)
 }
 
 #[cfg(test)]
@@ -179,6 +191,7 @@ mod tests {
         ]) {
             let quotient = falling_product(&n.into(), k).unwrap().floor_div(&factorial(&k.into()).unwrap());
             assert_eq!(by_primes(n, k).unwrap(), quotient, "{n} {k}");
+            assert_eq!(of_naturals(&n.into(), &k.into()).unwrap(), quotient, "{n} {k}");
         }
     }
 

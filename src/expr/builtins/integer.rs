@@ -184,6 +184,15 @@ pub(super) fn digit_sum(arguments: &[Value]) -> Result<Value> {
         let mut sum = 0;
         each_digit(n, base, |digit| sum += digit);
         return Ok(sum.into());
+    } else if arguments.get(1).is_none_or(|base| base.word() == Some(10)) {
+        return Ok(arguments[0]
+            .int()?
+            .abs()
+            .to_string()
+            .bytes()
+            .map(|digit| i64::from(digit - b'0'))
+            .sum::<i64>()
+            .into());
     }
     super::vector::sum(&[digits(arguments)?])
 }

@@ -262,7 +262,14 @@ impl Builtin {
             Some(Quick::Words(f)) => word(0).zip(word(1)).and_then(|(x, y)| f(x, y)),
             Some(Quick::Ball(_)) | None => None,
         };
-        quick.map_or_else(|| self.apply(arguments), |word| Ok(word.into()))
+        let short = || {
+            if let [x, y] = arguments {
+                algebra::short(self, x, y, context::max_digits().get())
+            } else {
+                None
+            }
+        };
+        quick.map(Value::from).or_else(short).map_or_else(|| self.apply(arguments), Ok)
     }
 
     /// The one way in which a value is computed ahead of its use. `None` if that would not be cheap.

@@ -121,7 +121,7 @@ builtins! {
     Logint ["logint"] "(x, b): the greatest k with b^k <= x" => OfReals(integer::floor_log), words(|x, b| x.checked_ilog(b).map(i64::from)), independent();
     Factorial ["(!)"] ": a factorial" => OfInt(factorial::factorial), word(factorial::factorial_word), size(|n, _| n.factorial());
     FloatFactorial ["factorial"] "(n): n!" => OfInt(factorial::factorial), size(|n, _| n.factorial()), floats(Made);
-    Binomial ["binomial"] "(x, k): the binomial coefficient, or without k a vector of them all" => OfValues(1, 2, |v| v.get(1).map_or_else(|| factorial::binomials(&v[0]), |k| factorial::binomial(&v[0], k))), words(factorial::binomial_word), independent(), floats(Kept);
+    Binomial ["binomial"] "(x, k): the binomial coefficient, or without k a vector of them all" => OfValues(1, 2, |v| v.get(1).map_or_else(|| factorial::binomials(&v[0]), |k| factorial::binomial(&v[0], k))), words(factorial::binomial_word), floats(Kept);
     Gcd ["gcd"] "(x, y): the greatest common divisor, also of a vector" => OfValues(1, 2, integer::gcd), words(integer::gcd_word), floats(Refused);
     Lcm ["lcm"] "(x, y): the least common multiple, also of a vector" => OfValues(1, 2, integer::lcm), words(integer::lcm_word), floats(Refused);
     IsSquare ["issquare"] "(x): whether a rational is the square of one" => OfReal(integer::is_square),

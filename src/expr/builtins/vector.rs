@@ -141,11 +141,18 @@ fn fold(
     on_words: impl Fn(i64, i64) -> Option<i64>,
     empty: i64,
 ) -> Result<Value> {
-    if let Some(word) = values.iter().try_fold(empty, |all, value| on_words(all, value.word()?)) {
-        return Ok(word.into());
-    }
+    // Each run of words is first combined for as long as it fits a word.
+    let mut rest = values.iter().peekable();
+    let parts = std::iter::from_fn(|| {
+        let first = rest.next()?;
+        let Some(mut word) = first.word() else { return Some(Ok(first.clone())) };
+        while let Some(next) = rest.peek().and_then(|next| on_words(word, next.word()?)) {
+            (word, _) = (next, rest.next());
+        }
+        Some(Ok(word.into()))
+    });
     let combine = |left: Result<Value>, right: Result<Value>| operator.apply_quickly(&[left?, right?]);
-    balanced_fold(values.iter().cloned().map(Ok), combine).unwrap_or_else(|| Ok(empty.into()))
+    balanced_fold(parts, combine).unwrap_or_else(|| Ok(empty.into()))
 }
 
 pub(super) fn sum(arguments: &[Value]) -> Result<Value> {

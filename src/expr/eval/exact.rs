@@ -12,12 +12,16 @@ use crate::expr::automatic::{Automata, LONGEST_LOOP};
 use crate::expr::builtins::{Builtin, Magnitude, cheaply};
 use crate::expr::tree::{Kind, NodeId, Tree};
 use crate::expr::value::{Elements, Repr, unset};
-use crate::expr::{Value, recurrence};
+use crate::expr::{Value, algebra, recurrence};
+use crate::int::Operation;
 use crate::limits::MaxDigits;
 use crate::{Error, ErrorKind, Int, Result, context};
 
 /// A number that takes more memory than this is past the cheap limit.
 const CHEAP_BYTES: u64 = 3000;
+
+/// No result that is computed in place has more digits.
+const IN_PLACE_DIGITS: u64 = 10_000;
 
 type Values = SmallVec<[Value; 4]>;
 
@@ -100,13 +104,43 @@ impl Machine {
         operands: &[Register],
     ) -> Result<()> {
         context::check()?;
-        let most_digits = context::max_digits().get().min(self.max_value_digits.unwrap_or(u64::MAX));
-        let of = |operand: Register| &self.registers[operand.at(at.base)];
-        let short =
-            if let [x, y] = *operands { of(x).on_short_integers(builtin, of(y), most_digits) } else { None };
-        let value = short.map_or_else(|| self.of_any_values(tree, at, builtin, operands), Ok)?;
+        if let [x, y] = *operands {
+            let most_digits = context::max_digits().get().min(self.max_value_digits.unwrap_or(u64::MAX));
+            let [place, x, y] = [to, x, y].map(|register| register.at(at.base));
+            // Short operands stay in their registers, where the next results can take their memory.
+            if most_digits >= IN_PLACE_DIGITS && self.overwrite(builtin, place, x, y).is_some() {
+                return Ok(());
+            } else if let Some(value) =
+                algebra::short(builtin, &self.registers[x], &self.registers[y], most_digits)
+            {
+                return self.store(to, at.base, value);
+            }
+        }
+        let value = self.of_any_values(tree, at, builtin, operands)?;
         self.release(operands, at.base);
         self.store(to, at.base, value)
+    }
+
+    /// Computes `x builtin y` in the memory of the integer at `place`, if it has one that suits.
+    #[inline(always)]
+    fn overwrite(&mut self, builtin: Builtin, place: usize, x: usize, y: usize) -> Option<()> {
+        let operation = match builtin {
+            Builtin::Add => Operation::Add,
+            Builtin::Sub => Operation::Sub,
+            Builtin::Mul => Operation::Mul,
+            _ => return None,
+        };
+        (place != y && self.registers[place].own_int().is_some()).then_some(())?;
+        let (before, rest) = self.registers.split_at_mut(place);
+        let (own, after) = rest.split_first_mut()?;
+        let other = |at: usize| if at < place { &before[at] } else { &after[at - place - 1] };
+        let (first, second, n) = (&mut None, &mut None, own.own_int()?);
+        let x = if x == place { None } else { Some(other(x).exact_int_in(first)?) };
+        n.overwrite(operation, x, other(y).exact_int_in(second)?).then_some(())?;
+        if let Some(word) = n.to_i64() {
+            *own = word.into();
+        }
+        Some(())
     }
 
     #[inline(never)]

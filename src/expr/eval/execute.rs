@@ -9,7 +9,7 @@ use crate::expr::Value;
 use crate::expr::builtins::Builtin;
 use crate::expr::tree::Tree;
 use crate::expr::value::Shape;
-use crate::{Result, context};
+use crate::{Error, Result, context};
 
 /// How many jumps and calls there are between two looks at the context.
 const STEPS: u32 = 1 << 16;
@@ -237,6 +237,7 @@ impl Machine {
                     }
                     self.clear(base..base + code.routines[routine].frame);
                     let (Some(frame), Some(caller)) = (self.frames.pop(), self.frames.last()) else {
+                        self.steps += u64::from(STEPS - steps_left);
                         return Ok(value);
                     };
                     at = Position {
@@ -280,6 +281,9 @@ impl Machine {
     #[cold]
     fn report_progress(&mut self) -> Result<()> {
         self.steps += u64::from(STEPS);
+        if self.steps > self.most_steps {
+            return Err(Error::cancelled());
+        }
         // A caller that counts terms has the better report, until one term takes long.
         if self.steps >= 1 << 22 {
             context::report(self.steps, None, "steps");

@@ -45,6 +45,8 @@ pub(crate) struct Machine {
     pub(super) columns: Columns<1>,
     /// The jumps and calls of this call so far.
     pub(super) steps: u64,
+    /// A call is cancelled some time after so many.
+    pub(super) most_steps: u64,
 }
 
 /// A call that is under way.
@@ -116,6 +118,7 @@ impl Machine {
             text,
             columns,
             steps: 0,
+            most_steps: u64::MAX,
         }
     }
 

@@ -33,13 +33,32 @@ struct Table {
     /// The values at the single arguments `origin`, `origin` + 1, …, with unset gaps.
     dense: Vec<Value>,
     origin: i64,
-    words: FxHashMap<SmallVec<[i64; 3]>, Value>,
-    others: FxHashMap<Vec<Key>, Value>,
+    /// The values at arguments that are all words.
+    words: FxHashMap<Words, Value>,
+    /// The values at other arguments. An argument that is no word stands as its number in `numbers`, and the end of a
+    /// key has a bit for each of those.
+    others: FxHashMap<Words, Value>,
+    numbers: FxHashMap<Key, i64>,
+    /// For each position, the last argument that was no word, and its number. A recursion often passes one vector down.
+    last: Vec<(Value, i64)>,
     bytes: u64,
 }
 
-fn words(values: &[Value]) -> Option<SmallVec<[i64; 3]>> {
+type Words = SmallVec<[i64; 4]>;
+
+fn words(values: &[Value]) -> Option<Words> {
     values.iter().map(Value::word).collect()
+}
+
+/// The key of [`Table::others`], given the `number` of the argument at a position.
+fn numbered(arguments: &[Value], mut number: impl FnMut(usize, &Value) -> Option<i64>) -> Option<Words> {
+    let (mut key, mut marks) = (Words::new(), Words::from_elem(0, arguments.len().div_ceil(64)));
+    for (position, argument) in arguments.iter().enumerate() {
+        marks[position / 64] |= i64::from(argument.word().is_none()) << (position % 64);
+        key.push(argument.word().or_else(|| number(position, argument))?);
+    }
+    key.extend(marks);
+    Some(key)
 }
 
 impl Table {
@@ -60,8 +79,15 @@ impl Table {
     fn get_sparse(&self, arguments: &[Value]) -> Option<&Value> {
         match words(arguments) {
             Some(words) => self.words.get(&words),
-            None => self.others.get(&Key::of_all(arguments)?),
+            None => self.others.get(&numbered(arguments, |position, argument| {
+                self.number_of_last(position, argument)
+                    .or_else(|| self.numbers.get(&Key::of(argument)?).copied())
+            })?),
         }
+    }
+
+    fn number_of_last(&self, position: usize, argument: &Value) -> Option<i64> {
+        self.last.get(position).filter(|(last, _)| last.is_same_vector(argument)).map(|&(_, number)| number)
     }
 
     /// Returns how much more memory the table takes.
@@ -100,8 +126,19 @@ impl Table {
             self.words.insert(words, value);
             return ENTRY_BYTES;
         }
-        self.others.extend(Key::of_all(arguments).map(|keys| (keys, value)));
-        ENTRY_BYTES + arguments.iter().map(|argument| argument.bytes() + size_of::<Key>() as u64).sum::<u64>()
+        let mut bytes = ENTRY_BYTES + 8 * arguments.len() as u64;
+        self.last.resize(arguments.len(), (Value::ZERO, 0));
+        let key = numbered(arguments, |position, argument| {
+            self.number_of_last(position, argument).or_else(|| {
+                let next = self.numbers.len() as i64;
+                let number = *self.numbers.entry(Key::of(argument)?).or_insert(next);
+                bytes += if number == next { 3 * argument.bytes() + ENTRY_BYTES } else { 0 };
+                self.last[position] = (argument.clone(), number);
+                Some(number)
+            })
+        });
+        self.others.extend(key.map(|key| (key, value)));
+        bytes
     }
 
     fn remove(&mut self, argument: &Value) {

@@ -57,6 +57,16 @@ impl<'a> Scope<'a> {
     pub fn evaluate(self, node: NodeId) -> Result<Value> {
         Evaluator::new(self, node, Vec::new())?.run(&mut self.locals.to_vec())
     }
+
+    /// About how many jumps and calls `node` takes with this `value` in a `local` variable, if they are few and its
+    /// numbers are short.
+    pub fn steps_of(self, node: NodeId, local: usize, value: Value) -> Option<u64> {
+        let (mut machine, mut locals) = (Machine::for_node(self, node, &[]).ok()?, self.locals.to_vec());
+        (*locals.get_mut(local)?, machine.most_steps) = (value, 1 << 15);
+        super::builtins::cheaply(|| machine.call(self.tree, &locals, &mut io::sink()))
+            .ok()
+            .map(|_| machine.steps + 1)
+    }
 }
 
 /// A node that is compiled once, for many values of the local variables.

@@ -61,8 +61,4 @@ impl Key {
             }
         })
     }
-
-    pub fn of_all(values: &[Value]) -> Option<Vec<Self>> {
-        values.iter().map(Self::of).collect()
-    }
 }

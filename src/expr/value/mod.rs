@@ -137,6 +137,11 @@ impl Value {
         if let Repr::Vector(elements) = &self.0 { Some(&elements.values) } else { None }
     }
 
+    /// Whether both are one vector in memory.
+    pub(super) fn is_same_vector(&self, other: &Self) -> bool {
+        matches!((&self.0, &other.0), (Repr::Vector(x), Repr::Vector(y)) if Arc::ptr_eq(x, y))
+    }
+
     /// The rows, if this is a matrix.
     pub fn rows(&self) -> Option<Vec<Vec<Self>>> {
         let columns = self.as_slice().filter(|_| self.shape() == Shape::Matrix)?;

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use triomphe::Arc;
 
 use super::{Repr, Value};
-use crate::expr::Builtin;
 use crate::expr::tree::Literal;
 use crate::real::Real;
 use crate::{Error, Int, Rational, Result, context};
@@ -147,28 +146,28 @@ impl Value {
         }
     }
 
-    /// Arithmetic on two integers that are too short for a limit of `most_digits` to matter.
-    /// It is most of the work of most programs. It is `None` for other operators and operands.
+    /// As [`Self::exact_int`], which writes a word into the `room`.
+    #[inline(always)]
+    pub(in crate::expr) fn exact_int_in<'a>(&'a self, room: &'a mut Option<Int>) -> Option<&'a Int> {
+        match &self.0 {
+            Repr::Number(number) => number.real.as_int().filter(|_| !number.is_float),
+            _ => Some(room.insert(self.word()?.into())),
+        }
+    }
+
+    /// The integer, to be changed, if it is no word or float and no other value shares it. It must be no word afterwards.
     #[inline]
-    pub(in crate::expr) fn on_short_integers(
-        &self,
-        operator: Builtin,
-        other: &Self,
-        most_digits: u64,
-    ) -> Option<Self> {
-        const MOST_LIMBS: usize = 1024;
-        let (x, y) = (self.exact_int()?, other.exact_int()?);
-        let limbs = x.limb_count() + y.limb_count();
-        (limbs <= MOST_LIMBS && 20 * limbs as u64 <= most_digits).then_some(())?;
-        Some(match operator {
-            Builtin::Add => (&*x + &*y).into(),
-            Builtin::Sub => (&*x - &*y).into(),
-            Builtin::Mul => (&*x * &*y).into(),
-            Builtin::Div if !y.is_zero() => Rational::reduced(x.into_owned(), y.into_owned()).into(),
-            Builtin::Quotient if y.signum() > 0 => x.floor_div(&y).into(),
-            Builtin::Remainder if y.signum() > 0 => x.floor_mod(&y).into(),
-            _ => return None,
-        })
+    pub(in crate::expr) fn own_int(&mut self) -> Option<&mut Int> {
+        let Repr::Number(number) = &mut self.0 else { return None };
+        Arc::get_mut(number).filter(|number| !number.is_float)?.real.as_int_mut()
+    }
+
+    /// The numerator and the denominator, if both are words and the value is no float.
+    #[inline]
+    pub(in crate::expr) fn word_ratio(&self) -> Option<[i64; 2]> {
+        let Repr::Number(number) = &self.0 else { return Some([self.word()?, 1]) };
+        let fraction = number.real.as_fraction().filter(|_| !number.is_float)?;
+        Some([fraction.numerator().to_i64()?, fraction.denominator().to_i64()?])
     }
 
     /// Whether the value is held as a fraction or an integer, and is no float.

@@ -96,16 +96,38 @@ fn product(a: u64, b: u64) -> u128 {
     u128::from(a) * u128::from(b)
 }
 
-/// Takes every step that leaves both numbers at least `least`, and returns their matrix.
+/// Takes steps that leave both numbers at least `least`, and returns their matrix. It takes one if there is any.
+///
+/// The top words decide about 30 bits at a time, by the bound of the half-gcd, and their steps are twice as quick.
+#[inline]
 fn steps_in_words([mut x, mut y]: [u128; 2], least: u128, quotients: &mut Quotients) -> Words {
+    let mut all = IDENTITY;
+    for _ in 0..2 {
+        let below = 64u32.saturating_sub((x | y).leading_zeros());
+        let floor = (least.ilog2() + 1).saturating_sub(below).max(33);
+        let Some(top_least) = 1u64.checked_shl(floor) else { break };
+        let [[a, b], [c, d]] =
+            single_steps([x, y].map(|number| (number >> below) as u64), top_least, quotients);
+        let times = |factor: u64, number: u128| u128::from(factor).wrapping_mul(number);
+        (x, y) = (times(d, x).wrapping_sub(times(b, y)), times(a, y).wrapping_sub(times(c, x)));
+        all = all.map(|[left, right]| [left * a + right * c, left * b + right * d]);
+    }
+    if all == IDENTITY { double_step([x, y], least, quotients) } else { all }
+}
+
+/// Takes every step that leaves both words at least `least`.
+#[inline(always)]
+fn single_steps([mut x, mut y]: [u64; 2], least: u64, quotients: &mut Quotients) -> Words {
     let [[mut a, mut b], [mut c, mut d]] = IDENTITY;
     while x.min(y) >= least && x.abs_diff(y) >= least {
         if x > y {
-            let quotient = take_multiple(&mut x, y, least);
+            let quotient;
+            (quotient, x) = ((x - least) / y, (x - least) % y + least);
             (b, d) = (b + quotient * a, d + quotient * c);
             quotients.push(Side::First, || quotient.into());
         } else {
-            let quotient = take_multiple(&mut y, x, least);
+            let quotient;
+            (quotient, y) = ((y - least) / x, (y - least) % x + least);
             (a, c) = (a + quotient * b, c + quotient * d);
             quotients.push(Side::Second, || quotient.into());
         }
@@ -113,13 +135,12 @@ fn steps_in_words([mut x, mut y]: [u128; 2], least: u128, quotients: &mut Quotie
     [[a, b], [c, d]]
 }
 
-/// Takes `small` from `large` as often as leaves at least `least`, and returns how often: from 1 to 2^63 times.
-#[inline(always)]
-fn take_multiple(large: &mut u128, small: u128, least: u128) -> u64 {
-    let spare = *large - least;
-    // The high words give the quotient or a little less, and nearly always the quotient.
-    let guess = ((spare >> 64) as u64).checked_div(((small >> 64) as u64).wrapping_add(1)).unwrap_or(0);
-    let quotient = if spare - u128::from(guess) * small < small { guess } else { (spare / small) as u64 };
-    *large -= u128::from(quotient) * small;
-    quotient
+/// The one step that leaves both numbers at least `least`, if there is one.
+fn double_step([x, y]: [u128; 2], least: u128, quotients: &mut Quotients) -> Words {
+    if x.min(y) < least || x.abs_diff(y) < least {
+        return IDENTITY;
+    }
+    let quotient = ((x.max(y) - least) / x.min(y)) as u64;
+    quotients.push(if x > y { Side::First } else { Side::Second }, || quotient.into());
+    if x > y { [[1, quotient], [0, 1]] } else { [[1, 0], [quotient, 1]] }
 }

@@ -134,6 +134,10 @@ impl Int {
         if self.is_zero() || other.is_zero() {
             return (self.abs() + other.abs(), signs[0].into(), signs[1].into());
         }
+        if let Some((a, b)) = self.abs().to_i64().zip(other.abs().to_i64()) {
+            let found = num_integer::Integer::extended_gcd(&a, &b);
+            return (found.gcd.into(), (found.x * signs[0]).into(), (found.y * signs[1]).into());
+        }
         let ([gcd, _], [[_, y], [_, x]]) = steps(&self.abs(), &other.abs(), 0);
         (gcd, x * signs[0], y * -signs[1])
     }

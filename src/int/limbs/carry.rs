@@ -7,6 +7,7 @@ use crate::int::parallel;
 const SHARE: usize = 1 << 13;
 
 /// Adds `source` to `target`, which is at least as long, and returns the carry out of it.
+#[inline]
 pub(in crate::int) fn add_into<R: Radix>(target: &mut [u64], source: &[u64]) -> bool {
     in_shares::<R, false>(target, source, |target, source| {
         if R::IS_BINARY { binary::add_limbs(target, source).into() } else { combine(target, source, R::add) }
@@ -14,6 +15,7 @@ pub(in crate::int) fn add_into<R: Radix>(target: &mut [u64], source: &[u64]) -> 
 }
 
 /// Takes `source` from `target`, which is at least as long and as large.
+#[inline]
 pub(super) fn sub_from<R: Radix>(target: &mut [u64], source: &[u64]) {
     in_shares::<R, true>(target, source, |target, source| {
         if R::IS_BINARY { binary::sub_limbs(target, source).into() } else { combine(target, source, R::sub) }

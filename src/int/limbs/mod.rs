@@ -167,21 +167,45 @@ impl<R: Radix> Limbs<R> {
     }
 
     /// The sum of two numbers, each as its limbs with no zeros at their top, and whether it is negative.
+    #[inline]
     pub fn sum_of(a: (&[u64], bool), b: (&[u64], bool)) -> Self {
-        let (large, small) = if compare_magnitudes(a.0, b.0).is_ge() { (a, b) } else { (b, a) };
-        let mut limbs = Vec::with_capacity(large.0.len() + 1);
-        limbs.extend_from_slice(large.0);
+        let mut sum = Self::new(Vec::with_capacity(a.0.len().max(b.0.len()) + 1));
+        sum.set_sum(a, b);
+        sum
+    }
+
+    /// As [`Self::sum_of`], in the memory of this number.
+    #[inline]
+    pub fn set_sum(&mut self, a: (&[u64], bool), b: (&[u64], bool)) {
+        let is_first = if a.1 == b.1 { a.0.len() >= b.0.len() } else { compare_magnitudes(a.0, b.0).is_ge() };
+        let (large, small) = if is_first { (a, b) } else { (b, a) };
+        self.limbs.clear();
+        self.limbs.extend_from_slice(large.0);
         if a.1 != b.1 {
-            sub_from::<R>(&mut limbs, small.0);
-        } else if add_into::<R>(&mut limbs, small.0) {
-            limbs.push(1);
+            sub_from::<R>(&mut self.limbs, small.0);
+        } else if add_into::<R>(&mut self.limbs, small.0) {
+            self.limbs.push(1);
         }
-        Self::new(limbs).with_sign(large.1)
+        self.settle(large.1);
+    }
+
+    /// Drops the zeros at the top, and sets the sign.
+    #[inline]
+    fn settle(&mut self, negative: bool) {
+        self.limbs.truncate(trimmed(&self.limbs).len());
+        self.negative = negative && !self.is_zero();
     }
 
     /// The number plus `other`, whose magnitude is given the sign `negative`. It may have zeros at its top.
+    #[inline]
     pub fn add_signed(mut self, other: &[u64], negative: bool) -> Self {
-        let other = trimmed(other);
+        self.add_in_place(trimmed(other), negative);
+        self
+    }
+
+    /// As [`Self::add_signed`], for an `other` with no zeros at its top.
+    #[inline]
+    pub fn add_in_place(&mut self, other: &[u64], negative: bool) {
         if self.negative == negative || self.is_zero() {
             if self.len() < other.len() {
                 self.limbs.reserve_exact(other.len() + 1 - self.len());
@@ -191,19 +215,27 @@ impl<R: Radix> Limbs<R> {
                 self.limbs.reserve_exact(1);
                 self.limbs.push(1);
             }
-            self.with_sign(negative)
+            self.settle(negative);
         } else if compare_magnitudes(&self.limbs, other).is_ge() {
             sub_from::<R>(&mut self.limbs, other);
-            Self::new(self.limbs).with_sign(self.negative)
+            self.settle(self.negative);
         } else {
-            let mut limbs = other.to_vec();
-            sub_from::<R>(&mut limbs, &self.limbs);
-            Self::new(limbs).with_sign(negative)
+            *self = Self::sum_of((&self.limbs, self.negative), (other, negative));
         }
     }
 }
 
+impl Limbs<Binary> {
+    /// Becomes the product of two magnitudes that are [quick](binary::is_quick) to multiply, with this sign.
+    #[inline]
+    pub fn set_product(&mut self, a: &[u64], b: &[u64], negative: bool) {
+        binary::write_product(&mut self.limbs, a, b);
+        self.settle(negative);
+    }
+}
+
 /// `limbs` without the zeros at the top.
+#[inline]
 pub(crate) fn trimmed(limbs: &[u64]) -> &[u64] {
     &limbs[..limbs.iter().rposition(|&limb| limb != 0).map_or(0, |top| top + 1)]
 }
@@ -215,6 +247,7 @@ pub(super) fn log2<R: Radix>(limbs: &[u64]) -> f64 {
 }
 
 /// Neither may have zeros at its top.
+#[inline]
 pub(super) fn compare_magnitudes(a: &[u64], b: &[u64]) -> Ordering {
     debug_assert!(a.last() != Some(&0) && b.last() != Some(&0));
     a.len().cmp(&b.len()).then_with(|| a.iter().rev().cmp(b.iter().rev()))

@@ -1,6 +1,8 @@
 //! Fibonacci and Lucas numbers by doubling, for callers that have bounded their size.
 
-use crate::int::limbs::{Limbs, Radix};
+use std::sync::OnceLock;
+
+use crate::int::limbs::{Binary, Limbs, Radix};
 use crate::int::parallel;
 use crate::int::{Int, IntRadix, in_radix_of};
 
@@ -40,18 +42,29 @@ pub(super) use in_radix_for;
 
 /// F(k).
 pub(crate) fn term(k: u64) -> Int {
-    small(k).unwrap_or_else(|| in_radix_for!(k, R => term_in::<R>(k)))
+    small(k).or_else(|| from_kept(k, |j| SMALL[j])).unwrap_or_else(|| in_radix_for!(k, R => term_in::<R>(k)))
 }
 
 /// L(k).
 pub(crate) fn lucas(k: u64) -> Int {
-    in_radix_for!(k, R => lucas_in::<R>(k))
+    from_kept(k, |j| 2 * SMALL[j + 1] - SMALL[j]).unwrap_or_else(|| in_radix_for!(k, R => lucas_in::<R>(k)))
+}
+
+/// Term `k` of the sequence G with the Fibonacci recurrence and these `first` terms, if k is not large.
+///
+/// G(i + 1 + j) = F(i)·G(j) + F(i + 1)·G(j + 1), so it takes two products by words. The pairs take 1.5 MB in all.
+fn from_kept(k: u64, first: impl Fn(usize) -> u128) -> Option<Int> {
+    const STEP: u64 = 64;
+    static PAIRS: [OnceLock<[Int; 2]>; 512] = [const { OnceLock::new() }; _];
+    let (index, j) = (k.checked_sub(1)? / STEP, ((k - 1) % STEP) as usize);
+    let [f, g] =
+        PAIRS.get(usize::try_from(index).ok()?)?.get_or_init(|| limbs(index * STEP).map(Binary::wrap));
+    Some(f * Int::from(first(j)) + g * Int::from(first(j + 1)))
 }
 
 /// F(k), or else L(k), for a caller that will read its bits and not print it.
 #[cfg(feature = "python")]
 pub(crate) fn for_bits(k: u64, is_lucas: bool) -> Int {
-    use crate::int::limbs::Binary;
     super::on_pool((k / 92) as usize, || if is_lucas { lucas_in::<Binary>(k) } else { term_in::<Binary>(k) })
 }
 

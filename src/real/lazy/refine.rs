@@ -153,6 +153,13 @@ impl Node {
 
     /// The floor, and whether the value equals it.
     pub(in crate::real) fn floor(self: &Arc<Self>) -> Result<(Int, bool)> {
+        // The estimate has more digits than a word. The high part of so large a midpoint is an integer.
+        let (high, ..) = self.estimate.parts();
+        if (4e18..1e30).contains(&high.abs())
+            && let Some((rest, Some(side))) = (self.estimate - high.into()).nearest_integer()
+        {
+            return Ok((Int::from(high as i128) + rest - i64::from(side.is_lt()), side.is_eq()));
+        }
         let (whole, side) = match self.estimate.nearest_integer() {
             Some((whole, Some(side))) => (whole.into(), side),
             Some((whole, None)) => (whole.into(), self.side_of(whole.into(), STEP)?),

@@ -15,13 +15,20 @@ const SQUARE_FROM: usize = 6;
 /// The product. Passing the same slice twice squares it.
 #[inline]
 pub(in crate::int) fn product(a: &[u64], b: &[u64]) -> Vec<u64> {
-    let (long, short) = if a.len() >= b.len() { (a, b) } else { (b, a) };
-    let mut limbs = zeros(a.len() + b.len());
-    match short.len() < KARATSUBA_FROM {
-        true => multiply(&mut limbs, long, short, &mut []),
-        false => multiply(&mut limbs, long, short, &mut zeros(scratch_len(short.len()))),
-    }
+    let mut limbs = Vec::with_capacity(a.len() + b.len());
+    write_product(&mut limbs, a, b);
     limbs
+}
+
+/// As [`product`], in the place of `limbs`.
+#[inline]
+pub(in crate::int) fn write_product(limbs: &mut Vec<u64>, a: &[u64], b: &[u64]) {
+    let (long, short) = if a.len() >= b.len() { (a, b) } else { (b, a) };
+    limbs.resize(a.len() + b.len(), 0);
+    match short.len() < KARATSUBA_FROM {
+        true => multiply(limbs, long, short, &mut []),
+        false => multiply(limbs, long, short, &mut zeros(scratch_len(short.len()))),
+    }
 }
 
 /// Adds the product to `sum`, which grows to keep a spare limb. So it has room for 2^64 products.

@@ -43,15 +43,17 @@ pub(in crate::int::limbs) fn sub_limbs(target: &mut [u64], source: &[u64]) -> bo
 #[inline(always)]
 fn chain(target: &mut [u64], source: &[u64], step: impl Fn(u64, u64, bool) -> (u64, bool)) -> bool {
     let ((target_blocks, target), (blocks, source)) =
-        (target[..source.len()].as_chunks_mut::<8>(), source.as_chunks::<8>());
+        (target[..source.len()].as_chunks_mut::<4>(), source.as_chunks::<4>());
     let mut carry = false;
-    for (target, source) in target_blocks.iter_mut().zip(blocks) {
-        for (limb, &other) in target.iter_mut().zip(source) {
-            (*limb, carry) = step(*limb, other, carry);
-        }
+    for (index, &[a, b, c, d]) in blocks.iter().enumerate() {
+        let [w, x, y, z] = &mut target_blocks[index];
+        (*w, carry) = step(*w, a, carry);
+        (*x, carry) = step(*x, b, carry);
+        (*y, carry) = step(*y, c, carry);
+        (*z, carry) = step(*z, d, carry);
     }
-    for (limb, &other) in target.iter_mut().zip(source) {
-        (*limb, carry) = step(*limb, other, carry);
+    for (index, &other) in source.iter().enumerate() {
+        (target[index], carry) = step(target[index], other, carry);
     }
     carry
 }
