@@ -1,9 +1,15 @@
 //! What a line says about its sequence, as the texts of a PARI/GP program.
 
+use std::time::Duration;
+
 use super::clauses;
-use crate::Result;
 use crate::expr::Formula;
 use crate::sequence::{Expansion, Sequence};
+use crate::{Error, Int, Result, context};
+
+/// The sides of a chain of equalities are compared on so many terms, as far as this time allows for each side.
+const COMPARED_TERMS: i64 = 50;
+const COMPARISON_TIME: Duration = Duration::from_millis(300);
 
 /// One thing that a line says. The `helpers` are whole lines that define what the other texts need.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -95,5 +101,31 @@ impl Claim {
             Self::Set { least: None, .. } => Sequence { is_zero_open: true, ..sequence },
             Self::Constant { expansion, .. } => sequence.expand(expansion),
         })
+    }
+}
+
+/// The sides of a chain of equalities, of which one gives the terms.
+pub(super) struct Sides {
+    pub chosen: Sequence,
+    pub others: Vec<Claim>,
+}
+
+impl Sides {
+    /// The chosen side, unless another has a different value at one of the first indices.
+    pub fn agreed(self) -> Result<Sequence> {
+        let first = self.chosen.offset();
+        for other in self.others.iter().filter_map(|claim| claim.sequence().ok()) {
+            let difference = |n: i64| {
+                let [ours, theirs] = [&self.chosen, &other].map(|side| side.term(&n.into()).ok());
+                ours.zip(theirs).filter(|(ours, theirs)| ours != theirs).map(|values| (n, values))
+            };
+            let found = context::within(COMPARISON_TIME, || Ok((first..first + COMPARED_TERMS).find_map(difference)))?;
+            if let Ok(Some((n, (ours, theirs)))) = found {
+                let [ours, theirs] = [ours, theirs].each_ref().map(Int::brief);
+                let cause = format!("the sides of the line differ: at n = {n}, one is {ours} and another is {theirs}");
+                return Err(Error::domain(cause).with_hint("give only the side that you mean"));
+            }
+        }
+        Ok(self.chosen)
     }
 }

@@ -33,6 +33,7 @@ use super::{Expansion, Sequence};
 use crate::error::quote;
 use crate::expr::{Formula, Notation};
 use crate::{Error, ErrorKind, Result, context, parallel};
+use claim::Sides;
 use doubt::Doubt;
 use token::Cursor;
 
@@ -265,8 +266,8 @@ impl Line {
         }
     }
 
-    /// The sequence, if the line gives it with no help from an entry.
-    pub fn sequence(self) -> Result<Sequence> {
+    /// The ways in which the line gives its sequence, if it needs no help from an entry.
+    fn sides(self) -> Result<Sides> {
         let Reading { mut claims, certainty, .. } = self.readings?.swap_remove(0);
         if let Some(doubt) = self.doubt {
             return Err(Error::syntax(format!("the line could mean two things: {doubt}"))
@@ -276,7 +277,8 @@ impl Line {
                 .with_hint("give the whole entry, whose terms decide"));
         }
         let is_closed = |claim: &Claim| matches!(claim, Claim::Terms(rule) if !rule.is_recursive);
-        claims.swap_remove(claims.iter().position(is_closed).unwrap_or(0)).sequence()
+        let chosen = claims.swap_remove(claims.iter().position(is_closed).unwrap_or(0)).sequence()?;
+        Ok(Sides { chosen, others: claims })
     }
 }
 
@@ -295,15 +297,15 @@ pub(super) fn sequence(text: &str, notation: Option<Notation>) -> Result<Sequenc
     let is_bare = |(place, _): (usize, &str)| {
         text.get(place..place + 7).is_some_and(is_id) && !text[place + 7..].starts_with('(')
     };
-    if let Some(Ok(sequence)) = text.match_indices('A').any(is_bare).then(|| line().sequence()) {
-        return Ok(sequence);
+    if let Some(Ok(sides)) = text.match_indices('A').any(is_bare).then(|| line().sides()) {
+        return sides.agreed();
     }
     match Formula::parse(text, notation) {
         Ok(formula) => Ok(formula.into()),
         Err(error) if matches!(error.kind(), ErrorKind::Syntax | ErrorKind::Domain) => match line() {
-            line if line.has_prose => line.sequence(),
+            line if line.has_prose => line.sides()?.agreed(),
             _ if error.settings().contains(&crate::Setting::Notation) => Err(error),
-            line => line.sequence().map_err(|_| error),
+            line => line.sides().map_err(|_| error)?.agreed(),
         },
         Err(error) => Err(error),
     }
