@@ -232,7 +232,7 @@ polhermite(n, x = 'x) = three_terms(n, x^0, 2*x, k -> [2*x, 2*k])
 pollaguerre(n, a = 0, x = 'x) = three_terms(n, x^0, 1 + a - x, k -> [2*k + 1 + a - x, k + a]/(k + 1))
 
 \\ (n, x = 'x): the Bernoulli polynomial, or its value at x
-bernpol(n, x = 'x) = subst(Pol(vector(n + 1, k, binomial(n, k - 1)*bernfrac(k - 1))), 'x, x)
+bernpol(n, x = 'x) = my(row = binomial(n)); subst(Pol(vector(n + 1, k, row[k]*bernfrac(k - 1))), 'x, x)
 
 \\ (n): the Euler number
 eulerfrac(n) = n!*polcoef(1/cosh('x + O('x^(n + 1))), n)

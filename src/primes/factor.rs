@@ -101,7 +101,9 @@ pub(crate) fn perfect_power(n: &Int) -> Result<(Int, u64)> {
     const SMALL: [u64; 11] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31];
     let (residue, mut multiple) = (n.floor_mod_u64(SMALL.iter().product()), 0);
     for prime in SMALL.into_iter().filter(|&prime| residue.is_multiple_of(prime)) {
-        multiple = gcd::of_words(multiple, n.clone().without_factor(&prime.into()).0);
+        let exponent =
+            if n.floor_mod_u64(prime * prime) == 0 { n.clone().without_factor(&prime.into()).0 } else { 1 };
+        multiple = gcd::of_words(multiple, exponent);
         if multiple == 1 {
             return Ok((n.clone(), 1));
         }

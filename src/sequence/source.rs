@@ -1,6 +1,7 @@
 //! Chooses how a sequence's terms are computed, and computes them one by one where nothing is quicker.
 
 use std::io;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
@@ -360,13 +361,18 @@ impl OneByOne {
     fn in_shares(&self, first: &Int, count: usize, length: usize) -> Vec<(Result<()>, Vec<Value>)> {
         let whole = Context::current();
         let parts: Vec<Context> = (0..count.div_ceil(length)).map(|_| whole.for_part()).collect();
-        parallel::map(true, 0..parts.len(), |index| {
+        // The shares start in order, so that each worker goes up through the indices and can resume its loops.
+        let next = AtomicUsize::new(0);
+        let mut shares = parallel::map(true, 0..parts.len(), |_| {
+            let index = next.fetch_add(1, Relaxed);
             let (mut terms, start) = (Vec::with_capacity(length), index * length);
             let outcome =
                 parts[index].run(|| self.compute(first, start..count.min(start + length), &mut terms));
             parts[index + 1..].iter().filter(|_| outcome.is_err()).for_each(Context::cancel);
-            (outcome, terms)
-        })
+            (index, (outcome, terms))
+        });
+        shares.sort_by_key(|&(index, _)| index);
+        shares.into_iter().map(|(_, share)| share).collect()
     }
 }
 

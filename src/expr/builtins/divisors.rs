@@ -40,9 +40,9 @@ pub(super) fn factor(arguments: &[Value]) -> Result<Value> {
         return Err(Error::domain("factor takes no bound or flag, since every factor is proved prime"));
     } else if let Some(n @ 1..) = arguments[0].word() {
         let all = factor_word(n as u64);
-        return matrix::build([all.len(), 2], |i, j| {
-            Ok(if j == 0 { all[i].0 as i64 } else { all[i].1.into() }.into())
-        });
+        let primes = Value::of_words(Shape::Column, all.iter().map(|&(prime, _)| prime as i64));
+        let exponents = Value::of_words(Shape::Column, all.iter().map(|&(_, exponent)| exponent.into()));
+        return matrix::shaped(Shape::Matrix, [primes, exponents]);
     }
     let (above, below) =
         arguments[0].as_exact_ratio().ok_or_else(|| arguments[0].expected("a rational that is no float"))?;
@@ -98,7 +98,7 @@ pub(super) fn list(arguments: &[Value]) -> Result<Value> {
                 .iter()
                 .map(|&(prime, exponent)| (prime as i64, exponent.into()))
                 .collect();
-            Value::vector(all(1, &factors, |x, y| x * y).into_iter().map(Value::from))?
+            Value::of_words(Shape::Vector, all(1, &factors, |x, y| x * y).into_iter())?
         }
         None => {
             let factors = factors(&arguments[0])?;
@@ -249,12 +249,26 @@ pub(super) fn is_power(arguments: &[Value]) -> Result<Value> {
     Ok(if exponent > 1 { exponent as i64 } else { 0 }.into())
 }
 
+/// It leaves the numbers that may be powers of large primes to [`prime_power`].
+pub(super) fn prime_power_word(n: i64) -> Option<i64> {
+    let of_prime = |prime: i64| {
+        let exponent = super::integer::valuation_word(n, prime)?;
+        Some(if prime.pow(exponent as u32) == n { exponent } else { 0 })
+    };
+    match n {
+        ..2 => Some(0),
+        _ if n % 2 == 0 => of_prime(2),
+        _ if n % 3 == 0 => of_prime(3),
+        ..0x1_0000_0000 => {
+            Some(if let [(_, exponent)] = factor_word(n as u64)[..] { exponent.into() } else { 0 })
+        }
+        _ => primes::is_prime_word(n).then_some(1),
+    }
+}
+
 pub(super) fn prime_power(n: &Int) -> Result<Int> {
     if *n < 2 {
         return Ok(Int::ZERO);
-    }
-    if n.to_i64().is_some_and(primes::is_prime_word) {
-        return Ok(1.into());
     }
     let (root, exponent) = primes::perfect_power(n)?;
     Ok(if primes::is_prime(&root)? { exponent } else { 0 }.into())

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 
 use super::magnitude::log10_factorial;
 use super::real::product;
+use crate::expr::value::Algebraic;
 use crate::expr::{Value, algebra};
 use crate::limits::MaxDigits;
 use crate::real::Real;
@@ -95,10 +96,17 @@ pub(super) fn binomials(n: &Value) -> Result<Value> {
 pub(super) fn binomial(x: &Value, k: &Value) -> Result<Value> {
     let k = k.to_int()?;
     if x.as_algebraic().is_some() && !k.is_negative() {
-        let falling = (0..u64::try_from(&k)?).try_fold(Value::from(1), |all, step| {
-            algebra::mul(&all, &algebra::sub(x, &Int::from(step).into())?)
-        })?;
-        return algebra::div(&falling, &factorial(&k)?.into());
+        // A rational function is brought to lowest terms only once.
+        let [above, below] = match x.as_algebraic() {
+            Some(Algebraic::Quotient([above, below])) if k > 0 => {
+                [above.clone().value()?, below.clone().value()?]
+            }
+            _ => [x.clone(), 1.into()],
+        };
+        let factor = |step: i64| algebra::sub(&above, &algebra::mul(&below, &step.into())?);
+        let count = i64::try_from(&k)?;
+        let falling = (0..count).try_fold(Value::from(1), |all, step| algebra::mul(&all, &factor(step)?))?;
+        return algebra::div(&falling, &algebra::mul(&algebra::pow(&below, count)?, &factorial(&k)?.into())?);
     }
     let is_float = x.is_float() && k > 0;
     Ok(Value::number(coefficient(&*x.real()?, k)?, is_float))

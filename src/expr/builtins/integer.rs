@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 
-use smallvec::SmallVec;
-
 use super::real::rational;
 use crate::expr::value::Shape;
 use crate::expr::{Value, algebra};
@@ -154,9 +152,12 @@ pub(super) fn digits(arguments: &[Value]) -> Result<Value> {
         return super::numeration::digits(&n.int()?.abs(), name);
     }
     if let Some((n, base)) = in_words(arguments) {
-        let mut digits = SmallVec::<[i64; 64]>::new();
-        each_digit(n, base, |digit| digits.push(digit));
-        return Value::vector(digits.iter().rev().map(|&digit| digit.into()));
+        let (mut digits, mut start) = ([0; 64], 64);
+        each_digit(n, base, |digit| {
+            start -= 1;
+            digits[start] = digit;
+        });
+        return Value::of_words(Shape::Vector, digits[start..].iter().copied());
     }
     let (base, n) = (base(arguments)?, arguments[0].int()?.abs());
     base.require_at_least(2, "the base")?;
@@ -165,7 +166,7 @@ pub(super) fn digits(arguments: &[Value]) -> Result<Value> {
         "a vector",
     )?;
     if base == 10 && !n.is_zero() {
-        return Value::vector(n.to_string().bytes().map(|digit| i64::from(digit - b'0').into()));
+        return Value::of_words(Shape::Vector, n.to_string().bytes().map(|digit| i64::from(digit - b'0')));
     }
     // powers[k] is the base to the power 2^k.
     let mut powers = vec![base];

@@ -4,6 +4,7 @@ use super::divisors::{self, factors};
 use super::optional;
 use crate::expr::Value;
 use crate::expr::algebra::residue;
+use crate::expr::value::Shape;
 use crate::int::Modulus;
 use crate::real::Real;
 use crate::{Error, Int, Result, primes};
@@ -33,7 +34,7 @@ pub(super) fn list(arguments: &[Value]) -> Result<Value> {
     };
     if let Some(primes) = high.to_u64().and_then(primes::listed_to) {
         let skipped = primes.partition_point(|&prime| low > i64::from(prime));
-        return Value::vector(primes[skipped..].iter().map(|&prime| i64::from(prime).into()));
+        return Value::of_words(Shape::Vector, primes[skipped..].iter().map(|&prime| prime.into()));
     }
     let (first, count) =
         (next(&low.clone().into())?, (&high - &low).approx() / (high.log10() * 2.4).max(1.0));

@@ -82,8 +82,8 @@ fn flag(arguments: &[Value], most: usize) -> Result<usize> {
 
 /// As [`sorted`], for values that are all words, on which the orders agree.
 fn sorted_words(values: &[Value], shape: Shape, flags: usize) -> Option<Result<Value>> {
-    let mut words: Vec<i64> = Vec::with_capacity(values.len());
-    values.iter().try_for_each(|value| value.word().map(|word| words.push(word)))?;
+    values.iter().all(|value| value.word().is_some()).then_some(())?;
+    let mut words: Vec<i64> = values.iter().map(|value| value.word().unwrap_or(0)).collect();
     words.sort_unstable();
     if flags & DISTINCT != 0 {
         words.dedup();
@@ -91,7 +91,7 @@ fn sorted_words(values: &[Value], shape: Shape, flags: usize) -> Option<Result<V
     if flags & REVERSED != 0 {
         words.reverse();
     }
-    Some(Elements::of(shape, words.into_iter().map(|word| Ok(word.into()))).map(Value::from))
+    Some(Value::of_words(shape, words.into_iter()))
 }
 
 pub(super) fn sort(arguments: &[Value]) -> Result<Value> {

@@ -9,7 +9,9 @@ use crate::expr::{Builtin, Value};
 use crate::{Error, Int, Result, context};
 
 fn words(x: &Value) -> Result<Vec<i64>> {
-    x.elements()?.iter().map(|element| element.short("an element")).collect()
+    let mut words = Vec::with_capacity(x.elements()?.len());
+    x.elements()?.iter().try_for_each(|element| element.short("an element").map(|word| words.push(word)))?;
+    Ok(words)
 }
 
 /// 1, 2, … up to `count`.
@@ -19,9 +21,7 @@ fn first_integers(count: usize) -> Result<Vec<i64>> {
 }
 
 fn positions(words: Option<Vec<i64>>) -> Result<Value> {
-    words.map_or(Ok(Value::ZERO), |words| {
-        shaped(Shape::Vecsmall, words.into_iter().map(|word| Ok(word.into())))
-    })
+    words.map_or(Ok(Value::ZERO), |words| Value::of_words(Shape::Vecsmall, words.into_iter()))
 }
 
 /// `forvec`: each element runs between its two bounds. With the flag 1 they do not fall, and with 2 they rise.

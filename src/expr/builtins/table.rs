@@ -159,7 +159,7 @@ builtins! {
     Core ["core"] "(n, flag): the squarefree d with n = d*f^2; with a flag, [d, f]" => OfValues(1, 2, divisors::core), word(|n| divisors::over_word(n, |p, e| Some(p.pow(e % 2)))), floats(Kept);
     IsSquarefree ["issquarefree"] "(n): whether no square divides n" => OfValues(1, 1, divisors::is_squarefree), word(|n| divisors::over_word(n, |_, e| Some((e == 1).into())));
     IsPower ["ispower"] "(x, k): whether x is a k-th power; without k, the greatest such k or 0" => OfValues(1, 2, divisors::is_power), may_omit();
-    IsPrimePower ["isprimepower"] "(n): the k with n = p^k for a prime p, or 0" => OfInt(divisors::prime_power);
+    IsPrimePower ["isprimepower"] "(n): the k with n = p^k for a prime p, or 0" => OfInt(divisors::prime_power), word(divisors::prime_power_word);
     Kronecker ["kronecker"] "(a, n): the Kronecker symbol" => OfInts(primes::kronecker), words(|a, n| (n > 0 && n % 2 == 1).then(|| jacobi_word(a.rem_euclid(n) as u64, n as u64).into()));
     Stirling ["stirling"] "(n, k, kind = 1): the signed Stirling number of the first kind, or that of the second" => OfValues(2, 3, combinatorics::stirling);
     NumbPart ["numbpart"] "(n): the number of partitions" => OfInt(combinatorics::partitions);

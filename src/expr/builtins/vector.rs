@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
+use smallvec::SmallVec;
+
 use super::Builtin;
 use crate::error::quote;
 use crate::expr::Value;
@@ -181,7 +183,7 @@ pub(super) fn least(values: &[Value]) -> Result<Value> {
 
 /// Of an integer and an equal float, PARI/GP's `min` takes the second.
 pub(super) fn last_least(values: &[Value]) -> Result<Value> {
-    least(&values.iter().rev().cloned().collect::<Vec<_>>())
+    least(&values.iter().rev().cloned().collect::<SmallVec<[_; 2]>>())
 }
 
 pub(super) fn greatest(values: &[Value]) -> Result<Value> {
@@ -237,6 +239,8 @@ pub(super) fn to_vector(arguments: &[Value]) -> Result<Value> {
         && let View::Expansion(_) = endless.view()?
     {
         return Ok(endless.clone());
+    } else if let (Some(values), 1) = (arguments[0].as_slice(), arguments.len()) {
+        return shaped(Shape::Vector, values);
     }
     resized(spread(&arguments[0], arguments.get(1))?, arguments.get(1))
 }

@@ -1,6 +1,6 @@
 //! What code reads, changes and prints, with all that it calls. Remembered values, threads and lowering rely on this.
 
-mod old_values;
+mod first_uses;
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;

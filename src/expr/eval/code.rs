@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::resume::Resumable;
 use crate::Error;
 use crate::catalogue::Entry;
 use crate::expr::builtins::{Builtin, Change};
@@ -165,6 +166,21 @@ pub(super) enum Instruction {
         vector: Register,
         value: Register,
     },
+    /// The start of the loop that has this place among [`Code::resumables`], and the end of its last round.
+    Resume(u32),
+    Keep(u32),
+    /// Goes to `done` with the value that a table has for `key`, if it has one.
+    Recall {
+        table: u32,
+        key: Register,
+        to: Register,
+        done: Label,
+    },
+    Record {
+        table: u32,
+        key: Register,
+        value: Register,
+    },
     /// Leaves a register with no value.
     Unset(Register),
     JumpIfSet {
@@ -308,6 +324,9 @@ pub(super) struct Code {
     /// The position of each label among the instructions.
     pub labels: Vec<usize>,
     pub formulas: Vec<WordFormula>,
+    pub resumables: Vec<Resumable>,
+    /// The number of tables for the values of expressions.
+    pub tables: u32,
     /// The remainders and sizes, the inner ones first. Each has the instructions of its operands and its own, and its register.
     pub sites: Vec<(NodeId, std::ops::Range<usize>, Register)>,
     /// The number of registers before the first frame.

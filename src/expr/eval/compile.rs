@@ -41,6 +41,8 @@ pub(super) struct Compiler<'a> {
     pub evaluated: FxHashMap<NodeId, Register>,
     /// The nodes that an enclosing loop does not change, and the registers that keep their values once they are computed.
     pub invariants: FxHashMap<NodeId, Register>,
+    /// The nodes whose values are kept in a table, with the registers of the one variable that each depends on.
+    pub tabulated: FxHashMap<NodeId, Register>,
     /// Whether the current code is the exact form of a formula in words.
     pub in_fallback: bool,
 
@@ -73,7 +75,7 @@ pub(super) fn compile(
             routine_of: own.map(|own| (own, 0)).into_iter().chain(others().zip(1..)).collect(),
             ..Code::default()
         };
-        let (changes, loops, scopes, replacements, evaluated, invariants) = Default::default();
+        let (changes, loops, scopes, replacements, evaluated, invariants, tabulated) = Default::default();
         let mut compiler = Compiler {
             tree,
             effects,
@@ -90,6 +92,7 @@ pub(super) fn compile(
             is_repeated: tree[function].inputs() > 0 || own.is_none(),
             evaluated,
             invariants,
+            tabulated,
             in_fallback: false,
             expression: None,
         };
@@ -110,7 +113,7 @@ pub(super) fn compile(
 impl Compiler<'_> {
     fn routine(&mut self, function: FunctionId, root: NodeId, results: Option<Vec<(Register, usize)>>) {
         self.changes.clear();
-
+        self.tabulated.clear();
         self.constants.variables.clear();
         for node in self.tree.descendants(root) {
             if let Some((Variable::Local(local), _)) = self.tree[node].kind.write() {
@@ -271,6 +274,9 @@ impl Compiler<'_> {
             Constant::Known(_) => self.move_value(node, to),
             Constant::Long if self.is_repeated => self.move_value(node, to),
             _ if is_at_hand => self.move_value(node, to),
+            Constant::Varies if self.tabulated.contains_key(&node) => {
+                self.with_result(to, node, |this, to| this.look_up(node, this.tabulated[&node], to))
+            }
             Constant::Long | Constant::Varies => self.with_invariants(node, |this| this.compute(node, to)),
         }
         (self.in_use, self.expression) = (in_use, expression);

@@ -7,7 +7,7 @@ use crate::expr::Value;
 use crate::expr::automatic::upper_bounds;
 use crate::expr::builtins::Builtin;
 use crate::expr::effects::Effects;
-use crate::expr::tree::{Fold, Kind, NodeId, Variable};
+use crate::expr::tree::{Fold, Kind, NodeId};
 
 /// A sum of more terms than this is offered to an automaton. One whose terms have loops is offered sooner.
 const LONG_SUM: u32 = 200_000;
@@ -273,9 +273,7 @@ impl Compiler<'_> {
         let [top, next, exit, done] = [(); 4].map(|()| self.label());
         self.copy(counter, from, node);
 
-        let saved = end
-            .filter(|_| self.is_resumable(fold, variable, body))
-            .map(|end| self.resume(fold, [from, end, counter, total], node));
+        let resumable = end.and_then(|end| self.resume(node, [counter, end, total]));
         if let Some(end) = end.filter(|_| fold == Fold::Sum) {
             let terms = if self.effects.summary(body).is_unbounded { LONG_NESTED_SUM } else { LONG_SUM };
             self.exact(Exact::LongSum { counter, end, total, terms, done }, node);
@@ -311,10 +309,8 @@ impl Compiler<'_> {
             self.emit(Instruction::Add { to: search_end, x: counter, y: never }, node);
             self.jump(top, node);
         }
+        resumable.into_iter().for_each(|number| self.emit(Instruction::Keep(number), node));
         self.place(exit);
-        if let Some(saved) = saved {
-            saved.into_iter().zip([from, counter, total]).for_each(|(to, from)| self.copy(to, from, node));
-        }
         self.place(done);
         self.finish(if fold == Fold::Least { counter } else { total }, to, node);
     }
@@ -338,37 +334,6 @@ impl Compiler<'_> {
         self.place(rising);
         self.jump_if(counter, Orders::GREATER, end, exit, node);
         self.place(inside);
-    }
-
-    /// Whether a sum or a product depends on its two ends alone.
-    fn is_resumable(&self, fold: Fold, variable: usize, body: NodeId) -> bool {
-        let (summary, own) = (self.effects.summary(body), Variable::Local(variable));
-        let is_fixed = |&read: &Variable| read == own || self.constants.variable(read).is_some();
-        let is_wanted = self.in_words && self.is_repeated && matches!(fold, Fold::Sum | Fold::Product);
-        is_wanted
-            && summary.is_quiet()
-            && self.effects.is_pure(&summary)
-            && summary.reads.iter().all(is_fixed)
-    }
-
-    /// Goes on from the last evaluation of this sum, if that had the same start and did not pass this end. So a table
-    /// of partial sums takes linear time. Returns the registers that keep the start, the counter and the total.
-    fn resume(
-        &mut self,
-        fold: Fold,
-        [from, end, counter, total]: [Register; 4],
-        node: NodeId,
-    ) -> [Register; 3] {
-        let saved = [self.fixed(0), self.fixed(0), self.fixed(fold == Fold::Product)];
-        let (afresh, last, one) = (self.label(), self.temporary(), self.fixed(1));
-        self.jump_if(saved[0], Orders::EQUAL.opposite(), from, afresh, node);
-        self.emit(Instruction::Sub { to: last, x: saved[1], y: one }, node);
-        self.jump_if(last, Orders::GREATER, end, afresh, node);
-        self.copy(counter, saved[1], node);
-        self.copy(total, saved[2], node);
-        self.place(afresh);
-        self.code.keeps_work = true;
-        saved
     }
 
     /// A loop over the elements of a vector that pass a filter.

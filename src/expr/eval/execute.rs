@@ -1,61 +1,20 @@
-//! The machine's loop, which runs the instructions on words itself.
+//! The machine's general loop: calls, and the instructions that the [`quick`] one leaves to it.
 
 use std::io::Write;
 
 use super::code::{Code, Instruction, Label, List, Register};
 use super::in_words::MOST_INPUTS;
 use super::machine::{Frame, Machine, Position};
+use super::quick;
 use crate::expr::Value;
 use crate::expr::builtins::Builtin;
 use crate::expr::tree::Tree;
-use crate::expr::value::Shape;
 use crate::{Error, Result, context};
 
 /// How many jumps and calls there are between two looks at the context.
 const STEPS: u32 = 1 << 16;
 
-/// The element at an `index` from 1, if there is one.
-#[inline(always)]
-fn element(vector: &Value, index: Option<i64>) -> Option<&Value> {
-    vector.as_slice()?.get(usize::try_from(index?.wrapping_sub(1)).ok()?)
-}
-
 impl Machine {
-    /// Puts `quick` into `to`, or else the exact value of `builtin` on the `operands`.
-    #[inline(always)]
-    fn finish<const N: usize>(
-        &mut self,
-        tree: &Tree,
-        at: Position,
-        quick: Option<i64>,
-        builtin: Builtin,
-        to: Register,
-        operands: [Register; N],
-    ) -> Result<()> {
-        match quick {
-            Some(word) => self.set_word(to.at(at.base), word),
-            None => self.apply(tree, at, builtin, to, &operands)?,
-        }
-        Ok(())
-    }
-
-    /// As [`Self::finish`], for a `part` of the first operand.
-    #[inline(always)]
-    fn finish_with<const N: usize>(
-        &mut self,
-        tree: &Tree,
-        at: Position,
-        part: Option<Value>,
-        builtin: Builtin,
-        to: Register,
-        operands: [Register; N],
-    ) -> Result<()> {
-        let Some(part) = part else { return self.apply(tree, at, builtin, to, &operands) };
-        self.release(&operands[..1], at.base);
-        self.put(to.at(at.base), part);
-        Ok(())
-    }
-
     /// Runs until the outermost call returns. After an error, `failed` is just past the instruction at fault.
     pub(super) fn run(
         &mut self,
@@ -100,56 +59,24 @@ impl Machine {
             }};
         }
         loop {
+            quick::run(code, &mut self.registers, &self.tables, &mut at, &mut steps_left);
             let (instruction, base) = (&code.instructions[at.next], at.base);
             at.next += 1;
             match *instruction {
-                Instruction::Move { to, from } => match self.word(from, base) {
-                    Some(word) => self.set_word(to.at(base), word),
-                    None => self.registers[to.at(base)] = attempt!(self.read(from, base)),
-                },
-                Instruction::Add { to, x, y } => {
-                    let quick = self.words(x, y, base).and_then(|(x, y)| x.checked_add(y));
-                    attempt!(self.finish(tree, at, quick, Builtin::Add, to, [x, y]));
+                Instruction::Move { to, from } => {
+                    self.registers[to.at(base)] = attempt!(self.read(from, base))
                 }
-                Instruction::Sub { to, x, y } => {
-                    let quick = self.words(x, y, base).and_then(|(x, y)| x.checked_sub(y));
-                    attempt!(self.finish(tree, at, quick, Builtin::Sub, to, [x, y]));
+                Instruction::Add { to, x, y } => attempt!(self.apply(tree, at, Builtin::Add, to, &[x, y])),
+                Instruction::Sub { to, x, y } => attempt!(self.apply(tree, at, Builtin::Sub, to, &[x, y])),
+                Instruction::Mul { to, x, y } => attempt!(self.apply(tree, at, Builtin::Mul, to, &[x, y])),
+                Instruction::Unary { builtin, to, x, .. } | Instruction::Length { builtin, to, x } => {
+                    attempt!(self.apply(tree, at, builtin, to, &[x]))
                 }
-                Instruction::Mul { to, x, y } => {
-                    let quick = self.words(x, y, base).and_then(|(x, y)| x.checked_mul(y));
-                    attempt!(self.finish(tree, at, quick, Builtin::Mul, to, [x, y]));
+                Instruction::Binary { builtin, to, x, y, .. } | Instruction::Index { builtin, to, x, y } => {
+                    attempt!(self.apply(tree, at, builtin, to, &[x, y]))
                 }
-                Instruction::Unary { builtin, quick, to, x } => {
-                    attempt!(self.finish(tree, at, self.word(x, base).and_then(quick), builtin, to, [x]));
-                }
-                Instruction::Binary { builtin, quick, to, x, y } => {
-                    let quick = self.words(x, y, base).and_then(|(x, y)| quick(x, y));
-                    attempt!(self.finish(tree, at, quick, builtin, to, [x, y]));
-                }
-                Instruction::Index { builtin, to, x, y } => {
-                    let vector = &self.registers[x.at(base)];
-                    let element = element(vector, self.word(y, base))
-                        .filter(|_| builtin == Builtin::Part || vector.shape() != Shape::Matrix);
-                    attempt!(self.finish_with(tree, at, element.cloned(), builtin, to, [x, y]));
-                }
-                Instruction::Cell { to, operands: [x, i, j] } => {
-                    let (matrix, row) = (&self.registers[x.at(base)], &self.registers[i.at(base)]);
-                    let column =
-                        element(matrix, self.word(j, base)).filter(|_| matrix.shape() == Shape::Matrix);
-                    let part = column.and_then(|column| {
-                        if row.is_omitted() { Some(column) } else { element(column, row.word()) }
-                    });
-                    attempt!(self.finish_with(tree, at, part.cloned(), Builtin::Cell, to, [x, i, j]));
-                }
-                Instruction::Length { builtin, to, x } => {
-                    let whole = &self.registers[x.at(base)];
-                    let counted = if builtin == Builtin::Length {
-                        Some(whole)
-                    } else {
-                        element(whole, Some(1)).filter(|_| whole.shape() == Shape::Matrix)
-                    };
-                    let length = counted.and_then(Value::as_slice).map(|all| Value::from(all.len() as i64));
-                    attempt!(self.finish_with(tree, at, length, builtin, to, [x]));
+                Instruction::Cell { to, ref operands } => {
+                    attempt!(self.apply(tree, at, Builtin::Cell, to, operands))
                 }
                 Instruction::Apply { builtin, to, arguments } => {
                     attempt!(self.apply(tree, at, builtin, to, &code.lists[arguments.range()]))
@@ -166,11 +93,14 @@ impl Machine {
                     );
                 }
                 Instruction::Unset(register) => self.registers[register.at(base)] = Value::UNSET,
-                Instruction::JumpIfSet { register, target } => {
-                    if self.registers[register.at(base)].is_set() {
-                        at.next = place(target);
-                    }
+                Instruction::JumpIfSet { .. } | Instruction::Recall { .. } => {
+                    unreachable!("the quick loop runs them")
                 }
+                Instruction::Record { table, key, value } => {
+                    self.tables.insert(table, &self.registers[key.at(base)], &self.registers[value.at(base)])
+                }
+                Instruction::Resume(number) => self.resume(number as usize, base),
+                Instruction::Keep(number) => self.keep(number as usize, base),
                 Instruction::Words { formula, to, inputs, done } => {
                     if let Some(word) = self.in_words(code, formula, inputs, base) {
                         self.set_word(to.at(base), word);
@@ -179,23 +109,12 @@ impl Machine {
                 }
                 Instruction::Jump(target) => go_to!(place(target)),
                 Instruction::Branch { orders, x, y, target } => {
-                    let holds = match self.words(x, y, base) {
-                        Some((x, y)) => orders.accepts(x.cmp(&y)),
-                        None => attempt!(self.compare(orders, x, y, base)),
-                    };
-                    if holds {
+                    if attempt!(self.compare(orders, x, y, base)) {
                         go_to!(place(target));
                     }
                 }
                 Instruction::Step { counter, end, target } => {
-                    let goes_on = match self.words(counter, end, base) {
-                        Some((count, end)) if count < i64::MAX => {
-                            self.set_word(counter.at(base), count + 1);
-                            count < end
-                        }
-                        _ => attempt!(self.step(counter, end, base)),
-                    };
-                    if goes_on {
+                    if attempt!(self.step(counter, end, base)) {
                         go_to!(place(target));
                     }
                 }

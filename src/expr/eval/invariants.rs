@@ -1,6 +1,7 @@
 //! Computes what a loop does not change only once in each run of the loop.
 //!
-//! The value is computed where it is first needed, so a branch that is not taken costs nothing and raises no error.
+//! The value is computed where it is first needed, so a branch that is not taken costs nothing and raises no error. What
+//! depends on the loop's variable alone is [`tabulated`](super::tabulated).
 
 use rustc_hash::FxHashSet;
 
@@ -8,10 +9,10 @@ use super::code::{Instruction, Register};
 use super::compile::Compiler;
 use super::constant::Constant;
 use crate::expr::builtins::Builtin;
-use crate::expr::tree::{Kind, NodeId, Variable};
+use crate::expr::tree::{Fold, Kind, NodeId, Variable};
 
 /// Each loop is searched whole, so loops that lie deeper than this are left as they are.
-const DEEPEST: usize = 8;
+pub(super) const DEEPEST: usize = 8;
 
 impl Compiler<'_> {
     /// Calls `compile` for `node`. If that is a loop, each of its invariants has a register meanwhile.
@@ -39,14 +40,26 @@ impl Compiler<'_> {
         register
     }
 
-    /// The largest expressions in the repeated parts of a loop that read nothing which it changes.
+    /// The largest expressions in the repeated parts of a loop that read nothing which it changes. It marks those for tables.
     fn invariants_of(&mut self, root: NodeId) -> Vec<NodeId> {
         let (tree, mut found) = (self.tree, Vec::new());
-        let mut waiting = match tree[root].kind {
-            Kind::Count { body, .. } => vec![body],
-            Kind::Each { filter, body, .. } => filter.into_iter().chain([body]).collect(),
-            Kind::While { condition, body } | Kind::Until { condition, body } => vec![condition, body],
+        let (mut waiting, own) = match tree[root].kind {
+            Kind::Count { variable, body, .. } => (vec![body], Some(variable)),
+            Kind::Each { variable, filter, body, .. } => {
+                (filter.into_iter().chain([body]).collect(), Some(variable))
+            }
+            Kind::While { condition, body } | Kind::Until { condition, body } => {
+                (vec![condition, body], None)
+            }
             _ => return found,
+        };
+        let key = own.filter(|own| self.is_repeated && !self.changes.contains_key(own)).map(Variable::Local);
+        // A sum of such terms from a fixed start is resumed instead.
+        let resumed = match tree[root].kind {
+            Kind::Count { fold: Fold::Sum | Fold::Product, from, body, step: None, .. } => {
+                self.effects.summary(from).reads.is_empty().then_some(body)
+            }
+            _ => None,
         };
         let mut changed: FxHashSet<Variable> = self.effects.summary(root).written().collect();
         for node in tree.descendants(root) {
@@ -65,12 +78,23 @@ impl Compiler<'_> {
             if self.invariants.contains_key(&node) || matches!(tree[node].kind, Kind::Quantifier { .. }) {
                 continue;
             }
-            let summary = self.is_worth_keeping(node).then(|| self.effects.summary(node));
-            match summary.filter(|summary| {
-                summary.is_quiet() && summary.reads.iter().all(|read| !changed.contains(read))
-            }) {
-                Some(_) => found.extend(matches!(self.constants.of(node), Constant::Varies).then_some(node)),
-                None => waiting.extend(tree[node].kind.children()),
+            let summary = self
+                .is_worth_keeping(node)
+                .then(|| self.effects.summary(node))
+                .filter(|summary| summary.is_quiet());
+            let reads_only = |is_allowed: &dyn Fn(Variable) -> bool| {
+                summary.as_ref().is_some_and(|own| own.reads.iter().all(|&read| is_allowed(read)))
+            };
+            if reads_only(&|read| !changed.contains(&read)) {
+                found.extend(matches!(self.constants.of(node), Constant::Varies).then_some(node));
+            } else if let Some(key) =
+                key.filter(|&key| reads_only(&|read| read == key || self.constants.variable(read).is_some()))
+            {
+                if resumed != Some(node) && self.is_costly(node) {
+                    self.tabulated.insert(node, Self::register(key));
+                }
+            } else {
+                waiting.extend(tree[node].kind.children());
             }
         }
         found

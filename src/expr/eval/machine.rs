@@ -7,12 +7,13 @@ use super::code::{Code, Register};
 use super::compile::compile;
 use super::jump::Jumps;
 use super::memo::Memo;
+use super::resume::Checkpoint;
+use super::tabulated::Tables;
 use super::{Route, Scope};
 use crate::catalogue::{Entry, Walker};
 use crate::expr::Value;
 use crate::expr::automatic::Automata;
 use crate::expr::tree::{FunctionId, NodeId, Tree};
-use crate::expr::value::Repr;
 use crate::expr::words::Columns;
 use crate::{Result, Setting, context};
 
@@ -31,6 +32,9 @@ pub(crate) struct Machine {
     /// One for each routine.
     pub(super) memos: Vec<Memo>,
     pub(super) jumps: Jumps,
+    /// One for each loop that may be resumed.
+    pub(super) checkpoints: Vec<Checkpoint>,
+    pub(super) tables: Tables,
     /// A call whose value is sure to have more digits than this fails before that is computed.
     pub max_value_digits: Option<u64>,
     pub(super) automata: Automata,
@@ -101,6 +105,8 @@ impl Machine {
         jumps.definitions = code.routines.iter().map(|routine| (!routine.may_jump).then_some(None)).collect();
         let (frames, keys, saved, automata, walkers, surveyed, text, columns) = Default::default();
         Self {
+            checkpoints: code.resumables.iter().map(|_| Checkpoint::default()).collect(),
+            tables: Tables::new(code.tables),
             code,
             registers,
             frames,
@@ -271,16 +277,8 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(super) fn words(&self, x: Register, y: Register, base: usize) -> Option<(i64, i64)> {
-        Some((self.word(x, base)?, self.word(y, base)?))
-    }
-
-    #[inline(always)]
     pub(super) fn set_word(&mut self, place: usize, word: i64) {
-        match &mut self.registers[place] {
-            Value(Repr::Word(old)) => *old = word,
-            other => replace(other, word),
-        }
+        self.registers[place].set_word(word);
     }
 
     #[inline(always)]
@@ -316,11 +314,6 @@ impl Machine {
         let name = tree[self.code.routines[routine].function].title();
         context::check_memory(self.remembered_bytes(), &format!("the remembered values of {name}"))
     }
-}
-
-#[inline(never)]
-fn replace(register: &mut Value, word: i64) {
-    *register = word.into();
 }
 
 impl std::fmt::Debug for Machine {

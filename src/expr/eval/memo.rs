@@ -87,7 +87,7 @@ impl Table {
     }
 
     fn number_of_last(&self, position: usize, argument: &Value) -> Option<i64> {
-        self.last.get(position).filter(|(last, _)| last.is_same_vector(argument)).map(|&(_, number)| number)
+        self.last.get(position).filter(|(last, _)| last.is_same(argument)).map(|&(_, number)| number)
     }
 
     /// Returns how much more memory the table takes.

@@ -14,7 +14,10 @@ mod invariants;
 mod jump;
 mod machine;
 mod memo;
+mod quick;
+mod resume;
 mod survey;
+mod tabulated;
 mod variables;
 
 use std::io::{self, Write};

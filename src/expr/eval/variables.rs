@@ -23,7 +23,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn replacements_of(&self, variable: Variable) -> Option<Register> {
+    pub fn replacements_of(&self, variable: Variable) -> Option<Register> {
         if let Variable::Global(global) = variable { self.replacements.get(&global).copied() } else { None }
     }
 

@@ -40,7 +40,7 @@ impl Key {
                 ),
             },
             Repr::Omitted => Self::Omitted,
-            Repr::Infinity(is_positive) => Self::Infinity(*is_positive),
+            Repr::Infinity(sign) => Self::Infinity(*sign > 0),
             Repr::Unset | Repr::Expansion(_) | Repr::Map(_) | Repr::Lacking(_) => return None,
             Repr::Vector(elements) => Self::Vector(elements.shape, all(elements.values())?),
             Repr::Text(text) => Self::Text(text.to_string()),

@@ -39,6 +39,7 @@ impl Clone for Value {
     }
 }
 
+/// Each case holds one whole word or nothing, so that the compiler moves a value in two registers.
 #[derive(Clone, Debug)]
 pub(super) enum Repr {
     Word(i64),
@@ -54,8 +55,8 @@ pub(super) enum Repr {
     Function(Arc<Closure>),
     Algebraic(Arc<Measured>),
     Map(Arc<Map>),
-    /// It is `oo` if this is true, and else `-oo`.
-    Infinity(bool),
+    /// `oo` or `-oo`, by its sign.
+    Infinity(i64),
     /// A part of a result that is not computed. Any use of it is an error with this message.
     Lacking(&'static &'static str),
 }
@@ -88,12 +89,23 @@ impl Value {
         Self::try_vector(values.into_iter().map(Ok))
     }
 
+    /// A vector or a column of words.
+    #[inline]
+    pub(super) fn of_words(shape: Shape, words: impl ExactSizeIterator<Item = i64>) -> Result<Self> {
+        let bytes = words.len() as u64 * Self::BYTES;
+        if bytes >= 1 << 12 {
+            context::check_memory(bytes, "a vector")?;
+        }
+        Ok(Elements { values: words.map(Self::from).collect(), shape, may_be_floor: false, bytes, depth: 0 }
+            .into())
+    }
+
     pub(super) fn try_vector(values: impl IntoIterator<Item = Result<Self>>) -> Result<Self> {
         Elements::of(Shape::Vector, values).map(Self::from)
     }
 
     pub(super) fn infinity(is_positive: bool) -> Self {
-        Self(Repr::Infinity(is_positive))
+        Self(Repr::Infinity(if is_positive { 1 } else { -1 }))
     }
 
     pub(super) fn lacking(message: &'static &'static str) -> Self {
@@ -110,7 +122,7 @@ impl Value {
             Repr::Function(_) => View::Function,
             Repr::Algebraic(measured) => View::Algebraic(&measured.algebraic),
             Repr::Map(map) => View::Map(map),
-            Repr::Infinity(is_positive) => View::Infinity(*is_positive),
+            Repr::Infinity(sign) => View::Infinity(*sign > 0),
             Repr::Lacking(message) => return Err(Error::domain(**message)),
             Repr::Unset => return Err(unset()),
             Repr::Omitted => return Err(Error::syntax("an argument is left out")),
@@ -120,6 +132,17 @@ impl Value {
     #[inline(always)]
     pub(crate) fn word(&self) -> Option<i64> {
         if let Repr::Word(word) = self.0 { Some(word) } else { None }
+    }
+
+    /// Becomes a word. One that is a word already has nothing to drop.
+    #[inline(always)]
+    pub(super) fn set_word(&mut self, word: i64) {
+        #[cold]
+        #[inline(never)]
+        fn replace(value: &mut Value, word: i64) {
+            *value = word.into();
+        }
+        if let Repr::Word(old) = &mut self.0 { *old = word } else { replace(self, word) }
     }
 
     #[inline]
@@ -137,9 +160,18 @@ impl Value {
         if let Repr::Vector(elements) = &self.0 { Some(&elements.values) } else { None }
     }
 
-    /// Whether both are one vector in memory.
-    pub(super) fn is_same_vector(&self, other: &Self) -> bool {
-        matches!((&self.0, &other.0), (Repr::Vector(x), Repr::Vector(y)) if Arc::ptr_eq(x, y))
+    /// Whether both are one word, or one value in memory. No program can then tell them apart.
+    #[inline]
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        match (&self.0, &other.0) {
+            (Repr::Word(x), Repr::Word(y)) => x == y,
+            (Repr::Number(x), Repr::Number(y)) => Arc::ptr_eq(x, y),
+            (Repr::Vector(x), Repr::Vector(y)) => Arc::ptr_eq(x, y),
+            (Repr::Function(x), Repr::Function(y)) => Arc::ptr_eq(x, y),
+            (Repr::Algebraic(x), Repr::Algebraic(y)) => Arc::ptr_eq(x, y),
+            (Repr::Map(x), Repr::Map(y)) => Arc::ptr_eq(x, y),
+            _ => !self.is_set() && !other.is_set(),
+        }
     }
 
     /// The rows, if this is a matrix.
@@ -286,6 +318,7 @@ pub(super) fn unset() -> Error {
 }
 
 impl From<Elements> for Value {
+    #[inline]
     fn from(elements: Elements) -> Self {
         Self(Repr::Vector(Arc::new(elements)))
     }

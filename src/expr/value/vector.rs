@@ -6,6 +6,9 @@ use crate::{Error, Result, context};
 /// How deep values may lie inside each other. Printing, comparing and dropping them recurse.
 const MAX_DEPTH: u32 = 200;
 
+/// Room for up to this many elements is made without a look at the limit on memory.
+const SHORT: usize = 1000;
+
 /// The limit on memory is looked up each time that this many more bytes are held, as a power of two.
 const STEP: u32 = 12;
 
@@ -47,9 +50,13 @@ impl Elements {
         Self { shape, ..Self::default() }
     }
 
+    #[inline]
     pub fn of(shape: Shape, values: impl IntoIterator<Item = Result<Value>>) -> Result<Self> {
         let (values, mut elements) = (values.into_iter(), Self::new(shape));
-        elements.reserve(values.size_hint().0 as u64)?;
+        match values.size_hint().0 {
+            count @ ..=SHORT => elements.values = Vec::with_capacity(count),
+            count => elements.reserve(count as u64)?,
+        }
         for value in values {
             elements.push(value?)?;
         }
@@ -72,7 +79,7 @@ impl Elements {
     /// Makes room for `count` more elements, unless they cannot fit the limit on memory.
     #[inline]
     pub fn reserve(&mut self, count: u64) -> Result<()> {
-        if count > 1000 {
+        if count > SHORT as u64 {
             context::check_memory(self.bytes.saturating_add(count.saturating_mul(Value::BYTES)), "a vector")?;
         }
         let reserved = self.values.try_reserve_exact(usize::try_from(count).unwrap_or(usize::MAX));

@@ -90,14 +90,22 @@ unsafe impl GlobalAlloc for Hook {
             // SAFETY: `alloc` had the system make each short block with the layout of its size.
             return unsafe { size.give_back(block) };
         }
-        #[cfg(target_os = "linux")]
-        if let Some(region) = Region::holding(block, layout) {
-            return region.free(block, layout.size());
-        }
-        budget::give_back(layout.size());
-        // SAFETY: as above.
-        unsafe { System.dealloc(block, layout) }
+        // SAFETY: the caller's promises are the same.
+        unsafe { free_long(block, layout) }
     }
+}
+
+/// # Safety
+/// As for [`GlobalAlloc::dealloc`], for a block that is no spare.
+#[inline(never)]
+unsafe fn free_long(block: *mut u8, layout: Layout) {
+    #[cfg(target_os = "linux")]
+    if let Some(region) = Region::holding(block, layout) {
+        return region.free(block, layout.size());
+    }
+    budget::give_back(layout.size());
+    // SAFETY: the block is the system's, and the caller's promises are the ones that it asks for.
+    unsafe { System.dealloc(block, layout) }
 }
 
 #[inline(never)]
