@@ -32,9 +32,5 @@ def measure(command: list[str], stdin: str = "", runs: int = 3) -> Run:
     return min(once() for _ in range(runs))
 
 
-def row(job: str, ours: Run, theirs: Run, goal: str) -> str:
-    return f"| {job} | {1000 * ours.seconds:.0f} ms | {1000 * theirs.seconds:.0f} ms | {goal} |"
-
-
-def verdict(is_met: bool) -> str:
-    return "met" if is_met else "MISSED"
+def row(job: str, ours: Run, theirs: Run) -> str:
+    return f"| {job} | {1000 * ours.seconds:.0f} ms | {1000 * theirs.seconds:.0f} ms |"

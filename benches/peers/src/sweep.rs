@@ -46,10 +46,9 @@ fn curves() -> Vec<Curve> {
 
 /// Powers of ten, and just past each power of two of our limbs, where a transform has most padding.
 fn sizes() -> Vec<usize> {
-    let most = if cfg!(feature = "gmp") { 10_000_000 } else { 100_000_000 };
     let tens = (1..=8).map(|exponent| 10usize.pow(exponent));
     let mut sizes: Vec<_> =
-        tens.chain((0..22).map(|bits| (19 << bits) + 1)).filter(|&size| size <= most).collect();
+        tens.chain((0..22).map(|bits| (19 << bits) + 1)).filter(|&size| size <= 100_000_000).collect();
     sizes.sort_unstable();
     sizes
 }
