@@ -234,7 +234,10 @@ impl Context {
                 SETTINGS.set(self.0.take());
             }
         }
-        let _restore = Restore(SETTINGS.replace(Some(self.settings.clone())));
+        // Threads that share a job would wait for each other over the count of references.
+        let is_current =
+            SETTINGS.with_borrow(|own| own.as_ref().is_some_and(|own| Arc::ptr_eq(own, &self.settings)));
+        let _restore = (!is_current).then(|| Restore(SETTINGS.replace(Some(self.settings.clone()))));
         with_max_digits(self.max_digits, work)
     }
 

@@ -18,7 +18,7 @@
 //! # Features
 //!
 //! - `cli`, on by default, builds the `zeckon` program. Turn it off for the library alone.
-//! - `gmp` holds short numbers in GMP instead of num-bigint, and adds conversions for `rug::Integer`.
+//! - `gmp` adds conversions for `rug::Integer`.
 //!   Answers are the same. It needs m4 and a C compiler, and links code under the LGPL.
 
 mod automata;

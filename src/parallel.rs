@@ -3,6 +3,8 @@
 //! Nothing here checks for cancellation: a long job calls [`check`](crate::context::check) itself. A recursion
 //! checks before each large [`join`], because the second half runs even after the first has been stopped.
 
+use std::fmt;
+
 use rayon::prelude::*;
 
 use crate::{Context, Error, Result};
@@ -108,4 +110,27 @@ pub(crate) fn with_stack<T: Send>(depth: usize, work: impl FnOnce() -> Result<T>
             thread.map_err(|_| Error::limit("there is not enough memory for so long an expression"))?;
         thread.join().unwrap_or_else(|payload| std::panic::resume_unwind(payload))
     })
+}
+
+/// Writes the `text` of each of the `blocks`, in order. If the work is `large`, the pool makes the next few meanwhile.
+pub(crate) fn write_blocks<I: Send>(
+    large: bool,
+    mut blocks: impl Iterator<Item = I>,
+    text: impl Fn(I) -> Vec<u8> + Sync,
+    mut write: impl FnMut(&str) -> fmt::Result,
+) -> fmt::Result {
+    let mut ready: Vec<Result<String, _>> = Vec::new();
+    loop {
+        let next: Vec<I> = blocks.by_ref().take(if large { 8 } else { 1 }).collect();
+        if next.is_empty() && ready.is_empty() {
+            return Ok(());
+        }
+        let (written, made) = overlap(
+            large,
+            || ready.drain(..).try_for_each(|text| write(&text.map_err(|_| fmt::Error)?)),
+            || map(large, next, |block| String::from_utf8(text(block))),
+        );
+        written?;
+        ready = made;
+    }
 }

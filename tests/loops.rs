@@ -75,8 +75,10 @@ fn loops_give_what_plain_evaluation_gives() {
 
 #[test]
 fn a_shared_table_ends_at_its_first_error() {
-    let sequence: Sequence = "a(n) = sum(k = 1, 3000, (n*k)%7)*0 + n\\(n != 700) + while(n > 700, )".parse().unwrap();
-    let terms: Vec<_> = sequence.terms(1.into()).take(2000).map(|term| term.map_err(|error| error.kind())).collect();
+    let sequence: Sequence =
+        "a(n) = sum(k = 1, 3000, (n*k)%7)*0 + n\\(n != 700) + while(n > 700, )".parse().unwrap();
+    let terms: Vec<_> =
+        sequence.terms(1.into()).take(2000).map(|term| term.map_err(|error| error.kind())).collect();
     let expected: Vec<_> = (1..700).map(|n| Ok(Int::from(n))).chain([Err(ErrorKind::Domain)]).collect();
     assert_eq!(terms, expected);
 }

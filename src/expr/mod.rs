@@ -37,8 +37,8 @@ pub(crate) use value::Closure;
 pub use value::Value;
 pub(crate) use words::{BLOCK, Columns, WordFormula};
 
-use crate::int::leading_digits;
 use crate::real::Real;
+use crate::text::leading_digits;
 use crate::{Error, Int, Result, context, text};
 use resolve::Resolver;
 use syntax::Syntax;

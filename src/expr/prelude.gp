@@ -83,7 +83,7 @@ ispolygonal(n, s) = {
 }
 
 ispolygonal_pointer(n, s) = {
-if(!ispolygonal(n, s), [0], n == 0, [1, 0], [1, (sqrtint(8*(s - 2)*n + (s - 4)^2) + s - 4)/(2*s - 4)])
+  if(!ispolygonal(n, s), [0], n == 0, [1, 0], [1, (sqrtint(8*(s - 2)*n + (s - 4)^2) + s - 4)/(2*s - 4)])
 }
 
 \\ (n): whether n is the discriminant of a quadratic field, or 1

@@ -27,7 +27,6 @@ pub(crate) use ops::balanced_fold;
 pub(crate) use product_sum::ProductSum;
 pub(crate) use residues::{Residues, Words, with_residues};
 
-pub(crate) use text::leading_digits;
 #[cfg(feature = "serde")]
 pub(crate) use traits::deserialize_number;
 

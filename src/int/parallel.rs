@@ -6,7 +6,7 @@ use std::panic;
 
 use crate::context::{self, Stopped};
 use crate::parallel;
-pub(super) use crate::parallel::overlap;
+pub(super) use crate::parallel::write_blocks;
 
 /// Unwinds if the current context is cancelled or its time is up.
 pub(super) fn checkpoint() {

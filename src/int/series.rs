@@ -3,13 +3,17 @@
 //! The work stays in decimal limbs from the first word on, since the sums are used in decimal balls.
 
 use std::borrow::Cow;
+use std::mem;
 
 use super::limbs::{Decimal, Factor, Limbs, Radix, Ring};
 use super::{Int, IntRadix};
 use crate::int::parallel;
 
 /// Up to this many terms with short factors are joined one after another.
-const LEAF_TERMS: u64 = 8;
+const LEAF_TERMS: u64 = 10;
+
+/// The digits of a sum whose products fit a transform of length 256.
+const FILLING_DIGITS: f64 = 252.0 * Decimal::DIGITS as f64;
 
 /// A sum of this many digits is worth a thread.
 const PARALLEL_DIGITS: u64 = 30_000;
@@ -49,14 +53,20 @@ impl<'a, F: Fn(u64) -> Term + Sync> Series<'a, F> {
         self.powers[0].limbs() == [1]
     }
 
-    /// Where to cut a range of more than one term. The left part has a power of two of terms, or with u = ±1 about
-    /// half of them and if possible an even number.
+    /// Where to cut a range of more than one term. The left part has a power of two of terms, unless u = ±1.
+    ///
+    /// Then it has an even number if possible, between a third and two thirds of all. Its sum, and those that it is split
+    /// into, just fill a transform.
     pub(crate) fn middle(&self, from: u64, to: u64) -> u64 {
         let count = to - from;
-        from + if self.is_unit() && count > 2 {
-            (count / 2).next_multiple_of(2)
-        } else {
-            1 << (count - 1).ilog2()
+        if !self.is_unit() || count <= 2 {
+            return from + (1 << (count - 1).ilog2());
+        }
+        let digits = || (self.term)(to - 1).q.iter().map(|&q| q as f64).product::<f64>().log10().max(1.0);
+        let unit = (count >= 128).then(|| (FILLING_DIGITS / digits()) as u64 & !1);
+        from + match unit.and_then(|unit| Some(unit << (2 * count / 3).checked_div(unit)?.checked_ilog2()?)) {
+            Some(left) => left,
+            None => (count / 2).next_multiple_of(2),
         }
     }
 
@@ -98,10 +108,14 @@ impl<'a, F: Fn(u64) -> Term + Sync> Series<'a, F> {
         if from >= 4096 && from % 4096 < LEAF_TERMS {
             parallel::checkpoint();
         }
-        let [mut p, mut q, mut t] = [1, 1, 0].map(Limbs::from_u64);
+        let [mut p, mut q, mut t] = [1, 1, 0].map(|first| {
+            let mut limbs = Vec::with_capacity(2 * LEAF_TERMS as usize + 2);
+            limbs.push(first);
+            Limbs::new(limbs)
+        });
         for (done, k) in (0..).zip((from..to).rev()) {
             let term = (self.term)(k);
-            t = times(times_power_of_ten(q.mul_limb(term.a), done * self.places) + &t, &term.p);
+            t = times(t + &times_power_of_ten(q.mul_limb(term.a), done * self.places), &term.p);
             let u = &self.powers[0];
             let negative = t.is_negative() != u.is_negative();
             t = if self.is_unit() { t.with_sign(negative) } else { t.mul(u) };
@@ -116,11 +130,11 @@ fn times(mut n: Limbs<Decimal>, factors: &[u64]) -> Limbs<Decimal> {
     let mut limb = 1u64;
     for &factor in factors {
         limb = limb.checked_mul(factor).filter(|&product| product <= Decimal::MAX).unwrap_or_else(|| {
-            n = n.mul_limb(limb);
+            n = mem::take(&mut n).times_limb(limb);
             factor
         });
     }
-    if limb == 1 { n } else { n.mul_limb(limb) }
+    if limb == 1 { n } else { n.times_limb(limb) }
 }
 
 fn times_power_of_ten(n: Limbs<Decimal>, exponent: u64) -> Limbs<Decimal> {

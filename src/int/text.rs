@@ -6,6 +6,7 @@ use std::str::FromStr;
 use super::limbs::{Binary, Decimal, Limbs, horner_into, read_limbs, write_short};
 use super::{DECIMAL_FROM, Int, IntRadix};
 use crate::error::quote;
+use crate::text::leading_digits;
 use crate::{Error, Result};
 
 /// A number of fewer limbs than this changes radix on the stack.
@@ -63,14 +64,6 @@ impl Int {
             }
         }
     }
-}
-
-/// How many bytes at the start of `text` are ASCII digits.
-pub(crate) fn leading_digits(text: &[u8]) -> usize {
-    // Without an early exit inside a block, the compiler tests its bytes as a vector.
-    let all_digits = |block: &&[u8; 32]| block.iter().fold(true, |all, byte| all & byte.is_ascii_digit());
-    let whole = 32 * text.as_chunks().0.iter().take_while(all_digits).count();
-    whole + text[whole..].iter().take_while(|byte| byte.is_ascii_digit()).count()
 }
 
 impl FromStr for Int {

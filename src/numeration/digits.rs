@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::Range;
 
 use crate::error::quote;
-use crate::{Error, Result, Setting};
+use crate::{Error, Result, Setting, parallel};
 
 const ASCII_ZEROS: u64 = u64::from_ne_bytes([b'0'; 8]);
 const LOW_BITS: u64 = u64::from_ne_bytes([1; 8]);
@@ -14,7 +14,7 @@ const LOW_BITS: u64 = u64::from_ne_bytes([1; 8]);
 const DIAGONAL: u64 = 0x8040_2010_0804_0201;
 
 /// Words printed in one write. The text stays in cache, and a long string is never held as text.
-const BLOCK: usize = 1 << 10;
+const BLOCK: usize = 1 << 11;
 
 /// Digits by place, counted from 0 at the last one printed. There are no leading zeros: the top word is not zero.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -198,13 +198,11 @@ impl fmt::Display for Digits {
         write!(f, "{top:b}")?;
         let spread =
             |byte| (u64::from(byte).wrapping_mul(DIAGONAL) >> 7 & LOW_BITS | ASCII_ZEROS).to_le_bytes();
-        let mut buffer = Vec::with_capacity(rest.len().min(BLOCK));
-        for block in rest.rchunks(BLOCK) {
-            buffer.clear();
-            buffer.extend(block.iter().rev().map(|word| word.to_be_bytes().map(spread)));
-            f.write_str(str::from_utf8(buffer.as_flattened().as_flattened()).map_err(|_| fmt::Error)?)?;
-        }
-        Ok(())
+        let text = |block: &[u64]| {
+            let words: Vec<_> = block.iter().rev().map(|word| word.to_be_bytes().map(spread)).collect();
+            words.into_flattened().into_flattened()
+        };
+        parallel::write_blocks(rest.len() >= 8 * BLOCK, rest.rchunks(BLOCK), text, |text| f.write_str(text))
     }
 }
 

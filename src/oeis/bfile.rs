@@ -5,7 +5,7 @@ use std::io::BufRead;
 use super::fault::{Fault, FaultKind};
 use super::terms::{self, Terms};
 use crate::error::quote;
-use crate::int::leading_digits;
+use crate::text::leading_digits;
 use crate::text::{Ending, Lines, is_blank, is_spreadsheet_error};
 use crate::{Error, ErrorKind, Int, Result, Setting, context};
 

@@ -38,6 +38,14 @@ pub fn trim(text: &str) -> &str {
     text.trim_matches(is_blank)
 }
 
+/// How many bytes at the start of `text` are ASCII digits.
+pub fn leading_digits(text: &[u8]) -> usize {
+    // Without an early exit inside a block, the compiler tests its bytes as a vector.
+    let all_digits = |block: &&[u8; 32]| block.iter().fold(true, |all, byte| all & byte.is_ascii_digit());
+    let whole = 32 * text.as_chunks().0.iter().take_while(all_digits).count();
+    whole + text[whole..].iter().take_while(|byte| byte.is_ascii_digit()).count()
+}
+
 /// Whether a cell is an error value of a spreadsheet in any language, such as `#N/A` or `#WERT!`,
 /// which would otherwise pass for a comment.
 pub fn is_spreadsheet_error(cell: &str) -> bool {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::error::quote;
 use crate::expr::tree::Literal;
-use crate::int::leading_digits;
+use crate::text::leading_digits;
 use crate::{Error, Int, Result};
 
 /// Marks that never stand between two numbers, so they may split digits anywhere: `_` and the thin spaces.

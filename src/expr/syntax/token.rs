@@ -286,7 +286,7 @@ impl<'a> Lexer<'a> {
         let (literal, end) = number::read(self.text, self.at, self.place())?;
         // `1·618` has a British decimal point, but `2·10^5` and `2·3·5` are products.
         if let Some(after) = self.text[end..].strip_prefix(['·', '⋅'])
-            && let digits @ 1.. = crate::int::leading_digits(after.as_bytes())
+            && let digits @ 1.. = crate::text::leading_digits(after.as_bytes())
             && literal.is_plain
             && (digits > 2
                 || !after[digits..].starts_with(|c| "^·⋅.!".contains(c) || SUPERSCRIPTS.contains(&c)))
@@ -328,7 +328,7 @@ fn is_signature(rest: &str) -> bool {
 /// The length of `(PARI)`, or of the `%F A000201` that starts a line of an OEIS entry.
 fn label_length(rest: &str) -> Option<usize> {
     match rest.as_bytes() {
-        [b'%', b'F' | b'N' | b'o', b' ', b'A', number @ ..] if crate::int::leading_digits(number) == 6 => {
+        [b'%', b'F' | b'N' | b'o', b' ', b'A', number @ ..] if crate::text::leading_digits(number) == 6 => {
             Some(10)
         }
         _ => ["(PARI)", "(PARI/GP)"].iter().find(|label| rest.starts_with(**label)).map(|label| label.len()),

@@ -64,7 +64,7 @@ impl Matrix {
 /// Room for a sum of `terms` products whose factors have at most `left` and `right` limbs.
 pub(super) fn ring_for<R: Radix>(left: usize, right: usize, terms: usize) -> Ring {
     let (len, short) = (left + right + 1, left.min(right));
-    if 4 * short > len { Ring::whole::<R>(len, terms * short) } else { Ring::new::<R>(len, terms * short) }
+    if 4 * short > len { Ring::tight::<R>(len, terms * short) } else { Ring::new::<R>(len, terms * short) }
 }
 
 impl Int {

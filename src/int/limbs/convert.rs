@@ -34,7 +34,7 @@ impl<S: Radix> Limbs<S> {
                     Some((_, below)) => below.value().mul(below.value()),
                     None => horner::<S, T>(Self::base_power(leaf).limbs()),
                 };
-                let (ring, power) = (Ring::whole::<T>(2 * power.len(), power.len()), Factor::owned(power));
+                let (ring, power) = (Ring::tight::<T>(2 * power.len(), power.len()), Factor::owned(power));
                 levels.push((
                     ring,
                     if level + UNPREPARED_LEVELS < depth { ring.prepare(power) } else { power },

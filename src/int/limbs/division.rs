@@ -47,8 +47,8 @@ impl<'a, R: Radix> Divider<'a, R> {
         let factor = |ring: Ring, factor| (ring, if stored { ring.prepare(factor) } else { factor });
         Self {
             step,
-            reciprocal: factor(Ring::whole::<R>(2 * step + 6, step + 2), Factor::owned(reciprocal)),
-            divisor: factor(Ring::new::<R>(n + 2, n.min(step + 1)), divisor.into()),
+            reciprocal: factor(Ring::tight::<R>(2 * step + 6, step + 2), Factor::owned(reciprocal)),
+            divisor: factor(Ring::tight::<R>(n + 2, n.min(step + 1)), divisor.into()),
         }
     }
 

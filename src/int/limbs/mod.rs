@@ -13,6 +13,7 @@ mod newton;
 mod radix;
 mod ring;
 mod schoolbook;
+pub(super) mod shares;
 mod sqrt;
 #[cfg(test)]
 mod tests;
@@ -23,13 +24,14 @@ use std::marker::PhantomData;
 use std::ops::{Add, Neg, Sub};
 
 pub(super) use carry::add_into;
-use carry::{in_shares, sub_from};
+use carry::{carried, in_shares, sub_from};
 pub(super) use convert::horner_into;
 pub(super) use division::Divider;
 pub(super) use divisor::Divisor;
 pub(crate) use radix::{Binary, Decimal, Radix};
 pub(crate) use ring::{Factor, Ring};
 pub(super) use schoolbook::columns;
+use shares::{SHARED_FROM, SPARE, copied};
 pub(super) use text::{read_limbs, write_short};
 
 /// A signed integer: limbs below B, least significant first. The top limb is not zero, and zero has no sign.
@@ -59,9 +61,7 @@ impl<R: Radix> Limbs<R> {
 
     /// B^`exponent`.
     pub fn base_power(exponent: usize) -> Self {
-        let mut limbs = vec![0; exponent + 1];
-        limbs[exponent] = 1;
-        Self::new(limbs)
+        Self::new(copied(&[1], exponent))
     }
 
     pub fn limbs(&self) -> &[u64] {
@@ -97,18 +97,35 @@ impl<R: Radix> Limbs<R> {
 
     /// The number times B^`count`.
     pub fn shift_up(&self, count: usize) -> Self {
-        let mut limbs = vec![0; count + self.len()];
-        limbs[count..].copy_from_slice(&self.limbs);
-        Self::new(limbs).with_sign(self.negative)
+        Self::new(copied(&self.limbs, count)).with_sign(self.negative)
     }
 
     /// The number over B^`count`, rounded toward zero.
     pub fn shift_down(&self, count: usize) -> Self {
-        Self::new(self.limbs.get(count..).unwrap_or_default().to_vec()).with_sign(self.negative)
+        self.part(count, usize::MAX).with_sign(self.negative)
     }
 
-    /// As [`Self::shift_down`], in place.
+    /// As `clone`, on all threads. The caller may hold no lock.
+    pub fn copy(&self) -> Self {
+        self.shift_down(0)
+    }
+
+    /// The magnitude modulo B^`count`.
+    pub fn low(&self, count: usize) -> Self {
+        self.part(0, count)
+    }
+
+    /// The number that the magnitude has in `count` limbs from the index `start`.
+    pub fn part(&self, start: usize, count: usize) -> Self {
+        let limbs = self.limbs.get(start..).unwrap_or_default();
+        Self::new(copied(&limbs[..count.min(limbs.len())], 0))
+    }
+
+    /// As [`Self::shift_down`], in place unless threads can share the work.
     pub fn drop_low(mut self, count: usize) -> Self {
+        if count > 0 && self.len() >= SHARED_FROM {
+            return self.shift_down(count);
+        }
         self.limbs.drain(..count.min(self.len()));
         let negative = self.negative;
         self.with_sign(negative)
@@ -117,59 +134,80 @@ impl<R: Radix> Limbs<R> {
     /// The number plus `other`·B^`count`. Neither may be negative.
     pub fn plus_shifted(mut self, other: &Self, count: usize) -> Self {
         let len = self.len().max(count + other.len()) + 1;
-        self.limbs.reserve_exact(len - self.len());
-        self.limbs.resize(len, 0);
+        if len > self.limbs.capacity() && self.len() <= count + other.len() {
+            return other.shift_up(count) + &self;
+        }
+        self.make_room(len);
         add_into::<R>(&mut self.limbs[count..], &other.limbs);
         Self::new(self.limbs)
     }
 
     /// The number times `factor`, which must be below B.
     pub fn mul_limb(&self, factor: u64) -> Self {
-        let mut limbs = vec![0; self.len() + 1];
-        in_shares::<R, false>(&mut limbs, &self.limbs, |products, limbs| {
-            let (products, mut high, mut carry) = (&mut products[..limbs.len()], 0, false);
-            for (index, &limb) in limbs.iter().enumerate() {
+        self.copy().times_limb(factor)
+    }
+
+    /// As [`Self::mul_limb`], in place.
+    pub fn times_limb(mut self, factor: u64) -> Self {
+        let len = self.len();
+        self.make_room(len + 1);
+        in_shares::<R, false>(&mut self.limbs, len, |_, share| {
+            let (mut high, mut carry) = (0, false);
+            for limb in share {
                 // Splitting before the carry is added keeps the division out of the chain from limb to limb.
-                let (next_high, low) = R::split(u128::from(limb) * u128::from(factor));
-                (products[index], carry) = R::add(low, high, carry);
+                let (next_high, low) = R::split(u128::from(*limb) * u128::from(factor));
+                (*limb, carry) = R::add(low, high, carry);
                 high = next_high;
             }
             high + u64::from(carry)
         });
-        Self::new(limbs).with_sign(self.negative)
+        self.settle(self.negative);
+        self
+    }
+
+    /// Adds zeros at the top, up to `len` limbs.
+    #[inline]
+    fn make_room(&mut self, len: usize) {
+        if len > self.limbs.capacity() {
+            self.limbs.reserve_exact(len + SPARE - self.len());
+        }
+        self.limbs.resize(len, 0);
     }
 
     /// Twice the number. As B is even, a limb carries just if it is at least B/2, whatever is carried into it.
     pub fn twice(mut self) -> Self {
-        let mut carry = 0;
-        for limb in &mut self.limbs {
-            let high = u64::from(*limb >= (R::BASE / 2) as u64);
-            (*limb, carry) = ((*limb << 1).wrapping_sub(high * R::BASE as u64) + carry, high);
-        }
-        if carry > 0 {
+        let len = self.len();
+        let carries = in_shares::<R, false>(&mut self.limbs, len, |_, share| {
+            share.iter_mut().fold(0, |carry, limb| {
+                let high = u64::from(*limb >= (R::BASE / 2) as u64);
+                *limb = (*limb << 1).wrapping_sub(high * R::BASE as u64) + carry;
+                high
+            })
+        });
+        if carries {
             self.limbs.reserve_exact(1);
-            self.limbs.push(carry);
+            self.limbs.push(1);
         }
         self
     }
 
     /// Half the number, rounded toward zero. B is even, so no division is needed.
-    pub fn half(mut self) -> Self {
-        let limbs = &mut self.limbs[..];
-        for index in 1..limbs.len() {
-            limbs[index - 1] =
-                limbs[index - 1] / 2 + ((limbs[index] % 2).wrapping_neg() & (R::BASE / 2) as u64);
-        }
-        if let Some(top) = limbs.last_mut() {
-            *top /= 2;
-        }
-        Self::new(self.limbs).with_sign(self.negative)
+    pub fn half(&self) -> Self {
+        let half = |limb: u64, next: u64| limb / 2 + ((next % 2).wrapping_neg() & (R::BASE / 2) as u64);
+        let mut limbs = carried::<R>(self.len().saturating_sub(1), |start, share| {
+            let pairs = self.limbs[start..].iter().zip(self.limbs.get(start + 1..).unwrap_or_default());
+            share.iter_mut().zip(pairs).for_each(|(result, (&limb, &next))| *result = half(limb, next));
+            0
+        });
+        limbs.last_mut().into_iter().zip(self.limbs.last()).for_each(|(result, top)| *result = top / 2);
+        Self::new(limbs).with_sign(self.negative)
     }
 
     /// The sum of two numbers, each as its limbs with no zeros at their top, and whether it is negative.
     #[inline]
     pub fn sum_of(a: (&[u64], bool), b: (&[u64], bool)) -> Self {
-        let mut sum = Self::new(Vec::with_capacity(a.0.len().max(b.0.len()) + 1));
+        let len = a.0.len().max(b.0.len());
+        let mut sum = Self::new(Vec::with_capacity(if len < SHARED_FROM { len + 1 } else { 0 }));
         sum.set_sum(a, b);
         sum
     }
@@ -179,8 +217,12 @@ impl<R: Radix> Limbs<R> {
     pub fn set_sum(&mut self, a: (&[u64], bool), b: (&[u64], bool)) {
         let is_first = if a.1 == b.1 { a.0.len() >= b.0.len() } else { compare_magnitudes(a.0, b.0).is_ge() };
         let (large, small) = if is_first { (a, b) } else { (b, a) };
-        self.limbs.clear();
-        self.limbs.extend_from_slice(large.0);
+        if large.0.len() < SHARED_FROM {
+            self.limbs.clear();
+            self.limbs.extend_from_slice(large.0);
+        } else {
+            self.limbs = copied(large.0, 0);
+        }
         if a.1 != b.1 {
             sub_from::<R>(&mut self.limbs, small.0);
         } else if add_into::<R>(&mut self.limbs, small.0) {

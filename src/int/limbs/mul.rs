@@ -35,13 +35,13 @@ impl<R: Radix> Limbs<R> {
 
     /// `self − |a·b|`, which the caller knows to have at most `len` limbs.
     pub fn residual(self, a: &Self, b: &Self, len: usize) -> Self {
-        let ring = Ring::new::<R>(len + 1, a.len().min(b.len()));
+        let ring = Ring::tight::<R>(len + 1, a.len().min(b.len()));
         ring.centre(self - &ring.wrapped(&[(&Factor::plain(a), &Factor::plain(b))]))
     }
 
     fn whole_ring(&self, other: &Self) -> Ring {
         let (len, short) = (self.len() + other.len(), self.len().min(other.len()));
-        if 4 * short >= len { Ring::whole::<R>(len, short) } else { Ring::new::<R>(len, short) }
+        if 4 * short >= len { Ring::tight::<R>(len, short) } else { Ring::new::<R>(len, short) }
     }
 
     fn mul_in_pieces(&self, short: &Self) -> Self {

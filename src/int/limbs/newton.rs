@@ -5,10 +5,13 @@
 //! beside the roundings. The argument is cut to p + 2 limbs, which costs another B^−(p+1). What remains
 //! is the correction, rounded by less than 3 units in a value of at least B^p.
 
-use super::{Binary, Limbs, Radix};
+use super::{Binary, Factor, Limbs, Radix, Ring};
 
 /// Up to this precision, the answer comes from long division.
 const DIRECT: usize = 3;
+
+/// The length from which a stored transform pays.
+const SHARED_FROM: usize = 256;
 
 impl<R: Radix> Limbs<R> {
     /// About B^(n + `precision`) / d, for a positive d of n limbs.
@@ -20,10 +23,8 @@ impl<R: Radix> Limbs<R> {
             return one.convert::<Binary>().div_rem(&d.convert()).0.convert();
         }
         let half = precision / 2 + 1;
-        let (x, d) = (self.reciprocal(half), cut());
-        let one = d.len() + half;
-        let error = Self::base_power(one).residual(&d, &x, d.len() + 1);
-        x.shift_up(precision - half) + &correction(&x, error, one, half, precision)
+        let d = cut();
+        step(self.reciprocal(half), &d, d.len() + half, [half, precision], |correction| correction)
     }
 
     /// About B^(k + `precision`) / √a, for a positive a of 2k − 1 or 2k limbs.
@@ -39,21 +40,31 @@ impl<R: Radix> Limbs<R> {
         let a_y = cut().mul(&y);
         let dropped = a_y.len().saturating_sub(precision + 2);
         let one = 2 * (k + half) - dropped;
-        let error = Self::base_power(one).residual(&a_y.shift_down(dropped), &y, one - half + 1);
-        y.shift_up(precision - half) + &correction(&y, error, one, half, precision).half()
+        step(y, &a_y.shift_down(dropped), one, [half, precision], |correction| correction.half())
     }
 }
 
-/// x·`error`/B^`one`, rescaled from `half` to `precision` limbs.
-fn correction<R: Radix>(
-    x: &Limbs<R>,
-    mut error: Limbs<R>,
+/// x plus the `scaled` correction x·(1 − xd/B^`one`), taken from `half` to `precision` limbs.
+///
+/// That error is below 1/B^(`half` − 1), so xd may wrap around. Where d is long, both products share the transform of x.
+fn step<R: Radix>(
+    x: Limbs<R>,
+    d: &Limbs<R>,
     one: usize,
-    half: usize,
-    precision: usize,
+    [half, precision]: [usize; 2],
+    scaled: impl Fn(Limbs<R>) -> Limbs<R>,
 ) -> Limbs<R> {
     // Since x ≤ B^(half+1), the limbs of the error below this move the answer by less than 1/B.
-    let ignored = one.saturating_sub(precision + 2);
-    error = error.shift_down(ignored);
-    x.mul_high(&error, one + half - precision - ignored)
+    let (ignored, error_len) = (one.saturating_sub(precision + 2), one - half + 1);
+    let dropped = one + half - precision - ignored;
+    let correction = if half >= SHARED_FROM && 4 * d.len() > 3 * precision {
+        let ring = Ring::tight::<R>((error_len + 1).max(x.len() + error_len - ignored), x.len());
+        let x = ring.prepare(Factor::plain(&x));
+        let error =
+            ring.centre(Limbs::base_power(one) - &ring.wrapped(&[(&Factor::plain(d), &x)])).drop_low(ignored);
+        ring.high(&[(&Factor::plain(&error), &x)], dropped).with_sign(error.is_negative())
+    } else {
+        x.mul_high(&Limbs::base_power(one).residual(d, &x, error_len).drop_low(ignored), dropped)
+    };
+    x.shift_up(precision - half) + &scaled(correction)
 }

@@ -5,8 +5,11 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use super::carry::{add_into, in_shares};
+use super::shares::copied;
 use super::{Limbs, Radix, schoolbook};
 use crate::int::ntt::{Operand, Plan, Spectrum};
+use crate::int::parallel;
 
 /// The number of limb products in a column from which a transform beats the schoolbook method.
 pub(super) const TRANSFORM_FROM: usize = 64;
@@ -14,10 +17,13 @@ pub(super) const TRANSFORM_FROM: usize = 64;
 /// The columns that are computed apart are at most one in this many. They cost twice their share.
 const OVERHANG: usize = 14;
 
+/// The lengths of a transform at which those columns are computed beside it. They are too few to fill threads alone.
+const SIDE_BY_SIDE: Range<usize> = 1 << 12..1 << 19;
+
 /// Room for products of up to `len` limbs, and the way to compute them.
 ///
-/// Longer products wrap around: with a transform this is the ring of integers modulo B^len − 1, and with
-/// the schoolbook method modulo B^len. A difference that is known to be short can be read off either,
+/// Longer products wrap around: with the schoolbook method this is the ring of integers modulo B^len, and with a transform
+/// that is k limbs shorter than `len`, modulo B^len − B^k. A difference that is known to be short can be read off either,
 /// for about half the cost of the whole product.
 #[derive(Clone, Copy)]
 pub(crate) struct Ring {
@@ -58,29 +64,35 @@ type Terms<'a, R> = [(&'a Factor<'a, R>, &'a Factor<'a, R>)];
 impl Ring {
     /// Room for at least `len` limbs. `overlap` bounds the sum, over the terms, of the shorter factor's length.
     pub fn new<R: Radix>(len: usize, overlap: usize) -> Self {
-        if overlap.min(len) < TRANSFORM_FROM {
-            return Self { len, plan: None };
-        }
-        let plan = Plan::new::<R>(len, overlap);
-        Self { len: plan.len(), plan: Some(plan) }
+        Self::with_transform::<R>(len, len, overlap)
     }
 
-    /// As [`Self::new`], for sums that never wrap, and whose factors have at most three quarters of `len` limbs.
+    /// If it has a transform, that is of at least the length `least`.
+    fn with_transform<R: Radix>(least: usize, len: usize, overlap: usize) -> Self {
+        let plan = (overlap.min(len) >= TRANSFORM_FROM).then(|| Plan::new::<R>(least, overlap));
+        Self { len: plan.map_or(len, |plan| plan.len().max(len)), plan }
+    }
+
+    /// As [`Self::new`], but the transform may be a little shorter than `len`, with the other columns computed apart.
     ///
-    /// The transform may then be a little shorter than `len`, with the top columns computed apart.
-    /// So a length just past that of a transform does not pay for the next one.
-    pub fn whole<R: Radix>(len: usize, overlap: usize) -> Self {
-        let ring = Self::new::<R>(len - len / OVERHANG, overlap);
-        Self { len: ring.len.max(len), ..ring }
+    /// So a length just past that of a transform does not pay for the next one. Except in [`Self::wrapped`], a factor has at
+    /// most three quarters of `len` limbs.
+    pub fn tight<R: Radix>(len: usize, overlap: usize) -> Self {
+        Self::with_transform::<R>(len - len / OVERHANG, len, overlap)
     }
 
     pub fn len(&self) -> usize {
         self.len
     }
 
+    /// How many limbs the transform is short of `len`.
+    fn overhang(&self) -> usize {
+        self.plan.map_or(0, |plan| self.len - plan.len())
+    }
+
     /// Transforms a factor once, for any number of products in this ring.
     pub fn prepare<'a, R: Radix>(&self, factor: Factor<'a, R>) -> Factor<'a, R> {
-        let spectrum = self.plan.map(|plan| plan.transform(self.reduce(&factor.value).limbs()));
+        let spectrum = self.plan.map(|plan| plan.transform(fold(&factor.value, 0, plan.len()).limbs()));
         Factor { spectrum, ..factor }
     }
 
@@ -110,20 +122,41 @@ impl Ring {
 
     /// A number congruent to the sum of the products, however long they are.
     pub fn wrapped<R: Radix>(&self, terms: &Terms<R>) -> Limbs<R> {
-        let [sum] = self.columns([terms], 0..self.len);
-        sum
+        let (k, wrap) = (self.overhang(), self.len - self.overhang());
+        let [sum] = self.columns([terms], 0..wrap);
+        if k == 0 {
+            return sum;
+        }
+        // Adding j·(B^wrap − 1) takes j from the last k limbs, which come from those of the factors.
+        let lows: SmallVec<[_; 2]> =
+            terms.iter().map(|&(a, b)| [a, b].map(|x| Factor::owned(x.value.low(k)))).collect();
+        let terms: SmallVec<[_; 2]> = lows.iter().map(|[a, b]| (a, b)).collect();
+        let [low] = Self::new::<R>(2 * k, terms.len() * k).columns([&terms], 0..k);
+        let j = (Limbs::base_power(k) + &sum.low(k) - &low.low(k)).low(k);
+        sum.plus_shifted(&j, wrap) - &j
     }
 
     /// The number of fewer than `len` limbs that is congruent to `value`. The caller knows that there is one.
     pub fn centre<R: Radix>(&self, value: Limbs<R>) -> Limbs<R> {
-        let value = if value.len() > self.len { self.reduce(&value).into_owned() } else { value };
+        let value = match self.plan {
+            _ if value.len() <= self.len => value,
+            Some(plan) => fold(&value, self.overhang(), plan.len()).into_owned(),
+            None => value.low(self.len).with_sign(value.negative),
+        };
         if value.len() < self.len {
             return value;
         }
         // The answer is `value` ∓ the modulus, and B^len − 1 − |value| is the complement of each limb.
         let Limbs { negative, mut limbs, .. } = value;
-        limbs.iter_mut().for_each(|limb| *limb = R::MAX - *limb);
-        (Limbs::new(limbs) + u64::from(self.plan.is_none())).with_sign(!negative)
+        in_shares::<R, false>(&mut limbs, self.len, |_, share| {
+            share.iter_mut().for_each(|limb| *limb = R::MAX - *limb);
+            0
+        });
+        let mut gap = Limbs::new(limbs) + 1;
+        if self.plan.is_some() {
+            gap = gap - &Limbs::base_power(self.overhang());
+        }
+        if negative { gap } else { -gap }
     }
 
     /// The columns from `from` on of each sum, without what the lower ones carry into them.
@@ -137,9 +170,13 @@ impl Ring {
             return sums.map(|terms| top_columns(terms, from));
         }
         // Column `wrap` + i has been added to column i. Take it off there, and put it in its place.
-        let mut results = self.columns(sums, from..wrap);
-        for (result, terms) in results.iter_mut().zip(sums) {
-            let (wrapped, top) = (std::mem::take(result), top_columns(terms, wrap));
+        let (mut results, tops) = parallel::join(
+            SIDE_BY_SIDE.contains(&wrap),
+            || self.columns(sums, from..wrap),
+            || sums.map(|terms| top_columns(terms, wrap)),
+        );
+        for ((result, terms), top) in results.iter_mut().zip(sums).zip(tops) {
+            let wrapped = std::mem::take(result);
             let low = if from == 0 { wrapped - &top } else { wrapped - &top_columns(terms, wrap + from) };
             *result = low.plus_shifted(&top, wrap - from);
         }
@@ -172,31 +209,39 @@ impl Ring {
             });
             places.collect()
         });
-        let values: SmallVec<[_; 8]> = factors
-            .iter()
-            .map(|factor| if factor.spectrum.is_none() { self.reduce(&factor.value) } else { Cow::default() })
-            .collect();
+        let values: SmallVec<[_; 8]> =
+            factors
+                .iter()
+                .map(|factor| {
+                    if factor.spectrum.is_none() {
+                        fold(&factor.value, 0, plan.len())
+                    } else {
+                        Cow::default()
+                    }
+                })
+                .collect();
         let operands: SmallVec<[_; 8]> = std::iter::zip(&factors, &values)
             .map(|(factor, value)| {
                 factor.spectrum.as_ref().map_or(Operand::Limbs(value.limbs()), Operand::Spectrum)
             })
             .collect();
-        plan.convolve::<R, N>(&operands, sums, columns).map(Limbs::new)
+        plan.convolve::<R, N>(&operands, sums, columns, self.overhang()).map(Limbs::new)
     }
+}
 
-    /// A congruent number of the same sign and at most `len` limbs.
-    fn reduce<'a, R: Radix>(&self, value: &'a Limbs<R>) -> Cow<'a, Limbs<R>> {
-        let mut value = Cow::Borrowed(value);
-        while value.len() > self.len {
-            let mut pieces = value.limbs.chunks(self.len);
-            let mut sum = Limbs::new(pieces.next().unwrap_or_default().to_vec());
-            if self.plan.is_some() {
-                sum = pieces.fold(sum, |sum, piece| sum.add_signed(piece, false));
-            }
-            value = Cow::Owned(sum.with_sign(value.negative));
-        }
-        value
+/// A number of the same sign and at most k + `wrap` limbs that is congruent modulo B^k·(B^`wrap` − 1).
+fn fold<R: Radix>(value: &Limbs<R>, k: usize, wrap: usize) -> Cow<'_, Limbs<R>> {
+    if value.len() <= k + wrap {
+        return Cow::Borrowed(value);
     }
+    let mut limbs = copied(&value.limbs[..k + wrap], 0);
+    for piece in value.limbs[k + wrap..].chunks(wrap) {
+        // After a carry the limbs are below their greatest value, so adding it back gives none.
+        if add_into::<R>(&mut limbs[k..], piece) {
+            add_into::<R>(&mut limbs[k..], &[1]);
+        }
+    }
+    Cow::Owned(Limbs::new(limbs).with_sign(value.negative))
 }
 
 /// The columns from `first` on of a sum of products, without what the lower ones carry into them.
@@ -211,6 +256,7 @@ fn top_columns<R: Radix>(terms: &Terms<R>, first: usize) -> Limbs<R> {
     let top = |factor: &Factor<R>, cut| Factor::owned(factor.value.shift_down(cut));
     let tops: Vec<_> = terms.iter().map(|(a, b)| (top(a, a_cut), top(b, b_cut))).collect();
     let terms: Vec<_> = tops.iter().map(|(a, b)| (a, b)).collect();
-    let [top] = Ring::new::<R>(2 * count + 1, terms.len() * count).sums_from([&terms], first - a_cut - b_cut);
+    let [top] =
+        Ring::tight::<R>(2 * count + 1, terms.len() * count).sums_from([&terms], first - a_cut - b_cut);
     top
 }

@@ -58,7 +58,7 @@ fn sums_of_products_around_the_length_of_a_transform() {
             let [a, b, c, d] =
                 [operand::<R>(&mut rng, half), all_ones(half), all_ones(half), operand(&mut rng, half - 3)];
             let sum = oracle(&a) * oracle(&b) + oracle(&c) * oracle(&d);
-            let ring = Ring::whole::<R>(2 * half + 1, 2 * half);
+            let ring = Ring::tight::<R>(2 * half + 1, 2 * half);
             let [a, b, c, d] = [a, b, c, d].map(Factor::owned);
             let terms = [(&a, &ring.prepare(b)), (&c, &d)];
             let whole = ring.sum(&terms);

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::carry::carried;
 use super::{Decimal, Limbs};
 use crate::int::parallel::{self, checkpoint};
 
@@ -13,11 +14,11 @@ const EIGHT_DIGITS: u64 = 100_000_000;
 const SHORT: usize = 64;
 const FEW: usize = 8;
 
-/// Limbs that are read by one thread, or printed in one write. A long number is never held as text.
-const BLOCK: usize = 1 << 13;
+/// Limbs that are printed in one write. A long number is never held as text.
+const BLOCK: usize = 1 << 12;
 
 /// Printing checks for cancellation every 80 million digits, so it never cuts a shorter number in two.
-const BLOCKS_BETWEEN_CHECKS: usize = 1 << 9;
+const BLOCKS_BETWEEN_CHECKS: usize = 1 << 10;
 
 /// The four digits of each number below 10^4.
 static FOURS: [[u8; 4]; 10_000] = {
@@ -34,12 +35,11 @@ static FOURS: [[u8; 4]; 10_000] = {
 impl Limbs<Decimal> {
     /// Reads ASCII digits, which the caller has checked.
     pub fn from_digits(digits: &[u8]) -> Self {
-        let mut limbs = vec![0; digits.len().div_ceil(DIGITS)];
-        let blocks = limbs.chunks_mut(BLOCK).zip(digits.rchunks(BLOCK * DIGITS));
-        parallel::map(digits.len() >= 4 * BLOCK * DIGITS, blocks, |(limbs, digits)| {
-            limbs.iter_mut().zip(read_limbs(digits)).for_each(|(limb, value)| *limb = value);
-        });
-        Self::new(limbs)
+        Self::new(carried::<Decimal>(digits.len().div_ceil(DIGITS), |start, limbs| {
+            let values = read_limbs(&digits[..digits.len() - start * DIGITS]);
+            limbs.iter_mut().zip(values).for_each(|(limb, value)| *limb = value);
+            0
+        }))
     }
 
     /// The number of decimal digits.
@@ -54,26 +54,17 @@ impl Limbs<Decimal> {
         if self.len() <= SHORT {
             return write_short(&self.limbs, out);
         }
-        // Another thread makes the text of each block while this one writes the block before.
-        let (large, top) = (self.len() >= 4 * BLOCK, self.len() - 1);
-        let mut ready = self.limbs[top].to_string();
-        for (count, block) in (1usize..).zip(self.limbs[..top].rchunks(BLOCK)) {
+        let top = self.len() - 1;
+        write!(out, "{}", self.limbs[top])?;
+        let blocks = (1usize..).zip(self.limbs[..top].rchunks(BLOCK)).map(|(count, block)| {
             if count % BLOCKS_BETWEEN_CHECKS == 0 {
                 checkpoint();
             }
-            let (written, next) = parallel::overlap(
-                large,
-                || out.write_str(&ready),
-                || {
-                    String::from_utf8(
-                        block.iter().rev().map(|&limb| text(limb)).collect::<Vec<_>>().into_flattened(),
-                    )
-                },
-            );
-            written?;
-            ready = next.map_err(|_| fmt::Error)?;
-        }
-        out.write_str(&ready)
+            block
+        });
+        let digits =
+            |block: &[u64]| block.iter().rev().map(|&limb| text(limb)).collect::<Vec<_>>().into_flattened();
+        parallel::write_blocks(self.len() >= 4 * BLOCK, blocks, digits, |text| out.write_str(text))
     }
 }
 

@@ -109,12 +109,13 @@ impl Plan {
     /// Computes `sums` of cyclic convolutions, and reads the coefficients `columns` of each as a number in base B.
     ///
     /// Each operand is transformed once, however many products use it. An answer has a few more limbs than there are
-    /// columns, for what the top ones carry.
+    /// columns, for what the top ones carry, and `room` for more.
     pub fn convolve<R: Radix, const N: usize>(
         &self,
         operands: &[Operand],
         mut sums: [Sum; N],
         columns: Range<usize>,
+        room: usize,
     ) -> [Vec<u64>; N] {
         const { assert!(N <= MAX_SUMS) };
         parallel::enter(self.is_parallel(), || {
@@ -122,7 +123,7 @@ impl Plan {
             std::array::from_fn(|sum| {
                 let residues: SmallVec<[_; 4]> =
                     buffers.iter().skip(sum).step_by(N).map(|data| &**data).collect();
-                Residues(&residues).recombine::<R>(self, columns.clone())
+                Residues(&residues).recombine::<R>(self, columns.clone(), room)
             })
         })
     }
@@ -146,7 +147,8 @@ impl Plan {
         let places: SmallVec<[_; 8]> = places.collect();
         sums.iter_mut().flatten().flatten().for_each(|factor| *factor = places[*factor]);
 
-        let allocate = |count| (0..count).map(|_| Buffer::new(self.len())).collect::<Vec<_>>();
+        let allocate =
+            |count| parallel::map(self.len() >= IN_TURN_FROM, 0..count, |_| Buffer::new(self.len()));
         let pass = |prime: usize, results: &mut [Buffer], scratch: &mut [Buffer]| {
             let stored: SmallVec<[_; 4]> = spectra.iter().map(|spectrum| &*spectrum.0[prime]).collect();
             let mut buffers: Blocks = results.iter_mut().chain(scratch).map(|data| &mut **data).collect();

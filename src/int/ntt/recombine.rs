@@ -18,15 +18,11 @@ use std::ops::Range;
 use super::field::{Field, PRIMES, ROUNDER};
 use super::roots::Aligned;
 use super::{MAX_WIDTH, Plan};
-use crate::int::limbs::{Radix, add_into};
-use crate::int::parallel;
+use crate::int::limbs::{Radix, add_into, shares};
 use crate::simd::Isa;
 
 /// Coefficients whose digits vₖ are found together, before the carries are added.
 const TILE: usize = 128;
-
-/// Coefficients in one thread's share.
-const SHARE: usize = 1 << 13;
 
 /// How many limbs a coefficient can reach beyond its own: it is below 2^199 < B⁴.
 const SPILL: usize = 3;
@@ -78,18 +74,20 @@ impl Residues<'_> {
         self.0.len()
     }
 
-    /// The sum of coefficient i times B^(i − `columns.start`), over `columns`.
-    pub fn recombine<R: Radix>(&self, plan: &Plan, columns: Range<usize>) -> Vec<u64> {
-        let mut limbs = vec![0; columns.len() + SPILL];
-        let (body, top) = limbs.split_at_mut(columns.len());
+    /// The sum of coefficient i times B^(i − `columns.start`), over `columns`, with `room` for more limbs.
+    pub fn recombine<R: Radix>(&self, plan: &Plan, columns: Range<usize>, room: usize) -> Vec<u64> {
+        let fill = |start, share: &mut [u64]| plan.kernels.fill(R::BASE, self, columns.start + start, share);
         if !plan.is_parallel() {
-            top.copy_from_slice(&plan.kernels.fill(R::BASE, self, columns.start, body));
+            let mut limbs = Vec::with_capacity(columns.len() + SPILL + room);
+            limbs.resize(columns.len(), 0);
+            let spill = fill(0, &mut limbs);
+            limbs.extend(spill);
             return limbs;
         }
-        let spills = parallel::map(true, body.chunks_mut(SHARE).enumerate(), |(index, share)| {
-            let start = index * SHARE;
-            (start + share.len(), plan.kernels.fill(R::BASE, self, columns.start + start, share))
+        let (mut limbs, spills) = shares::written(columns.len(), SPILL + room, |start, share| {
+            (start + share.len(), fill(start, share))
         });
+        limbs.extend([0; SPILL]);
         for (end, spill) in spills {
             add_into::<R>(&mut limbs[end..], &spill);
         }

@@ -32,7 +32,7 @@ fn plans() -> impl Iterator<Item = Plan> {
 
 /// The product of the first operand and the last.
 fn product<R: Radix>(plan: Plan, operands: &[Operand]) -> Limbs<R> {
-    let [limbs] = plan.convolve::<R, 1>(operands, [smallvec![[0, operands.len() - 1]]], 0..plan.len());
+    let [limbs] = plan.convolve::<R, 1>(operands, [smallvec![[0, operands.len() - 1]]], 0..plan.len(), 0);
     Limbs::new(limbs)
 }
 
@@ -111,8 +111,12 @@ fn stored_transforms_and_sums_of_products() {
             let [b_limbs, c_limbs] = [&b, &c].map(|value| Operand::Limbs(value.limbs()));
             // There are more sums than buffers for the factors, and each factor is read by several.
             let sums = [smallvec![[0, 1], [2, 0]], smallvec![[1, 2]], smallvec![[0, 0], [1, 1], [2, 2]]];
-            let found =
-                plan.convolve::<R, 3>(&[Operand::Spectrum(&stored), b_limbs, c_limbs], sums, 0..plan.len());
+            let found = plan.convolve::<R, 3>(
+                &[Operand::Spectrum(&stored), b_limbs, c_limbs],
+                sums,
+                0..plan.len(),
+                0,
+            );
             let expected = [a.mul(&(b.clone() + &c)), b.mul(&c), a.mul(&a) + &b.mul(&b) + &c.mul(&c)];
             assert!(found.map(Limbs::new) == expected, "{} rows of {}", plan.rows, plan.row_len);
         }

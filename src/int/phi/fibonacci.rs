@@ -74,7 +74,7 @@ fn term_in<R: IntRadix>(k: u64) -> Int {
     R::wrap(if k.is_multiple_of(2) {
         (g.twice() - &f).mul(&f)
     } else {
-        plus_sign((g.clone().twice() - &f).mul(&g), 1, k / 2 + 1)
+        plus_sign((g.copy().twice() - &f).mul(&g), 1, k / 2 + 1)
     })
 }
 
@@ -109,14 +109,18 @@ pub(super) fn limbs<R: Radix>(k: u64) -> [Limbs<R>; 2] {
         return [k, k + 1].map(|k| Limbs::from_u128(SMALL[k as usize]));
     }
     let [even, odd] = double(&limbs(k / 2), k / 2);
-    if k.is_multiple_of(2) { [even, odd] } else { [odd.clone(), even + &odd] }
+    if k.is_multiple_of(2) {
+        return [even, odd];
+    }
+    let next = even + &odd;
+    [odd, next]
 }
 
 /// F(2h) and F(2h + 1), from F(h) and F(h + 1).
 pub(super) fn double<R: Radix>([f, g]: &[Limbs<R>; 2], h: u64) -> [Limbs<R>; 2] {
     let (f2, g2) = parallel::join(SIDE_BY_SIDE.contains(&f.len()), || f.mul(f), || g.mul(g));
     // Cassini's identity turns F(2h) = 2fg − f² into 2g² − 3f² − 2·(−1)^h.
-    [plus_sign((g2.clone() - &f2).twice() - &f2, 2, h + 1), g2 + &f2]
+    [plus_sign((g2.copy() - &f2).twice() - &f2, 2, h + 1), g2 + &f2]
 }
 
 /// `value` + `size`·(−1)^`exponent`.

@@ -47,10 +47,15 @@ fn floors_of_a_few_limbs_match_the_formula() {
 #[test]
 fn the_ratio_keeps_its_error_bound() {
     fn test<R: IntRadix>() {
-        for len in (0..100).chain([400, 401, 402, 5000]) {
-            let exact = floor_over_phi(&R::wrap(Limbs::base_power(len + 2)));
-            let short = exact - R::wrap(Ratio::<R>::scaled(len));
-            assert!(matches!(short.to_i64(), Some(0..=2)), "{len}: {short}");
+        let mut rng = Rng::with_seed(4);
+        for len in (1..100).chain(999..1010).chain([1150, 1600, 5000]) {
+            let ratio = Ratio::<R>::new(len);
+            for len in [len, len / 3 + 1, len / 3, (len / 3).saturating_sub(1), rng.usize(..len)] {
+                for n in [operand::<R>(&mut rng, len), all_ones(len)] {
+                    let short = floor_over_phi(&R::wrap(n.shift_up(1))) - R::wrap(ratio.estimate(&n));
+                    assert!(matches!(short.to_i64(), Some(0..=2)), "{len}: {short}");
+                }
+            }
         }
     }
     in_both_radices!(test);

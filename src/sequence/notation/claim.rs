@@ -119,10 +119,16 @@ impl Sides {
                 let [ours, theirs] = [&self.chosen, &other].map(|side| side.term(&n.into()).ok());
                 ours.zip(theirs).filter(|(ours, theirs)| ours != theirs).map(|values| (n, values))
             };
-            let found = context::within(COMPARISON_TIME, || Ok((first..first + COMPARED_TERMS).find_map(difference)))?;
+            let found =
+                context::within(
+                    COMPARISON_TIME,
+                    || Ok((first..first + COMPARED_TERMS).find_map(difference)),
+                )?;
             if let Ok(Some((n, (ours, theirs)))) = found {
                 let [ours, theirs] = [ours, theirs].each_ref().map(Int::brief);
-                let cause = format!("the sides of the line differ: at n = {n}, one is {ours} and another is {theirs}");
+                let cause = format!(
+                    "the sides of the line differ: at n = {n}, one is {ours} and another is {theirs}"
+                );
                 return Err(Error::domain(cause).with_hint("give only the side that you mean"));
             }
         }

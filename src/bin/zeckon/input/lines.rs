@@ -61,15 +61,21 @@ impl Lines {
         let (mut bytes, mut more) = (Vec::new(), String::new());
         self.is_batch = false;
         while self.append(&mut bytes)? {
-            let starts_text = match kind {
+            let starts_text = || match kind {
                 Kind::Number => false,
                 Kind::Sequence => starts_entry(&bytes),
                 Kind::Rule => !before_comment(&bytes).trim_ascii().is_empty(),
             };
-            if starts_text || starts_program(&bytes) {
+            // A long number is mostly digits alone, and then one pass over it shows that there is nothing to look for.
+            let is_bare = matches!(kind, Kind::Number) && text::leading_digits(&bytes) == bytes.len().max(1);
+            let line = if is_bare {
+                Some(Line { number: self.lines.number(), fault: None })
+            } else if starts_text() || starts_program(&bytes) {
                 return self.program(bytes).map(Contents::Program);
-            }
-            let Some(Line { number, fault }) = self.complete(&mut bytes, &mut || Ok(()))? else { continue };
+            } else {
+                self.complete(&mut bytes, &mut || Ok(()))?
+            };
+            let Some(Line { number, fault }) = line else { continue };
             fault.map_or(Ok(()), Err)?;
             let mut text = into_text(bytes, number)?;
             while let Some(line) = self.next(&mut more, &mut || Ok(()))? {

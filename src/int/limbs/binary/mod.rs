@@ -13,6 +13,7 @@ mod shift;
 pub(in crate::int) use division::{div_rem, sqrt};
 pub(in crate::int) use montgomery::Montgomery;
 pub(in crate::int) use product::{add_product, product, write_product};
+pub(in crate::int) use rows::row;
 pub(super) use rows::{add_limbs, sub_limbs};
 pub(in crate::int) use shift::{shift_left, shift_right};
 

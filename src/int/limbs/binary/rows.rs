@@ -4,7 +4,7 @@ use crate::int::limbs::{Binary, Radix};
 
 /// Adds `factor`·`a` to as many limbs of `row`, or with `SUBTRACT` takes it away. Returns what carries out of them.
 #[inline(always)]
-pub(super) fn row<const SUBTRACT: bool>(row: &mut [u64], a: &[u64], factor: u64) -> u64 {
+pub(in crate::int) fn row<const SUBTRACT: bool>(row: &mut [u64], a: &[u64], factor: u64) -> u64 {
     #[cfg(target_arch = "x86_64")]
     if let Some(adx) = super::adx::Adx::detect() {
         return adx.row::<SUBTRACT>(row, a, factor);

@@ -35,7 +35,7 @@ fn by_tree<R: Radix>(words: &[u64], tree: Tree) -> Limbs<R> {
         }
         // A half is below F(s + 4) < 5·F(s + 1), so the sum of two products is below 10·F(s + 1)².
         let (len, before) = (pair[1].len() + 1, pair[1].clone() - &pair[0]);
-        let ring = Ring::whole::<R>(2 * len, 2 * len);
+        let ring = Ring::tight::<R>(2 * len, 2 * len);
         let [before, f, next] =
             [&before, &pair[0], &pair[1]].map(|value| tree.constant(height, ring, Factor::plain(value)));
         let mut halves = nodes.into_iter();

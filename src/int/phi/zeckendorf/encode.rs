@@ -30,7 +30,7 @@ pub(crate) fn encode(n: &Int) -> Vec<u64> {
         short::encode(Binary::view(n).limbs(), &mut words);
         return words;
     }
-    in_radix_of!(n, R => parallel::enter(tree.is_parallel(), || by_tree(R::view(n).into_owned(), tree)))
+    in_radix_of!(n, R => parallel::enter(tree.is_parallel(), || by_tree(R::view(n).copy(), tree)))
 }
 
 fn by_tree<R: Radix>(n: Limbs<R>, tree: Tree) -> Vec<u64> {
@@ -84,16 +84,17 @@ impl<R: Radix> Reciprocals<R> {
     fn new([f, next]: &[Limbs<R>; 2], above: Option<&Self>, large: bool) -> Self {
         let lucas = [next.clone() + next - f, f.clone() + f + next];
         let len = lucas[1].len();
-        let value = |index: usize| match above {
-            None => lucas[index].reciprocal(2 * len + 1 - lucas[index].len()),
-            Some(above) => {
-                // Multiply by φ^s. The limbs that are cut off move the product by under 1/B, and its rounding by
-                // under 2. It is at least B^(len + 1).
-                let cut = 2 * above.len - 3 * len - 1;
-                above.values[index].shift_down(cut).mul_high(&lucas[0], len + 1)
-            }
+        let Some(above) = above else {
+            let value = |lucas: &Limbs<R>| lucas.reciprocal(2 * len + 1 - lucas.len());
+            let values = parallel::join(large && len < 1 << 20, || value(&lucas[0]), || value(&lucas[1]));
+            return Self { len, values: values.into() };
         };
-        Self { len, values: parallel::join(large && len < 1 << 20, || value(0), || value(1)).into() }
+        // Multiply by φ^s. The limbs that are cut off move the product by under 1/B, and its rounding by under 2. It is at
+        // least B^(len + 1).
+        let [first, second] =
+            above.values.each_ref().map(|value| Factor::owned(value.shift_down(2 * above.len - 3 * len - 1)));
+        let (ring, power) = (Ring::tight::<R>(first.value().len() + len, len), Factor::plain(&lucas[0]));
+        Self { len, values: ring.highs([&[(&first, &power)], &[(&second, &power)]], len + 1) }
     }
 }
 
@@ -127,8 +128,8 @@ impl<R: Radix> Level<R> {
             Some(Self {
                 height,
                 len,
-                reciprocals: constants(Ring::whole::<R>(2 * len + 7, len + 3), values),
-                fibonacci: constants(Ring::new::<R>(len + 2, 2 * len), pair),
+                reciprocals: constants(Ring::tight::<R>(2 * len + 7, len + 3), values),
+                fibonacci: constants(Ring::tight::<R>(len + 2, 2 * len), pair),
             })
         })
     }

@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use super::word;
+use crate::int::limbs::binary::row;
 use crate::int::limbs::{Binary, Limbs, Radix};
 use crate::int::phi::fibonacci::SMALL;
 use crate::int::phi::floor_over_phi_u64;
@@ -15,9 +16,11 @@ const MOST_LIMBS: usize = MOST_WORDS * 45 / 63 + 2;
 
 /// The constants of the word that has s digits below it.
 struct Place {
-    /// The limbs of F(s) and F(s + 1), in pairs. The last of F(s + 1) is not zero.
-    weights: Vec<[u64; 2]>,
-    /// The weight of that last limb over φ^s, to a relative 2^−50.
+    /// F(s) and F(s + 1), each in as many limbs as the second needs.
+    weights: [Vec<u64>; 2],
+    /// The last two limbs of each.
+    tops: [[u64; 2]; 2],
+    /// The weight of the last limb over φ^s, to a relative 2^−50.
     reciprocal: f64,
 }
 
@@ -31,17 +34,16 @@ impl Place {
 
     fn new<R: Radix>(index: usize) -> Self {
         let [f, next] = index.checked_sub(1).map_or([0, 1].map(Limbs::<R>::from_u64), |below| {
-            let weights = &Self::get::<R>(below).weights;
-            let [f, next] = [0, 1].map(|side| Limbs::new(weights.iter().map(|pair| pair[side]).collect()));
+            let [f, next] = Self::get::<R>(below).weights.clone().map(Limbs::new);
             [64, 65].map(|k| f.mul_limb(SMALL[k - 1] as u64) + &next.mul_limb(SMALL[k] as u64))
         });
-        let top = |number: &Limbs<R>| {
-            let below = next.len().checked_sub(2).map_or(0, |below| number.limb(below));
-            number.limb(next.len() - 1) as f64 + below as f64 / R::BASE as f64
-        };
+        let len = next.len();
+        let tops = [&f, &next].map(|number| [2, 1].map(|depth| number.limb(len.wrapping_sub(depth))));
+        let [f_top, next_top] = tops.map(|[below, last]| last as f64 + below as f64 / R::BASE as f64);
         Self {
-            weights: (0..next.len()).map(|limb| [f.limb(limb), next.limb(limb)]).collect(),
-            reciprocal: 1.0 / (top(&next) + top(&f) * word::OVER_PHI),
+            weights: [f, next].map(|number| (0..len).map(|limb| number.limb(limb)).collect()),
+            tops,
+            reciprocal: 1.0 / (next_top + f_top * word::OVER_PHI),
         }
     }
 }
@@ -53,16 +55,26 @@ pub(super) fn encode(limbs: &[u64], words: &mut [u64]) {
     let mut padded = [0; MOST_LIMBS + 2];
     padded[1..=limbs.len()].copy_from_slice(limbs);
     for index in (1..words.len()).rev() {
-        let Place { weights, reciprocal } = Place::get::<Binary>(index);
+        let Place { weights: [f, next], tops, reciprocal } = Place::get::<Binary>(index);
         // The quotient is below 2^45, so the number has at most one limb more than the weights. The reciprocal's
         // error moves the quotient by 2^−5, and six roundings by 2^−8 each.
-        let n = &mut padded[..weights.len() + 2];
+        let n = &mut padded[..next.len() + 2];
         let &[.., third, second, first] = &*n else { unreachable!("a weight has a limb") };
         let quotient = (first as f64 * BASE + second as f64 + third as f64 / BASE) * reciprocal;
-        let mut m = (quotient + 0.25) as i64 as u64;
+        let guess = (quotient + 0.25) as i64 as u64;
+        // A quarter of the guesses are too large, and the top limbs nearly always show that.
+        let above = floor_over_phi_u64(guess + 1);
+        let times = |limb: usize| {
+            u128::from(above) * u128::from(tops[0][limb]) + u128::from(guess) * u128::from(tops[1][limb])
+        };
+        let top = (times(1) + (times(0) >> 64), times(0) as u64);
+        let mut m = guess - u64::from(top > (u128::from(first) << 64 | u128::from(second), third));
         let g = floor_over_phi_u64(m + 1);
-        if add_multiples::<true>(&mut n[1..], weights, [g, m]) {
-            add_multiples::<false>(&mut n[1..], weights, [g - floor_over_phi_u64(m), 1]);
+        let (body, top) = n[1..].split_at_mut(next.len());
+        top[0] = top[0].wrapping_sub(row::<true>(body, f, g) + row::<true>(body, next, m));
+        if top[0].cast_signed() < 0 {
+            top[0] = top[0]
+                .wrapping_add(row::<false>(body, f, g - floor_over_phi_u64(m)) + row::<false>(body, next, 1));
             m -= 1;
         }
         words[index] = m;
@@ -74,24 +86,6 @@ pub(super) fn encode(limbs: &[u64], words: &mut [u64]) {
     words.iter_mut().for_each(|word| *word = word::encode(*word));
 }
 
-/// Adds g·F(s) + m·F(s + 1) to `n`, or subtracts it. `n` has one limb more than the weights. Tells whether it wrapped.
-#[inline(always)]
-fn add_multiples<const SUBTRACT: bool>(n: &mut [u64], weights: &[[u64; 2]], [g, m]: [u64; 2]) -> bool {
-    let (body, top) = n.split_at_mut(weights.len());
-    let mut carry = 0;
-    for (limb, &[f, next]) in weights.iter().enumerate() {
-        // The multipliers are below 2^46, so nothing here overflows. Subtracting is adding to the complement.
-        let value = if SUBTRACT { !body[limb] } else { body[limb] };
-        let sum = u128::from(g) * u128::from(f) + u128::from(m) * u128::from(next) + u128::from(value);
-        let (low, overflow) = (sum as u64).overflowing_add(carry);
-        body[limb] = if SUBTRACT { !low } else { low };
-        carry = (sum >> 64) as u64 + u64::from(overflow);
-    }
-    let wrapped;
-    (top[0], wrapped) = if SUBTRACT { top[0].overflowing_sub(carry) } else { top[0].overflowing_add(carry) };
-    wrapped
-}
-
 /// The value m of `words`, which may have adjacent ones, and if `N` is 2 its G(m) too.
 pub(super) fn decode<R: Radix, const N: usize>(words: &[u64]) -> [Limbs<R>; N] {
     // A column sums two products below 2^110 for each word, so its quotient by B fits a word.
@@ -101,12 +95,12 @@ pub(super) fn decode<R: Radix, const N: usize>(words: &[u64]) -> [Limbs<R>; N] {
         let [m, g] = word::decode(word);
         // G(S(m)) = m·F(s) + G(m)·F(s − 1) = (m − G(m))·F(s) + G(m)·F(s + 1).
         let multipliers = [[g, m], [m - g, g]].map(|pair| pair.map(u128::from));
-        let weights = &Place::get::<R>(index).weights;
-        len = weights.len();
-        let columns = &mut columns[..len];
-        for (limb, &[f, next]) in weights.iter().enumerate() {
+        let [f, next] = &Place::get::<R>(index).weights;
+        len = next.len();
+        let (columns, f) = (&mut columns[..len], &f[..len]);
+        for (limb, &next) in next.iter().enumerate() {
             for (column, [a, b]) in columns[limb].iter_mut().zip(multipliers) {
-                *column += a * u128::from(f) + b * u128::from(next);
+                *column += a * u128::from(f[limb]) + b * u128::from(next);
             }
         }
     }
