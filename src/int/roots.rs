@@ -1,5 +1,6 @@
 //! Integer roots.
 
+use super::limbs::binary::root_of_two_limbs;
 use super::{Int, IntRadix, in_radix_of};
 use crate::Result;
 
@@ -16,7 +17,7 @@ impl Int {
     /// ⌊√n⌋ of a number that is known not to be negative.
     pub(crate) fn floor_sqrt(&self) -> Self {
         if let Some(small) = self.to_u128() {
-            small.isqrt().into()
+            root_of_two_limbs(small).into()
         } else {
             in_radix_of!(self, R => R::wrap(R::view(self).sqrt()))
         }

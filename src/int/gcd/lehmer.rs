@@ -115,22 +115,22 @@ fn steps_in_words([mut x, mut y]: [u128; 2], least: u128, quotients: &mut Quotie
     if all == IDENTITY { double_step([x, y], least, quotients) } else { all }
 }
 
-/// Takes every step that leaves both words at least `least`.
+/// Takes whole steps for as long as they leave both words at least `least`. Each waits for the division before it alone.
 #[inline(always)]
 fn single_steps([mut x, mut y]: [u64; 2], least: u64, quotients: &mut Quotients) -> Words {
     let [[mut a, mut b], [mut c, mut d]] = IDENTITY;
-    while x.min(y) >= least && x.abs_diff(y) >= least {
-        if x > y {
-            let quotient;
-            (quotient, x) = ((x - least) / y, (x - least) % y + least);
-            (b, d) = (b + quotient * a, d + quotient * c);
-            quotients.push(Side::First, || quotient.into());
-        } else {
-            let quotient;
-            (quotient, y) = ((y - least) / x, (y - least) % x + least);
-            (a, c) = (a + quotient * b, c + quotient * d);
-            quotients.push(Side::Second, || quotient.into());
+    let mut step = |large: &mut u64, small: u64, side| {
+        let (quotient, rest) = (large.checked_div(small)?, *large % small);
+        (rest >= least).then(|| *large = rest)?;
+        if quotient > 0 {
+            quotients.push(side, || quotient.into());
         }
+        Some(quotient)
+    };
+    while let Some(quotient) = step(&mut x, y, Side::First) {
+        (b, d) = (b + quotient * a, d + quotient * c);
+        let Some(quotient) = step(&mut y, x, Side::Second) else { break };
+        (a, c) = (a + quotient * b, c + quotient * d);
     }
     [[a, b], [c, d]]
 }

@@ -1,31 +1,29 @@
 //! Long division and the square root, one limb of the answer at a time.
 
 use super::rows::row;
-use super::{add_limbs, extended, shift_left, shift_right, zeros};
+use super::{shift_left, shift_right, sub_limbs, zeros};
 use crate::int::limbs::carry::{add_into, sub_from};
 use crate::int::limbs::{Binary, Divisor, Radix};
 
-/// The quotient and the remainder. The divisor `d` is no longer than `a`, and its top limb is not zero.
+/// The quotient and the remainder. The divisor `d` has at least two limbs and no more than `a`, and its top limb is not zero.
 pub(in crate::int) fn div_rem(a: &[u64], d: &[u64]) -> [Vec<u64>; 2] {
-    let (n, shift) = (d.len(), d[d.len() - 1].leading_zeros());
-    // Limb `place` of the number times 2^shift. Only the limbs that a guess needs are ever shifted.
-    let shifted = |limbs: &[u64], place: usize| {
-        let limb = |place: usize| u128::from(limbs.get(place).copied().unwrap_or(0));
-        ((limb(place) << 64 | limb(place.wrapping_sub(1))) << (shift % 64) >> 64) as u64
-    };
-    let top = [shifted(d, n - 1), shifted(d, n.wrapping_sub(2))];
-    let (divisor, mut rest, mut quotient) = (Divisor::new(top[0]), extended(a), zeros(a.len() - n + 1));
-    for (place, digit) in quotient.iter_mut().enumerate().rev() {
+    let (n, shift) = (d.len(), u64::from(d[d.len() - 1].leading_zeros()));
+    let (mut rest, mut minus) = (shift_left(a, shift), shift_left(d, shift));
+    let (top, mut quotient) = ([minus[n - 1], minus[n - 2]], zeros(a.len() - n + 1));
+    // Adding a multiple of B^n − d is quicker than taking one of d away.
+    let (divisor, minus) = (Divisor::new(top[0]), &mut minus[..n]);
+    minus.iter_mut().for_each(|limb| *limb = !*limb);
+    add_into::<Binary>(minus, &[1]);
+    for (digit, place) in quotient.iter_mut().rev().zip((0..=a.len() - n).rev()) {
         let part = &mut rest[place..=place + n];
-        *digit =
-            guess([shifted(part, n), shifted(part, n - 1), shifted(part, n.wrapping_sub(2))], top, divisor);
-        if row::<true>(part, d, *digit) > part[n] {
+        *digit = guess([part[n], part[n - 1], part[n - 2]], top, divisor);
+        if row::<false>(part, minus, *digit).wrapping_add(part[n]) != *digit {
             *digit -= 1;
-            add_limbs(part, d);
+            sub_limbs(part, minus);
         }
     }
     rest.truncate(n);
-    [quotient, rest]
+    [quotient, shift_right(&rest, shift)]
 }
 
 /// The quotient of three limbs by two whose top bit is set, or B − 1 if that is less. Both come highest first.
@@ -56,7 +54,7 @@ pub(in crate::int) fn sqrt(a: &[u64]) -> Vec<u64> {
     let mut rest = shift_left(a, 2 * half_shift);
     rest.resize(2 * k + 1, 0);
     let top = u128::from(rest[2 * k - 1]) << 64 | u128::from(rest[2 * k - 2]);
-    let (first, mut twice) = (top.isqrt(), zeros(k + 1));
+    let (first, mut twice) = (u128::from(root_of_two_limbs(top)), zeros(k + 1));
     (rest[2 * k - 1], rest[2 * k - 2]) = Binary::split(top - first * first);
     (twice[k], twice[k - 1]) = Binary::split(2 * first);
     let divisor = Divisor::new(first as u64);
@@ -78,4 +76,33 @@ pub(in crate::int) fn sqrt(a: &[u64]) -> Vec<u64> {
         }
     }
     shift_right(&twice, half_shift + 1)
+}
+
+/// ⌊√a⌋.
+#[inline]
+pub(in crate::int) fn root_of_two_limbs(a: u128) -> u64 {
+    let (high, low) = Binary::split(a);
+    let guess = ((high as f64 * Binary::BASE as f64 + low as f64).sqrt() as u64).max(1);
+    // The guess has 52 good bits. A step of Newton's method from it is never below the floor, and at most 1 above.
+    let root = if high >> 36 == 0 {
+        guess + 1
+    } else {
+        u64::try_from((a / u128::from(guess)).midpoint(guess.into())).unwrap_or(u64::MAX)
+    };
+    (0..=root).rfind(|&root| u128::from(root) * u128::from(root) <= a).unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn roots_of_two_limbs_are_right_next_to_squares() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for root in (0..100_000).map(|_| rng.u64(..) >> rng.u32(..64)).chain([0, u64::MAX]).map(u128::from) {
+            for a in [(root * root).saturating_sub(1), root * root, root * (root + 2)] {
+                assert_eq!(u128::from(root_of_two_limbs(a)), a.isqrt());
+            }
+        }
+    }
 }

@@ -10,7 +10,7 @@ mod product;
 mod rows;
 mod shift;
 
-pub(in crate::int) use division::{div_rem, sqrt};
+pub(in crate::int) use division::{div_rem, root_of_two_limbs, sqrt};
 pub(in crate::int) use montgomery::Montgomery;
 pub(in crate::int) use product::{add_product, product, write_product};
 pub(in crate::int) use rows::row;
@@ -18,10 +18,10 @@ pub(super) use rows::{add_limbs, sub_limbs};
 pub(in crate::int) use shift::{shift_left, shift_right};
 
 /// The length of the shorter factor from which a transform is faster.
-pub(in crate::int) const PRODUCT_TO: usize = 240;
+pub(in crate::int) const PRODUCT_TO: usize = 140;
 
 /// The length of the shorter of quotient and divisor from which Newton's method is faster.
-pub(in crate::int) const QUOTIENT_TO: usize = 400;
+pub(in crate::int) const QUOTIENT_TO: usize = 280;
 
 /// The same for the argument of a square root.
 pub(in crate::int) const SQRT_TO: usize = 500;
@@ -38,13 +38,4 @@ fn zeros(len: usize) -> Vec<u64> {
     let mut limbs = Vec::with_capacity(len);
     limbs.resize(len, 0);
     limbs
-}
-
-/// A copy with one more limb, which is zero.
-#[inline]
-fn extended(limbs: &[u64]) -> Vec<u64> {
-    let mut copy = Vec::with_capacity(limbs.len() + 1);
-    copy.extend_from_slice(limbs);
-    copy.push(0);
-    copy
 }
