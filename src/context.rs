@@ -180,6 +180,12 @@ impl Context {
         self.clone().changed(|settings| settings.enclosing.push(std::mem::take(&mut settings.cancelled)))
     }
 
+    /// The same, for work that this thread waits for, or does under a lock. If this thread is part of a pool, the work
+    /// gets none: all of the pool might be waiting as well, or might give this thread a job that wants the lock.
+    pub(crate) fn for_blocking(self) -> Self {
+        if rayon::current_thread_index().is_some() { self.with_threads(NonZeroUsize::MIN) } else { self }
+    }
+
     fn changed(mut self, change: impl FnOnce(&mut Settings)) -> Self {
         change(Arc::make_mut(&mut self.settings));
         self
@@ -281,7 +287,7 @@ impl Settings {
     }
 }
 
-/// Reading the clock takes longer than most steps of a program. So while checks come thick and fast, most skip it.
+/// Reading the clock takes longer than most steps of a program. So while checks are frequent, most skip it.
 #[inline(never)]
 fn check_clock(end: Instant, time: Duration) -> Result<()> {
     let now = Instant::now();

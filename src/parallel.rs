@@ -102,7 +102,7 @@ pub(crate) fn with_stack<T: Send>(depth: usize, work: impl FnOnce() -> Result<T>
     if depth <= SHALLOW {
         return work();
     }
-    let (context, builder) = (Context::current(), std::thread::Builder::new());
+    let (context, builder) = (Context::current().for_blocking(), std::thread::Builder::new());
     std::thread::scope(|scope| {
         let builder = builder.stack_size(depth.saturating_mul(LEVEL_BYTES).saturating_add(2 << 20));
         let thread = builder.spawn_scoped(scope, || context.enter(work));

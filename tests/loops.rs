@@ -6,7 +6,7 @@ use common::cases;
 use fastrand::Rng;
 use zeckon::expr::Program;
 use zeckon::sequence::Sequence;
-use zeckon::{ErrorKind, Int};
+use zeckon::{Context, ErrorKind, Int};
 
 /// A random text from one of the `shapes`, in which each E is an expression and each S a statement.
 fn filled(rng: &mut Rng, shapes: &[&str], depth: u32) -> String {
@@ -99,5 +99,38 @@ fn quick_paths_agree_with_definitions() {
     for text in programs {
         let count = text.parse::<Program>().and_then(|program| program.value()?.to_int());
         assert_eq!(count.map_err(|error| error.to_string()), Ok(Int::ZERO), "{text}");
+    }
+}
+
+#[test]
+fn estimating_a_long_sum_neither_recurses_nor_does_long_work() {
+    let value = |text: &str| text.parse::<Program>()?.value()?.to_int();
+    for (text, expected) in [
+        ("a(n) = if(n < 1, 1, sum(k = 0, n-1, if(k == n-1, a(k) + 1, 0))%1000)\na(3600)", 601),
+        ("a(n) = t = n; sum(k = 1, 1001, if(k == 1001 && n, a(n-1) + 1, 0))\na(30)", 30),
+        ("c = 0; sum(k = 1, 1001, c++; if(c > 20, 0, sumdiv(2^k + 1, d, 1)))", 99),
+    ] {
+        assert_eq!(value(text).unwrap(), expected, "{text}");
+    }
+    assert_eq!(
+        value("sum(k = 1, 2000, sumdiv(2^k + 1, d, 1)/(k - 3))").unwrap_err().kind(),
+        ErrorKind::Domain
+    );
+}
+
+/// Each term wants threads for its products while its own thread waits for a larger stack, or holds a lock.
+#[test]
+fn shared_terms_do_not_wait_for_each_other() {
+    let long_sum: String = (1..=40).map(|j| format!(" + 1/(k + {j})")).collect();
+    for (text, count) in [
+        ("c = suminf(k = 1, 1/7^(k^3)); a(n) = floor(c*10^(200*n))%10".into(), 80),
+        (format!("a(n) = floor(suminf(k = 1, (n{long_sum})/7^(k^6))*10^20000)%10"), 12),
+    ] {
+        let [shared, alone] = [2, 1].map(|threads| {
+            let terms =
+                || text.parse::<Sequence>()?.terms(1.into()).take(count).collect::<Result<Vec<_>, _>>();
+            Context::new().with_threads(threads.try_into().unwrap()).run(terms).unwrap()
+        });
+        assert_eq!(shared, alone, "{text}");
     }
 }

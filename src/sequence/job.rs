@@ -58,7 +58,7 @@ impl Script {
     /// Runs the statements. With a `call` of a function on a bound, the terms are what that prints, or else returns.
     pub fn start(&self, call: Option<(FunctionId, Int)>) -> Result<Job> {
         // The caller's time limit holds while it waits for a term.
-        let context = Context::current().for_new_job().with_timeout(Duration::MAX);
+        let context = Context::current().for_blocking().for_new_job().with_timeout(Duration::MAX);
         let ((sender, terms), inner, script) = (mpsc::sync_channel(1024), context.clone(), self.clone());
         let run = move || {
             let mut out = Writer { output: Output::default(), sender };

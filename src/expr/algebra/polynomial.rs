@@ -103,7 +103,7 @@ impl Polynomial {
             [only] => vec![Builtin::Pow.apply_quickly(&[only.clone(), exponent.clone().into()])?],
             rest => {
                 let own = length - exponent.to_u64().unwrap_or(0) * low as u64;
-                // Where the result is longer than a series of the same terms would be, squaring wins sooner.
+                // The recurrence takes a product for each term of the base, so it beats squaring only if those are few.
                 match (rest.len() <= 40 || rest.iter().filter(|term| term.word() != Some(0)).count() <= 8)
                     .then(|| integer_power(rest, exponent, own as usize))
                     .flatten()

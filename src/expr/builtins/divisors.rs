@@ -249,7 +249,7 @@ pub(super) fn is_power(arguments: &[Value]) -> Result<Value> {
     Ok(if exponent > 1 { exponent as i64 } else { 0 }.into())
 }
 
-/// It leaves the numbers that may be powers of large primes to [`prime_power`].
+/// The k with n = p^k for a prime p, or 0 if there is none. `None` leaves the question to [`prime_power`].
 pub(super) fn prime_power_word(n: i64) -> Option<i64> {
     let of_prime = |prime: i64| {
         let exponent = super::integer::valuation_word(n, prime)?;

@@ -27,7 +27,7 @@ pub(super) fn factorial(n: &Int) -> Result<Int> {
     falling_product(n, u64::try_from(n)?)
 }
 
-/// Each comes from the one before it, but for one in 32.
+/// n!. Every 32nd is computed directly, and each other from the one before it.
 fn kept(n: usize) -> &'static Int {
     static ALL: [OnceLock<Int>; KEPT] = [const { OnceLock::new() }; _];
     ALL[n].get_or_init(|| match n % 32 {

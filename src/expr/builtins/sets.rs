@@ -119,7 +119,8 @@ pub(super) fn to_set(arguments: &[Value]) -> Result<Value> {
     if let View::Map(_) = value.view()? {
         return super::change::keys(value);
     }
-    let values = elements_or_self(value)?;
+    let values =
+        if value.shape() == Shape::Matrix { std::slice::from_ref(value) } else { elements_or_self(value)? };
     sorted_words(values, Shape::Vector, DISTINCT)
         .unwrap_or_else(|| sorted(values, Shape::Vector, DISTINCT, &Value::set_order))
 }

@@ -364,7 +364,10 @@ impl Machine {
             }
             Exact::LongSum { counter, end, total, terms, done } => {
                 let words = self.word(counter, base).zip(self.word(end, base));
-                if words.is_some_and(|(from, to)| to.saturating_sub(from) < i64::from(terms)) {
+                // A machine whose steps are being counted goes term by term, so that it starts no count of its own.
+                if self.most_steps.is_some()
+                    || words.is_some_and(|(from, to)| to.saturating_sub(from) < i64::from(terms))
+                {
                     return Ok(None);
                 }
                 let Some((from, is_float)) = self.integer(counter, base)? else {

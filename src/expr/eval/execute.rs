@@ -200,7 +200,7 @@ impl Machine {
     #[cold]
     fn report_progress(&mut self) -> Result<()> {
         self.steps += u64::from(STEPS);
-        if self.steps > self.most_steps {
+        if self.most_steps.is_some_and(|most| self.steps > most) {
             return Err(Error::cancelled());
         }
         // A caller that counts terms has the better report, until one term takes long.

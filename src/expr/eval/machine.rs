@@ -50,7 +50,7 @@ pub(crate) struct Machine {
     /// The jumps and calls of this call so far.
     pub(super) steps: u64,
     /// A call is cancelled some time after so many.
-    pub(super) most_steps: u64,
+    pub(super) most_steps: Option<u64>,
 }
 
 /// A call that is under way.
@@ -124,7 +124,7 @@ impl Machine {
             text,
             columns,
             steps: 0,
-            most_steps: u64::MAX,
+            most_steps: None,
         }
     }
 

@@ -21,12 +21,13 @@ mod tabulated;
 mod variables;
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 pub(crate) use machine::Machine;
 
 use super::Value;
 use super::tree::{FunctionId, NodeId, Tree, Variable};
-use crate::Result;
+use crate::{Result, context};
 
 /// Which routes an evaluation may take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,14 +62,17 @@ impl<'a> Scope<'a> {
         Evaluator::new(self, node, Vec::new())?.run(&mut self.locals.to_vec())
     }
 
-    /// About how many jumps and calls `node` takes with this `value` in a `local` variable, if they are few and its
-    /// numbers are short.
+    /// About how many jumps and calls `node` takes with this `value` in a `local` variable, if they are few and quick.
+    ///
+    /// The program might never compute that, so it gets little time.
     pub fn steps_of(self, node: NodeId, local: usize, value: Value) -> Option<u64> {
+        const TIME: Duration = Duration::from_millis(20);
+        // That platform has no clock.
+        (!cfg!(target_family = "wasm")).then_some(())?;
         let (mut machine, mut locals) = (Machine::for_node(self, node, &[]).ok()?, self.locals.to_vec());
-        (*locals.get_mut(local)?, machine.most_steps) = (value, 1 << 15);
-        super::builtins::cheaply(|| machine.call(self.tree, &locals, &mut io::sink()))
-            .ok()
-            .map(|_| machine.steps + 1)
+        (*locals.get_mut(local)?, machine.most_steps) = (value, Some(1 << 15));
+        let trial = || super::builtins::cheaply(|| machine.call(self.tree, &locals, &mut io::sink()));
+        context::within(TIME, trial).ok()?.ok().map(|_| machine.steps + 1)
     }
 }
 

@@ -15,7 +15,7 @@ use crate::expr::{Builtin, Scope, Value, algebra};
 use crate::limits::MaxDigits;
 use crate::linear::Linear;
 use crate::real::Real;
-use crate::{Int, Result, context};
+use crate::{Context, Int, Result, context};
 
 /// The terms of one residue class, and how their sum is found.
 enum Part {
@@ -59,13 +59,16 @@ pub(in crate::expr) fn infinite(scope: Scope, node: NodeId, from: &Int, is_produ
             let reader = Mutex::new(reader.with_tree(None));
             let ball = move |digits| {
                 let mut reader = reader.lock().unwrap_or_else(PoisonError::into_inner);
+                let context = Context::current().for_blocking();
                 open.iter().try_fold(Ball::exact(i64::from(is_product)), |all, &(node, bound)| {
-                    let part = reader
-                        .with_stack(|reader| {
-                            // As with any working precision, the terms are not held to the limit on answers.
-                            Ok(context::with_max_digits(MaxDigits::CEILING, || {
-                                reader.add_up(node, k, (bound, is_steep), is_product, digits)
-                            }))
+                    let part = context
+                        .enter(|| {
+                            reader.with_stack(|reader| {
+                                // As with any working precision, the terms are not held to the limit on answers.
+                                Ok(context::with_max_digits(MaxDigits::CEILING, || {
+                                    reader.add_up(node, k, (bound, is_steep), is_product, digits)
+                                }))
+                            })
                         })
                         .ok()??;
                     Some(if is_product { all.mul(&part, digits) } else { all.add(&part, digits) })

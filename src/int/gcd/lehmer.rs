@@ -8,6 +8,11 @@ type Words = [[u64; 2]; 2];
 
 const IDENTITY: Words = [[1, 0], [0, 1]];
 
+#[inline(always)]
+fn has_steps(&[[_, b], [c, _]]: &Words) -> bool {
+    b | c != 0
+}
+
 /// Takes steps that leave both numbers at least 2^`floor` for as long as the top words decide them, and says whether
 /// there were any.
 pub(super) fn steps(
@@ -60,7 +65,7 @@ impl Pair {
                 |offset| self.0.get(index + offset).map_or(0, |limbs: &[u64; 2]| u128::from(limbs[side]));
             limb(0) >> shift | (limb(1) | limb(2) << 64) << (64 - shift)
         };
-        Some(steps_in_words([top(0), top(1)], least, quotients)).filter(|steps| *steps != IDENTITY)
+        Some(steps_in_words([top(0), top(1)], least, quotients)).filter(has_steps)
     }
 
     /// Takes the steps. The inverse of their matrix has the rows (d, −b) and (−c, a).
@@ -112,7 +117,7 @@ fn steps_in_words([mut x, mut y]: [u128; 2], least: u128, quotients: &mut Quotie
         (x, y) = (times(d, x).wrapping_sub(times(b, y)), times(a, y).wrapping_sub(times(c, x)));
         all = all.map(|[left, right]| [left * a + right * c, left * b + right * d]);
     }
-    if all == IDENTITY { double_step([x, y], least, quotients) } else { all }
+    if has_steps(&all) { all } else { double_step([x, y], least, quotients) }
 }
 
 /// Takes whole steps for as long as they leave both words at least `least`. Each waits for the division before it alone.

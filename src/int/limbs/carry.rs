@@ -3,13 +3,21 @@
 use super::shares::{SHARE, SHARED_FROM, written};
 use super::{Radix, binary};
 use crate::int::parallel;
+use crate::simd;
+
+/// The decimal limbs that are added at once in vectors.
+const BLOCK: usize = 64;
 
 /// Adds `source` to `target`, which is at least as long, and returns the carry out of it.
 #[inline]
 pub(in crate::int) fn add_into<R: Radix>(target: &mut [u64], source: &[u64]) -> bool {
     in_shares::<R, false>(target, source.len(), |start, target| {
         let source = &source[start..][..target.len()];
-        if R::IS_BINARY { binary::add_limbs(target, source).into() } else { combine(target, source, R::add) }
+        if R::IS_BINARY {
+            binary::add_limbs(target, source).into()
+        } else {
+            combine::<R, false>(target, source)
+        }
     })
 }
 
@@ -18,7 +26,11 @@ pub(in crate::int) fn add_into<R: Radix>(target: &mut [u64], source: &[u64]) -> 
 pub(super) fn sub_from<R: Radix>(target: &mut [u64], source: &[u64]) {
     in_shares::<R, true>(target, source.len(), |start, target| {
         let source = &source[start..][..target.len()];
-        if R::IS_BINARY { binary::sub_limbs(target, source).into() } else { combine(target, source, R::sub) }
+        if R::IS_BINARY {
+            binary::sub_limbs(target, source).into()
+        } else {
+            combine::<R, true>(target, source)
+        }
     });
 }
 
@@ -86,12 +98,56 @@ fn join_shares<R: Radix, const SUBTRACT: bool>(target: &mut [u64], len: usize, c
         .fold(false, |out, (end, carry)| carry_into::<R, SUBTRACT>(&mut target[end..], carry) | out)
 }
 
-/// Combines `source` into `target` limb by limb, and returns the last carry.
+/// Adds `source` to `target`, which is as long, or takes it away. Returns the last carry.
 #[inline(always)]
-fn combine(target: &mut [u64], source: &[u64], step: impl Fn(u64, u64, bool) -> (u64, bool)) -> u64 {
-    let (target, mut carry) = (&mut target[..source.len()], false);
-    for (index, &other) in source.iter().enumerate() {
-        (target[index], carry) = step(target[index], other, carry);
+fn combine<R: Radix, const SUBTRACT: bool>(target: &mut [u64], source: &[u64]) -> u64 {
+    // Adding b is taking away B − 1 − b, with the carry inverted.
+    let taken = |limb: u64| if SUBTRACT { limb } else { R::MAX - limb };
+    let in_turn = |target: &mut [u64], source: &[u64], mut borrow: bool| {
+        for (limb, &other) in target.iter_mut().zip(source) {
+            (*limb, borrow) = R::sub(*limb, taken(other), borrow);
+        }
+        borrow
+    };
+    let ((target_blocks, target), (blocks, source)) = (target.as_chunks_mut(), source.as_chunks());
+    let mut borrow = !SUBTRACT;
+    if !blocks.is_empty() {
+        simd::chosen().run(
+            #[inline(always)]
+            || {
+                for (index, source) in blocks.iter().enumerate() {
+                    let target = &mut target_blocks[index];
+                    borrow = subtract_apart::<R>(target, source, taken, borrow)
+                        .unwrap_or_else(|| in_turn(target, source, borrow));
+                }
+            },
+        );
     }
-    carry.into()
+    (in_turn(target, source, borrow) == SUBTRACT).into()
+}
+
+/// Takes a block of limbs away in vectors, and returns the last borrow.
+///
+/// A limb borrows if it is less than the one that is taken from it, whatever was borrowed from it. That fails if the two are
+/// equal, and then this gives up with nothing changed.
+#[inline(always)]
+#[expect(clippy::needless_range_loop, reason = "the compiler makes vector code of such loops")]
+fn subtract_apart<R: Radix>(
+    target: &mut [u64; BLOCK],
+    source: &[u64; BLOCK],
+    taken: impl Fn(u64) -> u64,
+    borrow: bool,
+) -> Option<bool> {
+    let (mut borrows, mut is_tied) = ([u64::from(borrow); BLOCK + 1], false);
+    for index in 0..BLOCK {
+        is_tied |= target[index] == taken(source[index]);
+        borrows[index + 1] = (target[index] < taken(source[index])).into();
+    }
+    (!is_tied).then_some(())?;
+    for index in 0..BLOCK {
+        let lent = borrows[index + 1].wrapping_neg() & R::BASE as u64;
+        target[index] =
+            target[index].wrapping_sub(taken(source[index])).wrapping_sub(borrows[index]).wrapping_add(lent);
+    }
+    Some(borrows[BLOCK] == 1)
 }

@@ -150,7 +150,8 @@ fn long_linear_passes() {
                 let sum = a.clone() + &b;
                 assert_eq!(residue(&sum), (residue(&a) + residue(&b)) % modulus);
                 assert_eq!(residue(&b.mul_limb(factor)), residue(&b) * u128::from(factor) % modulus);
-                assert!(sum - &b == a);
+                assert!(sum - &b == a && b.copy().twice() == b.clone() + &b);
+                assert!((b.half().twice() + b.limb(0) % 2).shift_up(5000).drop_low(5000) == b);
             }
         }
     }

@@ -1,6 +1,7 @@
 //! The transform's working memory. Fresh pages would cost a fifth of a product, so the current
-//! [`Context`](crate::Context) keeps long buffers for the next one.
+//! [`Context`](crate::Context) keeps long buffers for the next one. Each thread keeps a few short ones.
 
+use std::cell::RefCell;
 use std::ops::{Deref, DerefMut, Range};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -8,11 +9,18 @@ use crate::context;
 
 const CACHE_LINE: usize = 64;
 
-/// The length from which a buffer is worth keeping.
+/// The length from which a buffer is long.
 const KEPT_FROM: usize = 1 << 13;
 
 /// The most values that are kept between products: 64 MiB.
 const MOST_KEPT: usize = 1 << 23;
+
+/// The most short buffers that a thread keeps: 1 MiB at most.
+const MOST_SHORT: usize = 16;
+
+thread_local! {
+    static SHORT: RefCell<Vec<Vec<f64>>> = const { RefCell::new(Vec::new()) };
+}
 
 /// Doubles that start on a cache line, and hold whatever they held before.
 pub(super) struct Buffer {
@@ -34,8 +42,15 @@ impl Buffer {
     fn within(len: usize, most: usize) -> Self {
         // An over-aligned `Vec` could not get its zeros free from the system.
         let room = len + CACHE_LINE / size_of::<f64>();
-        let spare = (room >= KEPT_FROM).then(|| context::cache::<Spares>().take(room..most));
-        let values = spare.flatten().unwrap_or_else(|| vec![0.0; room]);
+        let spare = if room >= KEPT_FROM {
+            context::cache::<Spares>().take(room..most)
+        } else {
+            let take = |short: &RefCell<Vec<Vec<f64>>>| {
+                short.borrow_mut().pop().filter(|spare| (room..most).contains(&spare.len()))
+            };
+            SHORT.try_with(take).ok().flatten()
+        };
+        let values = spare.unwrap_or_else(|| vec![0.0; room]);
         let start = values.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<f64>();
         Self { values, range: start..start + len }
     }
@@ -57,9 +72,17 @@ impl DerefMut for Buffer {
 
 impl Drop for Buffer {
     fn drop(&mut self) {
-        if self.values.len() >= KEPT_FROM {
-            context::cache::<Spares>().keep(std::mem::take(&mut self.values));
+        let values = std::mem::take(&mut self.values);
+        if values.len() >= KEPT_FROM {
+            return context::cache::<Spares>().keep(values);
         }
+        // A thread that is ending keeps none.
+        let _ = SHORT.try_with(|short| {
+            let mut short = short.borrow_mut();
+            if short.len() < MOST_SHORT {
+                short.push(values);
+            }
+        });
     }
 }
 

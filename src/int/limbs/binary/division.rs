@@ -1,53 +1,71 @@
 //! Long division and the square root, one limb of the answer at a time.
 
 use super::rows::row;
-use super::{shift_left, shift_right, sub_limbs, zeros};
+use super::{add_limbs, shift_left, shift_right, zeros};
 use crate::int::limbs::carry::{add_into, sub_from};
 use crate::int::limbs::{Binary, Divisor, Radix};
 
 /// The quotient and the remainder. The divisor `d` has at least two limbs and no more than `a`, and its top limb is not zero.
 pub(in crate::int) fn div_rem(a: &[u64], d: &[u64]) -> [Vec<u64>; 2] {
-    let (n, shift) = (d.len(), u64::from(d[d.len() - 1].leading_zeros()));
-    let (mut rest, mut minus) = (shift_left(a, shift), shift_left(d, shift));
-    let (top, mut quotient) = ([minus[n - 1], minus[n - 2]], zeros(a.len() - n + 1));
-    // Adding a multiple of B^n − d is quicker than taking one of d away.
-    let (divisor, minus) = (Divisor::new(top[0]), &mut minus[..n]);
-    minus.iter_mut().for_each(|limb| *limb = !*limb);
-    add_into::<Binary>(minus, &[1]);
-    for (digit, place) in quotient.iter_mut().rev().zip((0..=a.len() - n).rev()) {
+    let (n, shift) = (d.len(), d[d.len() - 1].leading_zeros());
+    // The top two of three limbs, times 2^shift. No other limbs are ever shifted.
+    let top = |[low, middle, high]: [u64; 3]| {
+        [join(high, middle), join(middle, low)].map(|two| (two << (shift % 64) >> 64) as u64)
+    };
+    let limb = |limbs: &[u64], place: usize| limbs.get(place).copied().unwrap_or(0);
+    let reciprocal = Reciprocal::new(top([limb(d, n.wrapping_sub(3)), d[n - 2], d[n - 1]]));
+    let (mut rest, mut quotient) = (Vec::with_capacity(a.len() + 1), zeros(a.len() - n + 1));
+    rest.extend_from_slice(a);
+    rest.push(0);
+    for (place, digit) in quotient.iter_mut().enumerate().rev() {
         let part = &mut rest[place..=place + n];
-        *digit = guess([part[n], part[n - 1], part[n - 2]], top, divisor);
-        if row::<false>(part, minus, *digit).wrapping_add(part[n]) != *digit {
+        *digit = reciprocal.guess(top([part[n - 2], part[n - 1], part[n]]));
+        if row::<true>(part, d, *digit) > part[n] {
             *digit -= 1;
-            sub_limbs(part, minus);
+            add_limbs(part, d);
         }
     }
     rest.truncate(n);
-    [quotient, shift_right(&rest, shift)]
+    [quotient, rest]
 }
 
-/// The quotient of three limbs by two whose top bit is set, or B − 1 if that is less. Both come highest first.
-///
-/// It is the digit of the whole numbers, or one more (Knuth, *Seminumerical Algorithms*, 4.3.1).
 #[inline(always)]
-fn guess([u2, u1, u0]: [u64; 3], [d1, d0]: [u64; 2], divisor: Divisor) -> u64 {
-    let join = |high: u64, low: u64| u128::from(high) << 64 | u128::from(low);
-    let (digit, rest) = if u2 < d1 {
-        let (digit, rest) = divisor.split(join(u2, u1));
-        (digit, join(rest, u0))
-    } else {
-        (u64::MAX, u1.checked_add(d1).map_or(u128::MAX, |rest| join(rest, u0)))
-    };
-    // The top limbs alone give at most 2 too much.
-    let excess = (u128::from(digit) * u128::from(d0)).saturating_sub(rest);
-    digit - u64::from(excess > 0) - u64::from(excess > join(d1, d0))
+fn join(high: u64, low: u64) -> u128 {
+    u128::from(high) << 64 | u128::from(low)
+}
+
+/// The limbs after the point of 1/δ, for a δ in [1/2, 1), highest first. They are less than 1 unit too small, or 7 too large.
+#[derive(Clone, Copy)]
+struct Reciprocal([u64; 2]);
+
+impl Reciprocal {
+    /// From the first two limbs of δ, by two steps of long division (Knuth, *Seminumerical Algorithms*, 4.3.1).
+    #[inline]
+    fn new([d1, d0]: [u64; 2]) -> Self {
+        let (divisor, whole) = (Divisor::new(d1), join(d1, d0));
+        let (first, rest) = divisor.split(!whole);
+        // A quotient by the top limb alone is at most 2 too large.
+        let excess = (u128::from(first) * u128::from(d0)).saturating_sub(join(rest, u64::MAX));
+        let first = first - u64::from(excess > 0) - u64::from(excess > whole);
+        let rest = join(!d0, u64::MAX).wrapping_sub(whole.wrapping_mul(first.into()));
+        Self([first, if rest >> 64 < u128::from(d1) { divisor.split(rest).0 } else { u64::MAX }])
+    }
+
+    /// ⌊u/δ⌋ or one more, but at most B − 1. `u1` is the whole part of u, and `u0` its first limb after the point.
+    #[inline(always)]
+    fn guess(self, [u1, u0]: [u64; 2]) -> u64 {
+        let (Self([v1, v0]), times) = (self, |a: u64, b: u64| u128::from(a) * u128::from(b));
+        // What is cut off u, the reciprocal and the products comes to less than 8 units.
+        let low = (times(u1, v0) >> 64) + (times(u0, v1) >> 64) + 8;
+        (times(u1, v1).saturating_add(join(u1, u0)).saturating_add(low) >> 64) as u64
+    }
 }
 
 /// ⌊√a⌋, for an `a` whose top limb is not zero.
 ///
 /// Let s be the root of the top limbs and r ≤ 2s their remainder. With two more limbs, the next limb of the root is the
-/// greatest q < B with (2sB + q)·q ≤ rB² + those limbs. The top limb of s is at least B/2, so a quotient by it is at most
-/// a few too large, and never too small.
+/// greatest q < B with (2sB + q)·q ≤ rB² + those limbs. The top limb of s is at least B/2, so a quotient by 2sB is at most
+/// a few too large, and never too small. Once s has two limbs, it is nearly always right.
 pub(in crate::int) fn sqrt(a: &[u64]) -> Vec<u64> {
     let k = a.len().div_ceil(2);
     let half_shift = (64 * (a.len() as u64 % 2) + u64::from(a[a.len() - 1].leading_zeros())) / 2;
@@ -57,14 +75,18 @@ pub(in crate::int) fn sqrt(a: &[u64]) -> Vec<u64> {
     let (first, mut twice) = (u128::from(root_of_two_limbs(top)), zeros(k + 1));
     (rest[2 * k - 1], rest[2 * k - 2]) = Binary::split(top - first * first);
     (twice[k], twice[k - 1]) = Binary::split(2 * first);
-    let divisor = Divisor::new(first as u64);
+    let mut reciprocal = Reciprocal([0; 2]);
     for place in (0..k - 1).rev() {
         // These are 2sB and rB² + the two limbs, of the same length but for the top limb of r.
         let (twice, part) = (&mut twice[place..], &mut rest[2 * place..=place + k + 1]);
         let len = twice.len();
-        let high =
-            u128::from(part[len]) << 127 | u128::from(part[len - 1]) << 63 | u128::from(part[len - 2] >> 1);
-        let digit = if high >> 64 < first { divisor.split(high).0 } else { u64::MAX };
+        let half = |limbs: &[u64], top: usize| {
+            [top, top - 1].map(|place| (join(limbs[place], limbs[place - 1]) >> 1) as u64)
+        };
+        if len <= 4 {
+            reciprocal = Reciprocal::new(half(twice, len - 1));
+        }
+        let digit = reciprocal.guess(half(part, len));
         twice[0] = digit;
         part[len] = part[len].wrapping_sub(row::<true>(part, twice, digit));
         add_into::<Binary>(twice, &[digit]);
