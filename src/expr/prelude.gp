@@ -269,9 +269,9 @@ eta(q) = {
   if(!variable(q), error("eta takes only a series, since zeckon has no complex analysis"));
   my(x = variable(q), s = if(type(q) == "t_SER", q, Ser(q, x)), v = valuation(s, x), n = if(v > 0, serprec(s, x)\v + 1));
   if(v < 1, error("eta takes only a series with no constant term"));
-  my(terms = vector(n));
-  for(k = -sqrtint(n), sqrtint(n), my(e = k*(3*k - 1)/2); if(e < n, terms[e + 1] = (-1)^k));
-  subst(Ser(terms), 'x, if(s === x^v + O(x^serprec(s, x)), x^v, s)) + O(x^serprec(s, x))
+  my(end = serprec(s, x), is_power = !s || truncate(s) === x^v, step = if(is_power, v, 1), terms = vector(if(is_power, end, n)));
+  for(k = -sqrtint(n), sqrtint(n), my(e = step*k*(3*k - 1)/2); if(e < #terms, terms[e + 1] = (-1)^k));
+  if(is_power, Ser(terms, x), subst(Ser(terms), 'x, s) + O(x^end))
 }
 
 \\ (n): Ramanujan's tau

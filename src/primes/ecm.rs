@@ -1,16 +1,12 @@
 //! Lenstra's elliptic curve method, on Montgomery's curves with Suyama's parameters.
 
 use super::sieve_to;
-use crate::int::{Residues, with_residues};
-use crate::{Int, Result, context, parallel};
+use crate::int::Residues;
+use crate::{Int, Result, context};
 
-/// The bound of the first stage and the number of curves, which together find most factors of 12, 15, 20 and 25 digits.
-const ROUNDS: [(usize, u64); 4] = [(400, 12), (2000, 26), (11_000, 90), (50_000, 200)];
 /// The second stage goes this many times as far, in steps of `STRIDE`.
 const SECOND_STAGE: usize = 60;
 const STRIDE: usize = 210;
-/// The effort for one number, as the sum of those bounds times a product's cost, which is 1 up to 256 bits.
-const EFFORT: u64 = 12_000_000;
 
 /// A point by its coordinates X and Z.
 type Point<R> = [<R as Residues>::Element; 2];
@@ -48,7 +44,7 @@ impl<R: Residues> Curve<'_, R> {
 }
 
 /// A number that shares with `n` each prime for which the curve of this `seed` has a smooth order.
-fn try_curve(n: &Int, ring: &impl Residues, seed: u64, bound: usize) -> Result<Int> {
+pub(super) fn try_curve(n: &Int, ring: &impl Residues, seed: u64, bound: usize) -> Result<Int> {
     let (u, v) = (Int::from(seed * seed - 5), Int::from(4 * seed));
     let (common, inverse, _) = (u.power(3) * &v * 16).bezout(n);
     if common != 1 {
@@ -81,26 +77,4 @@ fn try_curve(n: &Int, ring: &impl Residues, seed: u64, bound: usize) -> Result<I
         product = ring.mul(&product, &ring.sub(&ring.mul(a, d), &ring.mul(b, c)));
     }
     Ok(ring.number(&product))
-}
-
-/// A proper divisor of an odd composite `n` that is no perfect power, unless the effort is used up.
-pub(super) fn divisor_of(n: &Int) -> Result<Option<Int>> {
-    let (cost, mut spent, mut seed) = (n.bits().div_ceil(256).pow(2), 0, 6);
-    for (bound, curves) in ROUNDS {
-        for _ in 0..curves / 2 {
-            (spent, seed) = (spent + 2 * bound as u64 * cost, seed + 2);
-            if spent > EFFORT {
-                return Ok(None);
-            }
-            context::report(spent, Some(EFFORT), "steps of factoring");
-            let curve = |seed| with_residues!(n, ring => try_curve(n, ring, seed, bound));
-            for found in <[_; 2]>::from(parallel::join(true, || curve(seed), || curve(seed + 1))) {
-                let common = found?.gcd(n);
-                if common > 1 && common < *n {
-                    return Ok(Some(common));
-                }
-            }
-        }
-    }
-    Ok(None)
 }

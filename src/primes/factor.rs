@@ -6,13 +6,17 @@ use std::sync::LazyLock;
 use machine_prime::{mont_prod, mont_sub, mul_inv2};
 use smallvec::SmallVec;
 
-use super::primality::{divisor_of, is_prime_u64};
+use super::primality::is_prime_u64;
 use super::small::{TABLE, first_listed, least_factor};
-use super::{ecm, is_prime, is_probable_prime, sieve_to};
+use super::split::divisor_of;
+use super::{is_prime, is_probable_prime, sieve_to};
 use crate::int::gcd;
 use crate::{Error, Int, Result, context, fibonacci};
 
 const TRIAL_DIVISORS: usize = 1 << 13;
+
+/// The effort for one number: see [`divisor_of`].
+const EFFORT: u64 = 12_000_000;
 
 /// A word is divided by so many odd primes, which are those below 2^10.
 const WORD_DIVISORS: usize = 171;
@@ -130,14 +134,28 @@ pub(crate) fn factor(n: &Int) -> Result<Vec<(Int, u64)>> {
     let (mut found, mut rest) = (BTreeMap::<Int, u64>::new(), n.clone().for_short_steps());
     // A long number is often a product of many small primes.
     let bound = TRIAL_DIVISORS.max(n.bits() as usize);
-    for prime in sieve_to(bound as u64)?.primes_from(2).take_while(|&prime| prime < bound) {
-        if rest.to_u64().is_some() {
+    let sieve = sieve_to(bound as u64)?;
+    let mut primes = sieve.primes_from(2).take_while(|&prime| prime < bound).map(|prime| prime as u64);
+    while rest.to_u64().is_none() {
+        // The product of a few primes takes one pass over the number.
+        let mut group: SmallVec<[u64; 4]> = primes.by_ref().take(61 / (bound.ilog2() as usize + 1)).collect();
+        if group.is_empty() {
             break;
-        } else if rest.floor_mod_u64(prime as u64) == 0 {
+        }
+        for round in 0.. {
+            let residue = rest.floor_mod_u64(group.iter().product());
+            group.retain(|prime| residue.is_multiple_of(*prime));
+            if group.is_empty() {
+                break;
+            }
             context::check()?;
-            let exponent;
-            (exponent, rest) = rest.without_factor(&prime.into());
-            found.insert(prime.into(), exponent);
+            rest = rest.floor_div(&group.iter().product::<u64>().into());
+            for prime in group.iter().copied().map(Int::from) {
+                // A high power is taken out by squaring.
+                let more;
+                (more, rest) = if round < 8 { (0, rest) } else { rest.without_factor(&prime) };
+                *found.entry(prime).or_default() += 1 + more;
+            }
         }
     }
     let (mut open, mut known) = (vec![(rest, 1)], None);
@@ -175,7 +193,7 @@ fn split(n: &Int) -> Result<Int> {
     let too_hard = || {
         Error::undecided(format!("a composite number of {} digits could not be factored", n.decimal_len()))
     };
-    divisor_of(n, &mut (1 << 13))?.map_or_else(|| ecm::divisor_of(n)?.ok_or_else(too_hard), Ok)
+    divisor_of(n, &mut { EFFORT })?.ok_or_else(too_hard)
 }
 
 /// If `n` is a Fibonacci or a Lucas number or is next to a power, the terms of the same kind whose indices divide twice its own.

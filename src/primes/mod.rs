@@ -6,6 +6,7 @@ mod factor;
 mod primality;
 mod sieve;
 mod small;
+mod split;
 
 pub(crate) use count::{nth_prime, prime_pi};
 pub(crate) use factor::{factor, factor_word, perfect_power};

@@ -1,6 +1,7 @@
 //! Primality. A failed strong test proves a number composite, and a prime is accepted only with a proof.
 
 use super::small::{TABLE, first_listed, least_factor};
+use super::split::divisor_of;
 use crate::int::{Modulus, Residues, with_residues};
 use crate::{Error, Int, Result, context};
 
@@ -10,8 +11,8 @@ const BASES: [u64; 13] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41];
 const FIRST_LIAR: u128 = 3_317_044_064_679_887_385_961_981;
 /// How many primes are tried as divisors of n − 1.
 const TRIAL_DIVISORS: usize = 1900;
-/// How many steps Pollard's method may take in all, for one proof.
-const RHO_STEPS: u32 = 1 << 20;
+/// The effort that one proof may spend on factoring: see [`divisor_of`]. It finds most factors of up to 18 digits.
+const EFFORT: u64 = 500_000;
 
 pub(crate) fn is_prime_word(n: i64) -> bool {
     u64::try_from(n).is_ok_and(is_prime_u64)
@@ -123,7 +124,7 @@ pub(crate) fn is_prime(n: &Int) -> Result<bool> {
     if !is_probable_prime(n)? {
         return Ok(false);
     }
-    if is_proved(n, &mut { RHO_STEPS })? {
+    if is_proved(n, &mut { EFFORT })? {
         return Ok(true);
     }
     let error = Error::undecided(format!("{} is a probable prime, and no proof was found", n.brief()));
@@ -137,7 +138,7 @@ pub(crate) fn is_prime(n: &Int) -> Result<bool> {
 ///
 /// If only F³ ≥ n, a composite n = c₂F² + c₁F + 1 with 0 ≤ c₁ < F is (aF + 1)(bF + 1) with a + b = c₁ and ab = c₂, so
 /// c₁² − 4c₂ is a square (Brillhart, Lehmer and Selfridge, 1975).
-fn is_proved(n: &Int, steps: &mut u32) -> Result<bool> {
+fn is_proved(n: &Int, effort: &mut u64) -> Result<bool> {
     if n.to_u128().is_some_and(|n| n < FIRST_LIAR) {
         return BASES
             .iter()
@@ -150,11 +151,11 @@ fn is_proved(n: &Int, steps: &mut u32) -> Result<bool> {
         let factor =
             small.map(|&prime| prime.into()).or_else(|| waiting.pop()).unwrap_or_else(|| rest.clone());
         if !is_probable_prime(&factor)? {
-            let Some(divisor) = divisor_of(&factor, steps)? else { return Ok(false) };
+            let Some(divisor) = divisor_of(&factor, effort)? else { return Ok(false) };
             waiting.push(divisor);
             continue;
         }
-        if !is_proved(&factor, steps)? || !has_witness(n, &factor)? {
+        if !is_proved(&factor, effort)? || !has_witness(n, &factor)? {
             return Ok(false);
         }
         while rest.floor_mod(&factor).is_zero() {
@@ -174,33 +175,4 @@ fn has_witness(n: &Int, prime: &Int) -> Result<bool> {
         }
     }
     Ok(false)
-}
-
-/// A proper divisor of the odd composite `n` by Pollard's rho method, unless the `steps` run out.
-pub(super) fn divisor_of(n: &Int, steps: &mut u32) -> Result<Option<Int>> {
-    with_residues!(n, ring => rho(n, ring, steps))
-}
-
-fn rho(n: &Int, ring: &impl Residues, steps: &mut u32) -> Result<Option<Int>> {
-    const BATCH: u32 = 64;
-    let [one, two] = [1, 2].map(|x| ring.element(&x.into()));
-    let (mut shift, mut slow, mut fast) = (one.clone(), two.clone(), two.clone());
-    // Longer numbers get fewer steps, so that giving up takes about as long at every size.
-    while let Some(left) =
-        steps.checked_sub(BATCH.saturating_mul(1 + (n.bits() / 256).min(1000).pow(2) as u32))
-    {
-        context::check()?;
-        *steps = left;
-        let (step, mut product) = (|x: &_| ring.add(&ring.mul(x, x), &shift), one.clone());
-        for _ in 0..BATCH {
-            (slow, fast) = (step(&slow), step(&step(&fast)));
-            product = ring.mul(&product, &ring.sub(&slow, &fast));
-        }
-        match ring.number(&product).gcd(n) {
-            all if all == *n => (shift, slow, fast) = (ring.add(&shift, &one), two.clone(), two.clone()),
-            divisor if divisor > 1 => return Ok(Some(divisor)),
-            _ => {}
-        }
-    }
-    Ok(None)
 }

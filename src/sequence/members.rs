@@ -1,7 +1,7 @@
 //! The members of a set, in order: by testing each candidate, or else from the set's automaton.
 
 use super::run::{Run, Source, pace};
-use super::source::Compiled;
+use super::source::{Compiled, OneByOne};
 use crate::expr::Scope;
 use crate::expr::automatic::Set;
 use crate::expr::tree::Kind;
@@ -46,6 +46,7 @@ struct Search {
 /// A larger set whose members are the only candidates, and as in [`Search`] how far they have been tested.
 struct Sieve {
     set: Set,
+    tests: OneByOne,
     tested: u64,
     found: Vec<Int>,
     before: u64,
@@ -53,7 +54,7 @@ struct Sieve {
 
 impl Sieve {
     /// Some members from the one that has `rank` before it. There are none if the set ends.
-    fn members(&mut self, rank: u64, tests: &mut dyn Source) -> Result<&[Int]> {
+    fn members(&mut self, rank: u64) -> Result<&[Int]> {
         if rank < self.before {
             (self.tested, self.before, self.found) = (0, 0, Vec::new());
         }
@@ -67,7 +68,7 @@ impl Sieve {
             }
             for candidate in candidates {
                 truth.truncate(0);
-                match tests.fill(&candidate, 1, &mut truth) {
+                match self.tests.fill(&candidate, 1, &mut truth) {
                     Err(_) if !self.found.is_empty() => break,
                     outcome => outcome
                         .map_err(|error| error.within(&format!("for k = {}", candidate.brief()), true))?,
@@ -107,7 +108,8 @@ impl Members {
         let Some(mut set) = Set::around(self.scope(), &self.least)? else { return Ok(()) };
         let sample = set.members(&(self.search.tested / SPARSE).into(), 1)?;
         if sample.first().is_none_or(|member| member - &self.least > Int::from(self.search.tested)) {
-            self.sieve = Some(Sieve { set, tested: 0, found: Vec::new(), before: 0 });
+            let tests = self.compiled.clone().single_values(None, true)?;
+            self.sieve = Some(Sieve { set, tests, tested: 0, found: Vec::new(), before: 0 });
         }
         Ok(())
     }
@@ -169,7 +171,7 @@ impl Source for Members {
                 return Err(error.with_hint("to start the search at a large k, set the least member"));
             }
             if let Some(sieve) = &mut self.sieve {
-                let members = sieve.members(wanted, &mut *self.tests)?;
+                let members = sieve.members(wanted)?;
                 *run = Run::Ints(members[..count.min(members.len())].to_vec());
                 return Ok(());
             }
@@ -201,6 +203,6 @@ impl Source for Members {
     }
 
     fn has_second_route(&self) -> bool {
-        self.tests.has_second_route() && !matches!(self.automaton, Some(Some(_)))
+        self.tests.has_second_route() && self.sieve.is_none() && !matches!(self.automaton, Some(Some(_)))
     }
 }

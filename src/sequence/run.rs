@@ -1,5 +1,7 @@
 //! Runs of consecutive terms, and the sources that compute them.
 
+use std::time::Instant;
+
 use crate::expr::Value;
 use crate::{Int, Result};
 
@@ -159,4 +161,31 @@ impl Run {
 pub(crate) fn pace(done: u64) -> usize {
     // Early runs are longer and even, so that threads can share slow terms.
     (done / 8).max(2 * (done / 8).min(4)).clamp(1, 1 << 18) as usize
+}
+
+/// How long a term took in the last run, which decides whether threads share the next.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Timing {
+    seconds_per_term: f64,
+}
+
+impl Timing {
+    /// Calls `work` for a run of `count` terms, with the length of a share if it is worth sharing and `may_share`.
+    pub fn run<T>(&mut self, count: usize, may_share: bool, work: impl FnOnce(Option<usize>) -> T) -> T {
+        /// A run is shared if it is expected to take this many seconds on one thread.
+        const SHARED_FROM: f64 = 2e-4;
+        const SHARES: usize = 32;
+
+        // That platform has no clock.
+        if !may_share || cfg!(target_family = "wasm") {
+            return work(None);
+        }
+        let (is_large, start) =
+            (count > 1 && self.seconds_per_term * count as f64 >= SHARED_FROM, Instant::now());
+        let outcome = work(is_large.then(|| count.div_ceil(SHARES)));
+        // A shared run counts as twice its time, so that sharing does not end by its own success.
+        self.seconds_per_term =
+            start.elapsed().as_secs_f64() / count as f64 * if is_large { 2.0 } else { 1.0 };
+        outcome
+    }
 }

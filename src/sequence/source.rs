@@ -1,9 +1,8 @@
 //! Chooses how a sequence's terms are computed, and computes them one by one where nothing is quicker.
 
 use std::io;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Instant;
 
 use super::continued::{Continued, FEWEST_TERMS, start_of};
 use super::job::Script;
@@ -11,13 +10,16 @@ use super::listed::Listed;
 use super::members::Members;
 use super::parts::Parts;
 use super::printed::Printed;
-use super::run::{Run, Source};
+use super::run::{Run, Source, Timing};
 use super::words::InWords;
 use super::{Definition, ReadingOrder, Sequence};
 use crate::catalogue::{Entry, antidiagonal_cell};
 use crate::expr::tree::{FunctionId, Tree};
 use crate::expr::{Formula, Machine, Route, Value, has_no_terms, machine_for};
 use crate::{Context, Error, Int, Result, Setting, context, parallel};
+
+/// Each thread remembers its own values of functions. Once one holds this much, the table goes on with one thread.
+const MOST_REPEATED_BYTES: u64 = 1 << 25;
 
 /// A source that is chosen when its first terms are asked for, since a program's setup can take long or fail.
 pub(super) struct Deferred {
@@ -255,13 +257,18 @@ impl Compiled {
 
     /// The function's values. Where only their `truth` matters, a value that is no integer counts as 0 or 1.
     pub fn values(self, max_term_digits: Option<u64>, truth: bool) -> Result<Box<dyn Source>> {
-        let exact = self.clone().one_by_one(max_term_digits, move |machine, tree, n| {
+        let exact = self.clone().single_values(max_term_digits, truth)?;
+        Ok(match self.route {
+            Route::Fastest if exact.is_shared.load(Relaxed) => Box::new(InWords::new(self, exact)),
+            Route::Fastest | Route::Plain => Box::new(exact),
+        })
+    }
+
+    /// As [`Self::values`], for indices that are not consecutive.
+    pub fn single_values(self, max_term_digits: Option<u64>, truth: bool) -> Result<OneByOne> {
+        self.one_by_one(max_term_digits, move |machine, tree, n| {
             let value = machine.call(tree, std::slice::from_ref(n), &mut io::sink())?;
             if truth { value.is_true().map(Value::from) } else { Ok(value) }
-        })?;
-        Ok(match self.route {
-            Route::Fastest if exact.is_shared => Box::new(InWords::new(self, exact)),
-            Route::Fastest | Route::Plain => Box::new(exact),
         })
     }
 
@@ -279,11 +286,19 @@ impl Compiled {
         let Self { tree, globals, function, route } = self;
         let mut original = machine_for(&tree, globals, function, route)?;
         original.max_value_digits = max_term_digits;
-        let (is_shared, original) = (!original.is_stateful(), Mutex::new(original));
+        let (is_shared, original) =
+            (Arc::new(AtomicBool::new(!original.is_stateful())), Mutex::new(original));
+        let may_share = is_shared.clone();
         let start = move || -> Worker {
-            let (mut machine, tree) =
-                (original.lock().unwrap_or_else(PoisonError::into_inner).fork(), tree.clone());
+            let (mut machine, tree, may_share) = (
+                original.lock().unwrap_or_else(PoisonError::into_inner).fork(),
+                tree.clone(),
+                may_share.clone(),
+            );
             Box::new(move |n| {
+                if machine.remembered_bytes() > MOST_REPEATED_BYTES {
+                    may_share.store(false, Relaxed);
+                }
                 term(&mut machine, &tree, n)?.whole().map_err(|error| tree.locate(error, tree[function].body))
             })
         };
@@ -292,7 +307,7 @@ impl Compiled {
             idle: Mutex::default(),
             is_shared,
             is_steady: false,
-            seconds_per_term: 0.0,
+            timing: Timing::default(),
         })
     }
 }
@@ -305,10 +320,9 @@ pub(super) struct OneByOne {
     start: Box<dyn Fn() -> Worker + Send + Sync>,
     idle: Mutex<Vec<Worker>>,
     /// Whether any worker may compute any term. If not, there is one worker, and it goes in order.
-    is_shared: bool,
+    is_shared: Arc<AtomicBool>,
     is_steady: bool,
-    /// As measured in the last run, if it could have been shared.
-    seconds_per_term: f64,
+    timing: Timing,
 }
 
 impl OneByOne {
@@ -331,9 +345,9 @@ impl OneByOne {
         Self {
             start: Box::new(start),
             idle: Mutex::default(),
-            is_shared: !entry.is_best_in_order(),
+            is_shared: Arc::new((!entry.is_best_in_order()).into()),
             is_steady: true,
-            seconds_per_term: 0.0,
+            timing: Timing::default(),
         }
     }
 
@@ -380,22 +394,20 @@ impl Source for OneByOne {
     fn fill(&mut self, first: &Int, count: usize, run: &mut Run) -> Result<()> {
         /// The most terms at a time, each of which may have memory of its own.
         const MOST_TERMS: usize = 1 << 15;
-        /// A run is shared between threads if it is expected to take this many seconds on one.
-        const SHARED_FROM: f64 = 3e-4;
-        const SHARES: usize = 32;
 
-        let count = count.min(MOST_TERMS);
-        let is_large = count > 1 && self.seconds_per_term * count as f64 >= SHARED_FROM;
-        let start = (self.is_shared && !cfg!(target_family = "wasm")).then(Instant::now);
-        let shares = if is_large {
-            self.in_shares(first, count, count.div_ceil(SHARES))
-        } else {
-            let mut terms = Vec::with_capacity(count);
-            vec![(self.compute(first, 0..count, &mut terms), terms)]
-        };
-        // A shared run counts as twice its time, so that sharing does not end by its own success.
-        self.seconds_per_term = start.map_or(0.0, |start| start.elapsed().as_secs_f64() / count as f64)
-            * if is_large { 2.0 } else { 1.0 };
+        let (count, may_share) = (count.min(MOST_TERMS), self.is_shared.load(Relaxed));
+        let mut timing = self.timing;
+        let shares = timing.run(count, may_share, |share| match share {
+            Some(length) => self.in_shares(first, count, length),
+            None => {
+                let mut terms = Vec::with_capacity(count);
+                vec![(self.compute(first, 0..count, &mut terms), terms)]
+            }
+        });
+        self.timing = timing;
+        if may_share && !self.is_shared.load(Relaxed) {
+            self.idle.get_mut().unwrap_or_else(PoisonError::into_inner).truncate(1);
+        }
         let mut terms = Vec::with_capacity(count);
         let outcome = shares.into_iter().try_for_each(|(outcome, share)| {
             terms.extend(share);

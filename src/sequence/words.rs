@@ -1,11 +1,11 @@
 //! Computes a branch-free formula in machine words, a block of indices at a time.
 
-use super::run::{MAX_WORD, Run, Source};
+use super::run::{MAX_WORD, Run, Source, Timing};
 use super::source::{Compiled, OneByOne};
 use crate::expr::{BLOCK, Columns, WordFormula};
 use crate::{Int, Result, context, parallel};
 
-/// How many terms a thread computes at a time.
+/// The most terms that a thread computes at a time.
 const SHARE: usize = 64 * BLOCK;
 /// A formula is made for indices up to this far from its start.
 const REACH: u64 = 1 << 61;
@@ -17,6 +17,7 @@ pub(super) struct InWords {
     plan: Option<Plan>,
     /// Whether words gave every term so far.
     is_complete: bool,
+    timing: Timing,
 }
 
 /// The term at `start` + j is `origin` + `formula`(j).
@@ -27,7 +28,7 @@ struct Plan {
 
 impl InWords {
     pub fn new(compiled: Compiled, exact: OneByOne) -> Self {
-        Self { compiled, exact, plan: None, is_complete: true }
+        Self { compiled, exact, plan: None, is_complete: true, timing: Timing::default() }
     }
 
     /// Makes a plan that reaches `first`, and returns the j of `first`.
@@ -95,16 +96,21 @@ impl Source for InWords {
             return self.exact.fill(first, if wordless == BLOCK { count } else { count.min(wordless) }, run);
         };
         let words = run.words_from(origin.clone(), count);
-        let shares = words.chunks_mut(SHARE).zip((0..).step_by(SHARE));
-        let shares = parallel::map(count > 2 * SHARE, shares, |(words, start): (_, usize)| {
-            let missing = evaluate(formula, j + start as i64, words);
-            let end = if missing.is_empty() {
-                None
-            } else {
-                self.complete(&(first + start as i64), origin, &missing, words)
-            };
-            (end.map(|end| start + end), missing.is_empty())
+        let mut timing = self.timing;
+        let shares = timing.run(count, true, |share| {
+            let length = share.map_or(SHARE, |length| length.next_multiple_of(BLOCK).min(SHARE));
+            let shares = words.chunks_mut(length).zip((0..).step_by(length));
+            parallel::map(share.is_some() || count > 2 * SHARE, shares, |(words, start): (_, usize)| {
+                let missing = evaluate(formula, j + start as i64, words);
+                let end = if missing.is_empty() {
+                    None
+                } else {
+                    self.complete(&(first + start as i64), origin, &missing, words)
+                };
+                (end.map(|end| start + end), missing.is_empty())
+            })
         });
+        self.timing = timing;
         words.truncate(shares.iter().find_map(|&(end, _)| end).unwrap_or(count));
         self.is_complete &= formula.is_independent() && shares.iter().all(|&(_, is_complete)| is_complete);
         Ok(())

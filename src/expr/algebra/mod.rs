@@ -4,6 +4,7 @@
 //! that lacks that variable is a constant. The kinds and precisions of results are those of PARI/GP.
 
 mod complex;
+mod composition;
 mod dot;
 pub(super) mod functions;
 mod gcd;

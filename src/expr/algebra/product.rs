@@ -3,7 +3,8 @@
 //! Rationals and residues are multiplied as integers: term by term, or by Kronecker's substitution, in which each list becomes
 //! one long integer. Term by term suits short or sparse lists, and terms that grow.
 
-use super::{add, each, mul, residue, zeros};
+use super::dot::Dot;
+use super::{each, mul, residue, zeros};
 use crate::expr::Value;
 use crate::int::ProductSum;
 use crate::{Int, Rational, Result, context};
@@ -82,7 +83,9 @@ pub(in crate::expr) fn product(x: &[Value], y: &[Value], length: usize) -> Resul
     let mut all = match x {
         [] => Vec::new(),
         [.., last] if count == 1 && y.iter().chain(x).all(|value| value.as_residue().is_none()) => {
-            let mut all = each(&y[..used + 1 - x.len()], |value| mul(last, value))?;
+            let mut all = each(&y[..used + 1 - x.len()], |value| {
+                if last.word() == Some(1) { Ok(value.clone()) } else { mul(last, value) }
+            })?;
             all.splice(..0, zeros(x.len() - 1)?);
             all
         }
@@ -112,23 +115,20 @@ pub(in crate::expr) fn product(x: &[Value], y: &[Value], length: usize) -> Resul
 }
 
 fn term_by_term(x: &[Value], y: &[Value], length: usize) -> Result<Vec<Value>> {
+    let (terms, mut sum): (Vec<_>, _) =
+        (x.iter().enumerate().filter(|(_, value)| value.word() != Some(0)).collect(), Dot::new());
     let mut all = zeros(length)?;
-    for (place, first) in x.iter().enumerate().filter(|(_, value)| value.word() != Some(0)) {
-        context::check()?;
-        for (sum, second) in all[place..].iter_mut().zip(y).filter(|(_, value)| value.word() != Some(0)) {
-            *sum = if first.word() == Some(1) { add(sum, second) } else { add(sum, &mul(first, second)?) }?;
-        }
+    for (k, coefficient) in all.iter_mut().enumerate() {
+        let mut pairs = pairs(&terms, y, k).filter(|(_, second)| second.word() != Some(0));
+        pairs.try_for_each(|(first, second)| sum.add(first, second))?;
+        *coefficient = sum.take()?;
     }
     Ok(all)
 }
 
 /// The factors whose products add up to coefficient `k`, given the `terms` of one list with their places.
 #[inline]
-fn pairs<'a>(
-    terms: &'a [(usize, &'a Int)],
-    y: &'a [Int],
-    k: usize,
-) -> impl Iterator<Item = (&'a Int, &'a Int)> {
+fn pairs<'a, T>(terms: &'a [(usize, &'a T)], y: &'a [T], k: usize) -> impl Iterator<Item = (&'a T, &'a T)> {
     let start = if k < y.len() { 0 } else { terms.partition_point(|&(place, _)| place + y.len() <= k) };
     terms[start..]
         .iter()

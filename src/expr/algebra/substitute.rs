@@ -1,6 +1,6 @@
 //! Substitution for a variable, and the operations that act on one variable of several.
 
-use super::{In, add, div, mul, on_coefficients, pow, sub, zeros};
+use super::{In, add, composition, div, mul, on_coefficients, pow, sub, zeros};
 use crate::expr::Value;
 use crate::expr::builtins::on_elements;
 use crate::expr::value::{Algebraic, Polynomial, Series, Symbol};
@@ -97,7 +97,11 @@ fn composed(series: &Series, value: &Value) -> Result<Value> {
         .as_series()
         .map_or((series.coefficients.len() * low as usize).max(1), |inner| inner.coefficients.len());
     let inner = Series::of(value, variable, length)?.value()?;
-    let sum = horner(&series.coefficients, Series::new(variable, 0, Vec::new())?.value()?, &inner)?;
+    let sum = match inner.as_series().and_then(|inner| composition::of_integers(&series.coefficients, inner))
+    {
+        Some(sum) => sum?.value()?,
+        None => horner(&series.coefficients, Series::new(variable, 0, Vec::new())?.value()?, &inner)?,
+    };
     if series.valuation == 0 { Ok(sum) } else { mul(&sum, &pow(&inner, series.valuation)?) }
 }
 

@@ -182,9 +182,7 @@ pub(super) fn digits(arguments: &[Value]) -> Result<Value> {
 
 pub(super) fn digit_sum(arguments: &[Value]) -> Result<Value> {
     if let Some((n, base)) = in_words(arguments) {
-        let mut sum = 0;
-        each_digit(n, base, |digit| sum += digit);
-        return Ok(sum.into());
+        return Ok(digit_sum_word(n, base).into());
     } else if arguments.get(1).is_none_or(|base| base.word() == Some(10)) {
         return Ok(arguments[0]
             .int()?
@@ -196,6 +194,13 @@ pub(super) fn digit_sum(arguments: &[Value]) -> Result<Value> {
             .into());
     }
     super::vector::sum(&[digits(arguments)?])
+}
+
+#[inline]
+pub(super) fn digit_sum_word(n: i64, base: i64) -> i64 {
+    let mut sum = 0;
+    each_digit(n, base, |digit| sum += digit);
+    sum
 }
 
 /// The size of a number and its base, if they are words.

@@ -136,7 +136,7 @@ builtins! {
     BitOr ["bitor"] "(x, y): bitwise or" => OfInts(|x, y| Ok(x | y)), words(|x, y| Some(x | y)), independent();
     BitXor ["bitxor"] "(x, y): bitwise exclusive or" => OfInts(|x, y| Ok(x ^ y)), words(|x, y| Some(x ^ y)), independent();
     BitTest ["bittest"] "(x, k): the binary digit of weight 2^k" => OfInts(integer::bit_test), words(|x, k| (k >= 0).then(|| x >> k.min(63) & 1)), independent();
-    SumDigits ["sumdigits"] "(n, b = 10): the sum of the digits in base b" => OfValues(1, 2, integer::digit_sum);
+    SumDigits ["sumdigits"] "(n, b = 10): the sum of the digits in base b" => OfValues(1, 2, integer::digit_sum), word(|n| Some(integer::digit_sum_word(n.checked_abs()?, 10)));
     Digits ["digits"] "(n, b = 10): the digits in base b, most significant first" => OfValues(1, 2, integer::digits), vector();
     Binary ["binary"] "(n): digits(n, 2)" => OfValues(1, 1, |v| integer::digits(&[v[0].clone(), 2.into()])), vector(), floats(Refused);
     FromDigits ["fromdigits"] "(v, b = 10): the number with these digits in base b" => OfValues(1, 2, integer::from_digits), vector();

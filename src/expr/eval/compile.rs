@@ -141,7 +141,8 @@ impl Compiler<'_> {
 
         let may_jump = is_memoised && self.in_words && self.tree[function].inputs() == 1;
         let is_recursive = self.effects.is_recursive(function);
-        self.code.keeps_work |= is_memoised && is_recursive;
+        // Such a recursion mostly needs all the earlier terms, so other threads would only repeat its work.
+        self.code.keeps_work |= is_memoised && is_recursive && self.tree[function].inputs() == 1;
         self.code.routines.push(Routine {
             function,
             start,

@@ -227,7 +227,7 @@ impl Machine {
             .map_err(|error| error.with_hint("it may never reach a base case"))
     }
 
-    pub(super) fn remembered_bytes(&self) -> u64 {
+    pub fn remembered_bytes(&self) -> u64 {
         self.memos.iter().map(Memo::bytes).sum()
     }
 

@@ -75,9 +75,6 @@ impl Compiler<'_> {
         let inputs: Vec<Register> = [counter].into_iter().chain(state.map(Self::register)).collect();
         let outputs: Vec<Register> = written.into_iter().map(Self::register).chain([total]).collect();
         let copies: Vec<Register> = inputs.iter().map(|_| self.temporary()).collect();
-        // A sum that depends on its ends alone is sure to be resumed, so other threads would only repeat its work.
-        self.code.keeps_work |=
-            inputs.len() == 1 && outputs.len() == 1 && matches!(fold, Fold::Sum | Fold::Product);
         let [inputs, copies, outputs] = [inputs, copies, outputs].map(|registers| self.list(&registers));
         self.code.resumables.push(Resumable { counter, end, inputs, copies, outputs });
         let number = self.code.resumables.len() as u32 - 1;
