@@ -89,7 +89,7 @@ macro_rules! primitive {
     )*};
 }
 
-primitive!(to_i128, value => Int::short(value < 0, value.unsigned_abs() as u128); i8 i16 i32 i64 i128 isize);
+primitive!(to_i128, value => Int::short(value < 0, (value as i128).unsigned_abs()); i8 i16 i32 i64 i128 isize);
 primitive!(to_u128, value => Int::short(false, value as u128); u8 u16 u32 u64 u128 usize);
 
 impl From<&BigInt> for Int {

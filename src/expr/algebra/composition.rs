@@ -6,17 +6,15 @@ use crate::expr::value::Series;
 use crate::int::ProductSum;
 use crate::{Int, Result, context};
 
-/// With fewer terms than this on either side, Horner's rule is as quick.
+/// With fewer terms than this, Horner's rule is as quick.
 const FEWEST_TERMS: usize = 8;
 
-/// The series with the coefficients `outer` at `inner`, whose valuation is positive. `None` unless both have many terms, and
-/// all are integers.
+/// The series with the coefficients `outer` at `inner`, whose valuation is positive. `None` unless it has many terms, and
+/// all coefficients are integers.
 pub(super) fn of_integers(outer: &[Value], inner: &Series) -> Option<Result<Series>> {
-    let suits = |all: &[Value]| {
-        all.iter().all(|value| value.exact_int().is_some())
-            && all.iter().filter(|value| value.word() != Some(0)).count() >= FEWEST_TERMS
-    };
-    (suits(outer) && suits(&inner.coefficients)).then_some(())?;
+    let terms = outer.iter().filter(|value| value.word() != Some(0)).count();
+    let are_integers = outer.iter().chain(&inner.coefficients).all(|value| value.exact_int().is_some());
+    (terms >= FEWEST_TERMS && are_integers && !inner.coefficients.is_empty()).then_some(())?;
     let (low, second) =
         (usize::try_from(inner.valuation).ok()?, outer[1..].iter().position(|c| c.word() != Some(0))?);
     // The answer is known up to the O of the outer series, and up to that of the least power of the inner one.

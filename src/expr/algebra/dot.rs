@@ -29,14 +29,7 @@ impl Dot {
     fn add_any(&mut self, x: &Value, y: &Value) -> Result<()> {
         match (x.exact_int_in(&mut None), y.exact_int_in(&mut None)) {
             (Some(x), Some(y)) if x.limb_count() + y.limb_count() <= MOST_LIMBS => self.integers.add(x, y),
-            _ => {
-                let product = if x.word() == Some(1) && is_scalar(y) { y.clone() } else { mul(x, y)? };
-                self.others = if self.others.word() == Some(0) && is_scalar(&product) {
-                    product
-                } else {
-                    add(&self.others, &product)?
-                };
-            }
+            _ => self.others = add(&self.others, &mul(x, y)?)?,
         }
         Ok(())
     }
@@ -47,17 +40,8 @@ impl Dot {
         let integers = Value::from(self.integers.take());
         integers.check()?;
         let others = std::mem::replace(&mut self.others, Value::ZERO);
-        match [&others, &integers].map(|part| part.word() == Some(0)) {
-            [true, _] => Ok(integers),
-            [false, true] => Ok(others),
-            [false, false] => add(&others, &integers),
-        }
+        if others.word() == Some(0) { Ok(integers) } else { add(&others, &integers) }
     }
-}
-
-/// Whether adding 0 to it, or multiplying it by 1, is allowed and changes nothing.
-fn is_scalar(value: &Value) -> bool {
-    value.is_number() || value.as_algebraic().is_some()
 }
 
 /// The sum of the products.

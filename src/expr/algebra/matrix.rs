@@ -253,7 +253,7 @@ fn permanent_of_words(columns: &[Vec<i64>]) -> Result<Int> {
                 sum
             });
         }
-        total = total + long * word;
+        total += long * word;
         let changed = step.trailing_zeros() as usize;
         let change = if (step ^ step >> 1) >> changed & 1 == 1 { -2 } else { 2 };
         sums.iter_mut().zip(&columns[changed]).for_each(|(sum, entry)| *sum += change * entry);

@@ -83,9 +83,7 @@ pub(in crate::expr) fn product(x: &[Value], y: &[Value], length: usize) -> Resul
     let mut all = match x {
         [] => Vec::new(),
         [.., last] if count == 1 && y.iter().chain(x).all(|value| value.as_residue().is_none()) => {
-            let mut all = each(&y[..used + 1 - x.len()], |value| {
-                if last.word() == Some(1) { Ok(value.clone()) } else { mul(last, value) }
-            })?;
+            let mut all = each(&y[..used + 1 - x.len()], |value| mul(last, value))?;
             all.splice(..0, zeros(x.len() - 1)?);
             all
         }
@@ -115,8 +113,9 @@ pub(in crate::expr) fn product(x: &[Value], y: &[Value], length: usize) -> Resul
 }
 
 fn term_by_term(x: &[Value], y: &[Value], length: usize) -> Result<Vec<Value>> {
-    let (terms, mut sum): (Vec<_>, _) =
+    let (mut terms, mut sum): (Vec<_>, _) =
         (x.iter().enumerate().filter(|(_, value)| value.word() != Some(0)).collect(), Dot::new());
+    drop_repeated_zeros(&mut terms, y, length);
     let mut all = zeros(length)?;
     for (k, coefficient) in all.iter_mut().enumerate() {
         let mut pairs = pairs(&terms, y, k).filter(|(_, second)| second.word() != Some(0));
@@ -124,6 +123,26 @@ fn term_by_term(x: &[Value], y: &[Value], length: usize) -> Result<Vec<Value>> {
         *coefficient = sum.take()?;
     }
     Ok(all)
+}
+
+/// In t·x^k, each lower coefficient is the zero polynomial in t. Such a term only makes the sums polynomials, and the first
+/// does that for all, if `y` has no gaps and only rational coefficients.
+fn drop_repeated_zeros(terms: &mut Vec<(usize, &Value)>, y: &[Value], length: usize) {
+    let variable_of_zero = |value: &Value| {
+        value.as_polynomial().filter(|own| own.coefficients.is_empty()).map(|own| own.variable.clone())
+    };
+    let Some((first, variable)) =
+        terms.iter().find_map(|&(place, term)| Some((place, variable_of_zero(term)?)))
+    else {
+        return;
+    };
+    let is_plain = |value: &Value| match value.as_polynomial() {
+        Some(own) => own.variable == variable && own.coefficients.iter().all(Value::is_exact_ratio),
+        None => value.is_exact_ratio() && value.word() != Some(0),
+    };
+    if y.len() >= length && y.iter().all(is_plain) {
+        terms.retain(|&(place, term)| place == first || variable_of_zero(term).as_ref() != Some(&variable));
+    }
 }
 
 /// The factors whose products add up to coefficient `k`, given the `terms` of one list with their places.

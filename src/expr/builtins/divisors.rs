@@ -259,7 +259,7 @@ pub(super) fn prime_power_word(n: i64) -> Option<i64> {
         ..2 => Some(0),
         _ if n % 2 == 0 => of_prime(2),
         _ if n % 3 == 0 => of_prime(3),
-        ..0x1_0000_0000 => {
+        2..0x1_0000_0000 => {
             Some(if let [(_, exponent)] = factor_word(n as u64)[..] { exponent.into() } else { 0 })
         }
         _ => primes::is_prime_word(n).then_some(1),

@@ -50,7 +50,8 @@ impl Effects<'_> {
 
 impl Walk<'_> {
     fn read(&mut self, variable: Variable, assigned: &Variables) {
-        if !assigned.contains(&variable) && !(self.is_in_call && variable.local().is_some()) {
+        let is_callees_own = self.is_in_call && variable.local().is_some();
+        if !assigned.contains(&variable) && !is_callees_own {
             self.read.insert(variable);
         }
     }

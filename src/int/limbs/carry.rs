@@ -131,7 +131,6 @@ fn combine<R: Radix, const SUBTRACT: bool>(target: &mut [u64], source: &[u64]) -
 /// A limb borrows if it is less than the one that is taken from it, whatever was borrowed from it. That fails if the two are
 /// equal, and then this gives up with nothing changed.
 #[inline(always)]
-#[expect(clippy::needless_range_loop, reason = "the compiler makes vector code of such loops")]
 fn subtract_apart<R: Radix>(
     target: &mut [u64; BLOCK],
     source: &[u64; BLOCK],
