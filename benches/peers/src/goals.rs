@@ -28,11 +28,7 @@ pub fn run(bench: &Bench) -> Result {
     let peer = ("peer gmp-decimal n7", To::File("theirs"));
     let encode = bench.race(3, ("zeckon zeck encode @n7", To::File("ours")), peer)?;
     row("`zeck encode`, 10^7 digits", ROUND_TRIP, &encode);
-    row(
-        "`zeck decode`, 10^7 digits",
-        ROUND_TRIP,
-        &bench.agreeing(3, "zeckon zeck decode @z7", peer.0)?,
-    );
+    row("`zeck decode`, 10^7 digits", ROUND_TRIP, &bench.agreeing(3, "zeckon zeck decode @z7", peer.0)?);
     for exponent in 2..=5 {
         let race = in_process(10usize.pow(exponent), sweep::encode, gmp::decimal)?;
         row(&format!("`zeck encode`, 10^{exponent} digits, in process"), ROUND_TRIP, &race);
@@ -54,12 +50,7 @@ fn beside_flint(bench: &Bench) -> Result {
 
     fs::write(bench.path("index"), "100000000")?;
     let jobs = [
-        (
-            "`wythoff pair`, 10^6 digits",
-            "zeckon wythoff pair @n6",
-            "peer radix-pair n6",
-            3 * ROUNDS,
-        ),
+        ("`wythoff pair`, 10^6 digits", "zeckon wythoff pair @n6", "peer radix-pair n6", 3 * ROUNDS),
         ("`wythoff pair`, 10^7 digits", "zeckon wythoff pair @n7", "peer radix-pair n7", ROUNDS),
         ("`fib 10^8`", "zeckon fib @index", "peer radix-fib index", ROUNDS),
     ];
