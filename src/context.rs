@@ -169,6 +169,12 @@ impl Context {
         self.changed(|settings| settings.libraries.insert(0, Arc::new(library)))
     }
 
+    /// Lets programs call just the functions that were loaded into `other`.
+    #[must_use]
+    pub fn with_functions_of(self, other: &Self) -> Self {
+        self.changed(|settings| settings.libraries.clone_from(&other.settings.libraries))
+    }
+
     /// The same settings, threads and caches, for a job that is cancelled on its own.
     #[must_use]
     pub fn for_new_job(&self) -> Self {

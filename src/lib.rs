@@ -20,6 +20,8 @@
 //! - `cli`, on by default, builds the `zeckon` program. Turn it off for the library alone.
 //! - `gmp` adds conversions for `rug::Integer`.
 //!   Answers are the same. It needs m4 and a C compiler, and links code under the LGPL.
+//! - `plots` draws the board of a game as SVG.
+//! - `serde` implements `Serialize` and `Deserialize` for numbers and answers.
 
 mod automata;
 mod ball;
@@ -56,11 +58,13 @@ mod simd;
 #[cfg(test)]
 mod testing;
 pub mod text;
+mod verified;
 
 pub use context::{Context, Progress};
 pub use error::{Error, ErrorKind, Result, Setting};
 pub use int::Int;
 pub use rational::Rational;
+pub use verified::Verified;
 
 /// Makes the README's Rust example a test.
 #[cfg(doctest)]

@@ -312,7 +312,7 @@ fn nearly_linear_formulas_are_compared_without_a_scan() {
         let count = analysis.count(&range[0], &range[1]).unwrap().complete().unwrap();
         assert_eq!(
             analysis.verify_count(&range[0], &range[1], &count).unwrap(),
-            zeckon::precision::Verified::Yes,
+            zeckon::Verified::Yes,
             "{text}"
         );
         assert!(

@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use common::{cases, int};
 use fastrand::Rng;
+use zeckon::Verified;
 use zeckon::expr::Expr;
-use zeckon::precision::{self, Analysis, Arithmetic, Computed, Format, Subject, Verified};
+use zeckon::precision::{self, Analysis, Arithmetic, Computed, Format, Subject};
 use zeckon::real::Real;
 use zeckon::{Context, ErrorKind, Int, Rational};
 

@@ -9,35 +9,48 @@ raises `LimitError`. A long call releases the GIL, and Ctrl-C stops it.
 
 import os as _os
 
-from . import _native, beatty, nim, numeration, oeis, ostrowski, precision, wythoff, zeckendorf
+from . import _native, beatty, nim, numeration, oeis, ostrowski, precision, rules, wythoff, zeckendorf
+from ._automaton import Automaton, automaton
 from ._cf import ContinuedFraction, cf, convergents
 from ._digraph import BestSet, Digraph, SetCheck
-from ._errors import InputError, InputTypeError, LimitError, UndecidedError
-from ._fibonacci import fib, fib_index, lucas, lucas_index
+from ._display import Picture
+from ._errors import InputError, InputTypeError, LimitError, UndecidedError, UnverifiedWarning, VerificationError
+from ._fibonacci import fib, fib_index, fib_leading, lucas, lucas_index, lucas_leading
 from ._game import GameSolution, Move, game
-from ._limits import clear_caches, limits
 from ._programs import eval, run
-from ._proof import Automaton, Proof, automaton, prove
+from ._proof import Proof, Recurrence, prove, recurrence
 from ._real import Real
+from ._settings import clear_caches, limits, reading, verify
 from ._table import Table, table
+from ._values import Complex, Matrix, Mod, Polynomial, RationalFunction, Series
 
 __version__ = _native.VERSION
 
 __all__ = [
     "Automaton",
     "BestSet",
+    "Complex",
     "ContinuedFraction",
     "Digraph",
     "GameSolution",
     "InputError",
     "InputTypeError",
     "LimitError",
+    "Matrix",
+    "Mod",
     "Move",
+    "Picture",
+    "Polynomial",
     "Proof",
+    "RationalFunction",
     "Real",
+    "Recurrence",
+    "Series",
     "SetCheck",
     "Table",
     "UndecidedError",
+    "UnverifiedWarning",
+    "VerificationError",
     "automaton",
     "beatty",
     "cf",
@@ -46,18 +59,24 @@ __all__ = [
     "eval",
     "fib",
     "fib_index",
+    "fib_leading",
     "game",
     "limits",
     "lucas",
     "lucas_index",
+    "lucas_leading",
     "nim",
     "numeration",
     "oeis",
     "ostrowski",
     "precision",
     "prove",
+    "reading",
+    "recurrence",
+    "rules",
     "run",
     "table",
+    "verify",
     "wythoff",
     "zeckendorf",
 ]

@@ -1,4 +1,4 @@
-"""The exceptions that zeckon raises."""
+"""The exceptions and warnings of zeckon."""
 
 
 class InputError(ValueError):
@@ -21,5 +21,17 @@ class LimitError(ArithmeticError):
 
 class UndecidedError(LimitError):
     """The answer could not be proved, as when a real number may be exactly an integer."""
+
+    __module__ = "zeckon"
+
+
+class VerificationError(RuntimeError):
+    """Inside `zeckon.verify`, a second route gave another answer. That is a bug in zeckon."""
+
+    __module__ = "zeckon"
+
+
+class UnverifiedWarning(UserWarning):
+    """Inside `zeckon.verify`, some or all of an answer has no second route."""
 
     __module__ = "zeckon"

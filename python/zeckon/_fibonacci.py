@@ -43,3 +43,17 @@ def lucas_index(n: SupportsIndex) -> tuple[int, bool]:
     (10, True)
     """
     return _native.fibonacci_index(True, n)
+
+
+def fib_leading(n: SupportsIndex, count: SupportsIndex) -> tuple[int, int]:
+    """The first `count` digits of F(n), and how many digits it has, for n of any length.
+
+    >>> zeckon.fib_leading(10**18, 10)
+    (2628978818, 208987640249978734)
+    """
+    return _native.fibonacci_leading(False, n, count)
+
+
+def lucas_leading(n: SupportsIndex, count: SupportsIndex) -> tuple[int, int]:
+    """The first `count` digits of L(n), and how many digits it has, for n of any length."""
+    return _native.fibonacci_leading(True, n, count)

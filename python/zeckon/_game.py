@@ -27,6 +27,8 @@ class GameSolution:
 def game(text: str) -> GameSolution:
     """Solves a sum of ``nim(PILE)``, ``nim(PILE, CAP)``, ``wythoff(X, Y)`` and ``heap(N)``.
 
+    A part may also be ``rules("RULE", PILE, ...)`` or ``symmetric("RULE", PILE, ...)``.
+
     >>> zeckon.game("wythoff(10, 20) + heap(7)")
     GameSolution(winning=True, grundy=27, moves=[Move(part=1, to=(10, 12))])
     """

@@ -1,28 +1,96 @@
 from fractions import Fraction
+from pathlib import Path
 from typing import Any, Literal, SupportsIndex, final
 
 from typing_extensions import TypeAlias
 
+from ._automaton import Automaton
 from ._real import Real
 from .precision import Study
 
 _Int: TypeAlias = SupportsIndex
 _Pair: TypeAlias = tuple[int, int]
 _Exact: TypeAlias = RealHandle | _Pair | str
-_Failure: TypeAlias = tuple[int, int, int | float]
+_Failure: TypeAlias = tuple[int, int, int | float | Literal["undefined", "exception"]]
+_Numbers: TypeAlias = list[int | Fraction | Real]
+_Piles: TypeAlias = tuple[int, ...]
+_Rule: TypeAlias = tuple[str, bool, bool, int]
 _Verdict: TypeAlias = tuple[bool, int, int, tuple[int, int, int | None, int] | None, int | None]
 
 __all__ = [
-    "VERSION", "AutomatonHandle", "GraphHandle", "RealHandle", "SequenceHandle", "after_fork", "automaton",
-    "beatty_complement", "beatty_locate", "beatty_sum", "beatty_term", "catalogue", "clear_caches",
-    "continued_fraction", "convergents", "decode", "encode", "execute", "fibonacci_index", "fibonacci_term", "game",
-    "graph_new", "graph_read", "guess", "identify", "indices", "nim_grundy", "nim_moves", "nim_smallest_move",
-    "nim_terms", "ostrowski_decode", "ostrowski_encode", "precision_at", "precision_binet", "precision_count",
-    "precision_first", "precision_list", "precision_needed", "precision_safe_to", "precision_shift",
-    "prove", "real_compare", "real_digits",
-    "real_enclosure", "real_float", "real_floor", "real_function", "real_operator", "real_simplest", "real_surd_parts",
-    "real_text", "sequence", "terms", "wythoff_array", "wythoff_grundy", "wythoff_locate", "wythoff_pair",
-    "wythoff_partner", "wythoff_solve", "zeckendorf_normalize", "zeckendorf_representations",
+    "VERSION",
+    "AutomatonHandle",
+    "FunctionsHandle",
+    "GraphHandle",
+    "RealHandle",
+    "SequenceHandle",
+    "after_fork",
+    "audit",
+    "automaton",
+    "beatty_complement",
+    "beatty_locate",
+    "beatty_sum",
+    "beatty_term",
+    "catalogue",
+    "clear_caches",
+    "continued_fraction",
+    "convergents",
+    "decode",
+    "encode",
+    "entry_files",
+    "execute",
+    "fibonacci_index",
+    "fibonacci_leading",
+    "fibonacci_term",
+    "game",
+    "graph_new",
+    "graph_read",
+    "guess",
+    "identify",
+    "indices",
+    "load_functions",
+    "nim_grundy",
+    "nim_moves",
+    "nim_smallest_move",
+    "nim_terms",
+    "ostrowski_decode",
+    "ostrowski_encode",
+    "precision_at",
+    "precision_binet",
+    "precision_count",
+    "precision_first",
+    "precision_list",
+    "precision_needed",
+    "precision_safe_to",
+    "precision_shift",
+    "prove",
+    "real_compare",
+    "real_digits",
+    "real_enclosure",
+    "real_float",
+    "real_floor",
+    "real_function",
+    "real_operator",
+    "real_simplest",
+    "real_surd_parts",
+    "real_text",
+    "recurrence",
+    "rules_grundy",
+    "rules_losing",
+    "rules_plot",
+    "rules_prove",
+    "rules_solve",
+    "sequence",
+    "terms",
+    "wythoff_array",
+    "wythoff_grundy",
+    "wythoff_locate",
+    "wythoff_pair",
+    "wythoff_partner",
+    "wythoff_plot",
+    "wythoff_solve",
+    "zeckendorf_normalize",
+    "zeckendorf_representations",
 ]  # fmt: skip
 
 VERSION: str
@@ -41,9 +109,18 @@ def wythoff_solve(x: _Int, y: _Int, a: _Int, misere: bool) -> tuple[bool, list[_
 def wythoff_grundy(x: _Int, y: _Int, a: _Int, misere: bool) -> int: ...
 def wythoff_locate(n: _Int) -> tuple[Literal["lower", "upper"], int, int, int, int]: ...
 def wythoff_array(row: _Int, column: _Int) -> int: ...
+def wythoff_plot(size: _Int, grundy: bool, a: _Int, misere: bool) -> str: ...
 def game(text: str) -> tuple[bool, int | None, list[tuple[int, tuple[int, ...]]]]: ...
 
+# rules.rs
+def rules_losing(rule: _Rule, to: _Int) -> list[_Piles]: ...
+def rules_grundy(rule: _Rule, to: _Int) -> list[tuple[_Piles, int]]: ...
+def rules_plot(rule: _Rule, size: _Int, grundy: bool) -> str: ...
+def rules_prove(rule: _Rule, system: str | None) -> tuple[Automaton, str | None]: ...
+def rules_solve(rule: _Rule, piles: list[_Int]) -> tuple[bool, list[_Piles]]: ...
+
 # numbers.rs
+def fibonacci_leading(lucas: bool, index: _Int, count: _Int) -> _Pair: ...
 def fibonacci_term(lucas: bool, index: _Int, modulus: _Int | None) -> int: ...
 def fibonacci_index(lucas: bool, n: _Int) -> tuple[int, bool]: ...
 def encode(n: _Int, system: str) -> str: ...
@@ -77,22 +154,30 @@ def continued_fraction(x: _Exact, count: _Int | None) -> tuple[list[int], list[i
 def convergents(x: _Exact, count: _Int) -> list[Fraction]: ...
 
 # programs.rs
-def execute(text: str, variables: list[tuple[str, _Exact]], wanted: bool) -> tuple[Any, str]: ...
+@final
+class FunctionsHandle: ...
+
+def execute(text: str, variables: list[tuple[str, object]], wanted: bool) -> tuple[Any, str]: ...
+def load_functions(copy: str | None, automata: list[tuple[str, bytes]], system: str | None) -> FunctionsHandle: ...
 
 # proofs.rs
 @final
 class AutomatonHandle:
     def accepts(self, values: list[_Int]) -> bool: ...
+    def outputs(self) -> list[int]: ...
+    def transitions(self, most: int) -> list[tuple[int, tuple[int, ...], int]]: ...
     def dot(self) -> str: ...
     def walnut(self) -> str: ...
 
-def prove(text: str) -> tuple[bool, list[tuple[str, int]] | None]: ...
-def automaton(text: str) -> tuple[AutomatonHandle, list[str], str, int]: ...
+def prove(text: str, system: str | None) -> tuple[bool, list[tuple[str, int]] | None, str | None]: ...
+def automaton(text: str, system: str | None) -> Automaton: ...
+def recurrence(text: str, start: _Int) -> tuple[_Numbers, _Numbers, str, str, tuple[str, int] | None]: ...
 
 # tables.rs
 @final
 class SequenceHandle:
     def offset(self) -> int: ...
+    def restarted(self) -> SequenceHandle: ...
     def block(self, first: _Int, most: int) -> list[int]: ...
     def words(self, first: _Int, count: int) -> bytes: ...
     def text(self, first: _Int, count: _Int, format: str) -> str: ...
@@ -103,6 +188,12 @@ class SequenceHandle:
 def sequence(
     text: str, read: str | None, least: _Int | None, offset: _Int | None, first: _Int | None, expansion: str | None
 ) -> SequenceHandle: ...
+
+# oeis.rs
+def entry_files(folder: Path) -> list[Path]: ...
+def audit(
+    text: str | None, path: Path | str, seconds: float, encoding: str | None
+) -> tuple[list[tuple[str | None, list[tuple[str, Any]]]], list[str]]: ...
 def catalogue() -> list[tuple[str, int, str, str | None]]: ...
 def guess(terms: list[_Int], first: _Int) -> list[tuple[str, str, int, int]]: ...
 def identify(terms: list[_Int]) -> list[tuple[str, int]]: ...

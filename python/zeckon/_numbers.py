@@ -5,7 +5,7 @@ from __future__ import annotations
 import numbers
 import operator
 from fractions import Fraction
-from typing import Any, Protocol, SupportsIndex, Union
+from typing import Any, Protocol, SupportsIndex, Union, overload
 
 from ._errors import InputTypeError
 
@@ -46,6 +46,15 @@ def ratio(value: Any) -> tuple[int, int]:
     if hasattr(value, "__index__"):
         return integer(value), 1
     raise refusal(value, "an exact number")
+
+
+@overload
+def system_name(system: str | SupportsIndex) -> str: ...
+@overload
+def system_name(system: None) -> None: ...
+def system_name(system: str | SupportsIndex | None) -> str | None:
+    """The name of a numeration, which may be given as a base."""
+    return system if system is None or isinstance(system, str) else str(integer(system))
 
 
 class _LowestTerms:

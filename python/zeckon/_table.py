@@ -5,26 +5,32 @@ from __future__ import annotations
 import sys
 import time
 from collections import deque
+from itertools import islice
 from typing import Any, Literal, SupportsIndex
 
 from . import _native
-from ._errors import InputError, InputTypeError
+from ._display import html_table
+from ._errors import InputError, InputTypeError, LimitError
 from ._numbers import integer
+from ._settings import current, limits, resuming, using
 
 # Terms are fetched in blocks, which grow while each takes less than this many seconds.
 _BLOCK_TIME = 0.005
 _WORDS_AT_ONCE = 1 << 20
+# A notebook shows so many terms, or those that come within so many seconds.
+_SHOWN_TERMS, _SHOWN_TIME = 20, 1.0
 _INT64_FORMATS = {order + code for order in ("", "@", "=", "<" if sys.byteorder == "little" else ">") for code in "lq"}
 
 
 class Table:
     """An iterator over the terms of a sequence. `table` makes one.
 
-    After an exception, such as a KeyboardInterrupt, it goes on with the term that was not delivered.
+    After an exception, such as a KeyboardInterrupt, it goes on with the term that was not delivered. A notebook shows
+    the next terms, and consumes none.
     """
 
     def __init__(self, sequence: _native.SequenceHandle, start: int, count: int | None) -> None:
-        self._sequence = sequence
+        self._sequence, self._settings = sequence, current()
         self._stop = None if count is None else start + count
         # The terms that are computed but not delivered, and the index after them.
         self._ready: deque[int] = deque()
@@ -42,7 +48,8 @@ class Table:
     def __next__(self) -> int:
         if not self._ready:
             count, start = self._at_most(self._block), time.monotonic()
-            terms = self._sequence.block(self._next, count) if count else []
+            with resuming(self._settings):
+                terms = self._sequence.block(self._next, count) if count else []
             if not terms:
                 raise StopIteration
             self._ready, self._next = deque(terms), self._next + len(terms)
@@ -64,7 +71,8 @@ class Table:
             raise InputTypeError("expected a writable, contiguous array of int64")
         start, wanted, done = self.index, self._at_most(view.nbytes // 8), 0
         while done < wanted:
-            words = self._sequence.words(start + done, min(wanted - done, _WORDS_AT_ONCE))
+            with resuming(self._settings):
+                words = self._sequence.words(start + done, min(wanted - done, _WORDS_AT_ONCE))
             if not words:
                 break
             view.cast("B")[8 * done : 8 * done + len(words)] = words
@@ -90,7 +98,22 @@ class Table:
         1 1
         2 3
         """
-        return self._sequence.text(self.index, self._remaining(), format)
+        with resuming(self._settings):
+            return self._sequence.text(self.index, self._remaining(), format)
+
+    def _repr_html_(self) -> str:
+        wanted, end, caption = self._at_most(_SHOWN_TERMS + 1), time.monotonic() + _SHOWN_TIME, ""
+        sequence, terms = self._sequence.restarted(), list(islice(self._ready, wanted))
+        try:
+            while len(terms) < wanted:
+                with using(self._settings._replace(verifies=False)), limits(timeout=max(end - time.monotonic(), 0.01)):
+                    if not (block := sequence.block(self.index + len(terms), 1)):
+                        break
+                terms += block
+        except (InputError, LimitError) as error:
+            caption = f"The next term is not shown: {str(error).splitlines()[0]}"
+        rows: list[tuple[object, object]] = list(enumerate(terms[:_SHOWN_TERMS], self.index))
+        return html_table(["n", "a(n)"], rows + [("…", "…")] * (len(terms) > _SHOWN_TERMS), caption)
 
     def _at_most(self, count: int) -> int:
         return count if self._stop is None else min(count, self._remaining())
@@ -111,7 +134,7 @@ def table(
     offset: SupportsIndex | None = None,
     expansion: str | None = None,
 ) -> Table:
-    """The terms of an A-number, a formula in n or a program, computed as they are read.
+    """The terms of an A-number, a formula in n, a program or the text of an entry, computed as they are read.
 
     `start` is the first index: by default an entry's offset, or else 1. Without `count`, the table has no end. `read`
     flattens an array ``T(n, k)``, and `least` is where the search for the members of a set ``is(k)`` starts. `offset`

@@ -1,4 +1,4 @@
-"""The numerations that are built on Fibonacci and Lucas numbers.
+"""The numerations whose weights keep a linear recurrence.
 
 `system` is one of these:
 
@@ -8,50 +8,52 @@
 - "lucas": weights 2, 1, 3, 4, 7, ..., taken greedily
 - "phi": powers of phi on both sides of a point, with no 11
 - "code": the Fibonacci code, which is the Zeckendorf digits backwards and then a 1
+- "tribonacci", "narayana", "pell", a base, or the coefficients of a Pisot recurrence such as "2,2"
 """
 
 from __future__ import annotations
 
-from typing import Literal, SupportsIndex
+from typing import SupportsIndex
 
 from . import _native
+from ._numbers import system_name
 
 __all__ = ["decode", "encode", "indices", "terms"]
 
-System = Literal["zeckendorf", "lazy", "nega", "lucas", "phi", "code"]
 
-
-def encode(n: SupportsIndex, system: System) -> str:
+def encode(n: SupportsIndex, system: str | SupportsIndex) -> str:
     """The digits of n.
 
     >>> zeckon.numeration.encode(5, "phi")
     '1000.1001'
+    >>> zeckon.numeration.encode(100, "tribonacci")
+    '10010110'
     """
-    return _native.encode(n, system)
+    return _native.encode(n, system_name(system))
 
 
-def decode(digits: str, system: System, *, loose: bool = False) -> int:
+def decode(digits: str, system: str | SupportsIndex, *, loose: bool = False) -> int:
     """The number that `digits` stand for. With `loose`, they may break the system's rules.
 
     >>> zeckon.numeration.decode("1000.1001", "phi")
     5
     """
-    return _native.decode(digits, system, loose)
+    return _native.decode(digits, system_name(system), loose)
 
 
-def indices(n: SupportsIndex, system: System) -> list[int]:
-    """The index of the weight of each 1 among the digits of n, in the order of the digits.
+def indices(n: SupportsIndex, system: str | SupportsIndex) -> list[int]:
+    """The index of the weight of each digit of n that is not 0, in the order of the digits.
 
     >>> zeckon.numeration.indices(5, "phi")
     [3, -1, -4]
     """
-    return _native.indices(n, system)
+    return _native.indices(n, system_name(system))
 
 
-def terms(n: SupportsIndex, system: System) -> list[int]:
-    """The weights that add up to n. The limit on digits applies to all of them together.
+def terms(n: SupportsIndex, system: str | SupportsIndex) -> list[int]:
+    """The terms that add up to n. The limit on digits applies to all of them together.
 
     >>> zeckon.numeration.terms(13, "lucas")
     [11, 2]
     """
-    return _native.terms(n, system)
+    return _native.terms(n, system_name(system))

@@ -1,16 +1,31 @@
-"""The catalogue of OEIS sequences that zeckon computes, and checks of b-files."""
+"""The catalogue of OEIS sequences that zeckon computes, checks of b-files, and audits of entries."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, SupportsIndex
 
 from . import _native
+from ._display import MOST_SHOWN, html_table
+from ._errors import InputError
 
-__all__ = ["Entry", "Guess", "Match", "Report", "WrongTerm", "catalogue", "check", "guess", "identify"]
+__all__ = [
+    "Audit",
+    "Entry",
+    "Finding",
+    "Guess",
+    "Match",
+    "Report",
+    "WrongTerm",
+    "audit",
+    "catalogue",
+    "check",
+    "guess",
+    "identify",
+]
 
 
 @dataclass(frozen=True)
@@ -73,6 +88,71 @@ class Report:
         return self.ok
 
 
+@dataclass(frozen=True)
+class Finding:
+    """The verdict on a name, a formula or a program, which starts at this `line`. `summary` says it in words.
+
+    - "proved": it fits the terms, and is proved equal to the line `to` for all n.
+    - "agrees": it fits the terms and the other lines, up to the index `checked`.
+    - "later": it holds only from `n`, which is later than it says.
+    - "shifted": it gives a(n + `shift`).
+    - "differs": at `n` it gives `found`, which is text if it is no integer, in the place of `expected`.
+    - "unread": it is prose, or needs what zeckon lacks, as `reason` says.
+
+    `program` is the PARI/GP program that a name or a formula was read as.
+    """
+
+    id: str | None
+    line: int
+    verdict: Literal["proved", "agrees", "later", "shifted", "differs", "unread"] = field(repr=False)
+    summary: str
+    file: Path | None = field(repr=False)
+    text: str = field(repr=False)
+    program: str | None = field(repr=False)
+    to: int | None = field(default=None, repr=False)
+    checked: int | None = field(default=None, repr=False)
+    n: int | None = field(default=None, repr=False)
+    shift: int | None = field(default=None, repr=False)
+    expected: int | None = field(default=None, repr=False)
+    found: int | str | None = field(default=None, repr=False)
+    reason: str | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True)
+class Audit:
+    """The findings, which it iterates over, and why each entry that has none was `skipped`.
+
+    It is true if no entry was skipped and there are no `faults`.
+    """
+
+    findings: list[Finding]
+    skipped: list[str]
+
+    @property
+    def faults(self) -> list[Finding]:
+        """The lines that hold only later, are shifted or differ."""
+        return [finding for finding in self if finding.verdict in ("later", "shifted", "differs")]
+
+    def __bool__(self) -> bool:
+        return not (self.faults or self.skipped)
+
+    def __iter__(self) -> Iterator[Finding]:
+        return iter(self.findings)
+
+    def __len__(self) -> int:
+        return len(self.findings)
+
+    def __getitem__(self, index: int) -> Finding:
+        return self.findings[index]
+
+    def _repr_html_(self) -> str:
+        shown = self.findings if len(self) <= MOST_SHOWN else self.faults[:MOST_SHOWN]
+        caption = "" if shown is self.findings else f"{len(shown)} of {len(self.faults)} faults in {len(self)} lines"
+        rows = [(own.id, own.line, own.summary, own.text) for own in shown]
+        skipped = [(None, None, "skipped", reason) for reason in self.skipped[:MOST_SHOWN]]
+        return html_table(["Entry", "Line", "Verdict", "Text"], [*rows, *skipped], caption)
+
+
 def catalogue() -> list[Entry]:
     """Every sequence that `zeckon.table` knows by its A-number.
 
@@ -123,3 +203,31 @@ def check(
     found = handle.check(Path(path).read_bytes(), encoding, header, (start, offset, strict))
     (ok, terms, wrong, first, shift), gaps, repeats, faults = found
     return Report(ok, terms, wrong, None if first is None else WrongTerm(*first), shift, gaps, repeats, faults)
+
+
+def audit(
+    *paths: str | os.PathLike[str], text: str | None = None, line_timeout: float = 1, encoding: str | None = None
+) -> Audit:
+    """Checks each name, formula and PARI/GP program of the entries in files, in folders, or in `text`.
+
+    Each line gets `line_timeout` seconds for the terms. If no entry can be audited, the first reason is raised.
+
+    >>> entry = "%S 1,3,4,6,8,9,11,12\\n%N Beatty sequence for the golden ratio.\\n%F a(n) = floor(n/phi) + n.\\n%O 1"
+    >>> zeckon.oeis.audit(text=entry)[1]
+    Finding(id=None, line=3, summary='proved equal to line 2')
+    """
+    if not line_timeout > 0:
+        raise InputError("line_timeout must be positive")
+    if any(isinstance(path, str) and "\n" in path for path in paths):
+        raise InputError("a path has a line break; pass the text of an entry as text=...")
+    sources: list[Path | None] = [] if text is None else [None]
+    for path in map(Path, paths):
+        sources += _native.entry_files(path) if path.is_dir() else [path.resolve(strict=True)]
+    findings, skipped = [], []
+    for file in sources:
+        found, reasons = _native.audit(text if file is None else None, file or "", line_timeout, encoding)
+        findings += [Finding(id, file=file, **dict(fields)) for id, fields in found]
+        skipped += [f"{file}: {reason}" if file else reason for reason in reasons]
+    if not findings and (skipped or not sources):
+        raise InputError(skipped[0] if skipped else "there is no entry to audit")
+    return Audit(findings, skipped)

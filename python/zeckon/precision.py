@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, SupportsIndex
+from typing import Any, Literal, SupportsIndex
 
 from . import _native, _real
 from ._errors import InputError
@@ -22,12 +22,12 @@ __all__ = ["Failure", "Needed", "Shift", "Study", "binet", "count", "failures", 
 class Failure:
     """An n that comes out wrong. `computed` is a float only if it is an infinity or NaN.
 
-    It is also NaN for code whose behaviour is undefined, or that throws an exception.
+    It is "undefined" for code whose behaviour is undefined, and "exception" for code that throws one.
     """
 
     n: int
     exact: int
-    computed: int | float
+    computed: int | float | Literal["undefined", "exception"]
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,8 @@ class Study:
 
     >>> zeckon.precision.Study("phi", digits=10).first()
     Failure(n=46368, exact=75024, computed=75025)
+    >>> zeckon.precision.Study("(int)(n*n*0.5)", language="java", type="int").first().n
+    46341
     """
 
     def __init__(
@@ -167,7 +169,7 @@ def needed(
     return Needed(*_native.precision_needed(Study(alpha, exact=exact, language=language, type=type), to))
 
 
-def shift(alpha: RealLike, to: SupportsIndex, *, start: SupportsIndex = 0) -> Shift | None:
+def shift(alpha: RealLike, to: SupportsIndex, *, start: SupportsIndex = 0, language: str | None = None) -> Shift | None:
     """The least shift, and then the least multiplier, that give floor(n*alpha) over the range. None if none does.
 
     A formula such as "floor(n*pi + 1/3)" gets an offset too.
@@ -176,7 +178,7 @@ def shift(alpha: RealLike, to: SupportsIndex, *, start: SupportsIndex = 0) -> Sh
     >>> found.multiplier, found.shift
     (4908534053, 35)
     """
-    found = _native.precision_shift(Study(alpha), start, to)
+    found = _native.precision_shift(Study(alpha, language=language), start, to)
     return None if found is None else Shift(*found[0], found[1])
 
 

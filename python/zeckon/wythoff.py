@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from typing import Literal, SupportsIndex
 
 from . import _native
+from ._display import Picture
 
-__all__ = ["Location", "Solution", "array", "grundy", "locate", "pair", "partner", "solve"]
+__all__ = ["Location", "Solution", "array", "grundy", "locate", "pair", "partner", "plot", "solve"]
 
 
 @dataclass(frozen=True)
@@ -85,3 +86,8 @@ def array(row: SupportsIndex, column: SupportsIndex) -> int:
     26
     """
     return _native.wythoff_array(row, column)
+
+
+def plot(size: SupportsIndex = 60, *, grundy: bool = False, a: SupportsIndex = 1, misere: bool = False) -> Picture:
+    """The board, with its losing positions marked. `grundy` colours each cell by its value."""
+    return Picture(_native.wythoff_plot(size, grundy, a, misere))

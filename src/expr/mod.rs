@@ -34,7 +34,7 @@ pub use program::{Interpreter, Program, Transcript};
 pub use syntax::is_incomplete;
 pub(crate) use syntax::{Summand, refuse_decimal_comma, summands};
 pub(crate) use value::Closure;
-pub use value::Value;
+pub use value::{Parts, Value};
 pub(crate) use words::{BLOCK, Columns, WordFormula};
 
 use crate::real::Real;

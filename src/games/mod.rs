@@ -3,6 +3,8 @@
 //! "Winning" and "losing" describe the player about to move. A [`Game`] is its moves. Its Grundy table, its graph, its sums
 //! and the checks in [`verify`] are written once for all games, and a game that has closed forms puts those in their place.
 
+#[cfg(feature = "plots")]
+mod board;
 mod game;
 mod graph;
 mod heap;
@@ -13,6 +15,8 @@ pub mod sum;
 pub mod verify;
 pub mod wythoff;
 
+#[cfg(feature = "plots")]
+pub use board::Board;
 pub use game::{Game, Grundy, Play, Solution};
 pub use graph::GameGraph;
 pub use heap::Heap;

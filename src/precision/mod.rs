@@ -40,7 +40,6 @@ pub use needed::{Needed, RequiredPrecision, ShortestConstant, needed};
 pub use product::Study;
 pub use shift::{Shift, shift, verify_shift};
 pub use subject::{Lookalike, Subject};
-pub use verify::Verified;
 
 pub use crate::float::Format;
 use crate::real::Real;

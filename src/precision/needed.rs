@@ -2,12 +2,11 @@
 
 use super::analysis::OPEN_SEARCH_WORK;
 use super::{
-    Analysis, Arithmetic, Failure, Format, MAX_DECIMALS, MAX_EXPONENT, Study, Subject, Verified, alpha,
-    product,
+    Analysis, Arithmetic, Failure, Format, MAX_DECIMALS, MAX_EXPONENT, Study, Subject, alpha, product,
 };
 use crate::continued_fraction::Neighbours;
 use crate::real::Real;
-use crate::{Error, Int, Rational, Result, context};
+use crate::{Error, Int, Rational, Result, Verified, context};
 
 /// How many widths past the fewest are searched for one that fails again.
 const LOOK_AHEAD: u32 = 16;

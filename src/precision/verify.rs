@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::{Analysis, Failure, Study};
-use crate::{Int, Result};
+use crate::{Int, Result, Verified};
 
 /// How many failures of a product are listed. The rest are counted in two parts.
 const LISTED: usize = 10_000;
@@ -11,25 +11,6 @@ const LISTED: usize = 10_000;
 const SCAN_WORK: u64 = 1 << 29;
 /// How many n at the start of a range are evaluated in real numbers, and how many at each end of one that is too long to scan.
 const DIRECT: u64 = 500;
-
-/// The result of a check.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-#[must_use]
-pub enum Verified {
-    /// The other route gave another answer.
-    No,
-    /// The range is too long to scan, so the other route covered only its ends, and the failure that was found.
-    Partly,
-    /// The other route gave the same answer.
-    Yes,
-}
-
-impl From<bool> for Verified {
-    fn from(agrees: bool) -> Self {
-        if agrees { Self::Yes } else { Self::No }
-    }
-}
 
 impl Analysis {
     /// Checks that `first` is the first failure in `from..=to`, or that there is none.

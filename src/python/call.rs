@@ -13,8 +13,8 @@ use std::time::{Duration, Instant};
 
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 
+use super::job::Job;
 use super::object::Object;
 use crate::limits::MaxDigits;
 use crate::{Context, Result};
@@ -45,14 +45,14 @@ pub(super) fn clear_caches(py: Python<'_>) {
     contexts(py).values().for_each(Context::clear_caches);
 }
 
-/// A context for one job, with the settings of the innermost `zeckon.limits`.
-fn context(py: Python<'_>) -> PyResult<Context> {
-    static GET_LIMITS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    let limits = GET_LIMITS.import(py, "zeckon._limits", "current")?.call0()?;
-    let (digits, memory, seconds, threads): (Option<u64>, Option<u64>, Option<f64>, Option<NonZeroUsize>) =
-        limits.extract()?;
+/// A context with the limits and the functions of a `job`.
+fn context(py: Python<'_>, job: &Job) -> PyResult<Context> {
+    let (digits, memory, seconds, threads) = job.limits;
     let new = || threads.map_or_else(Context::new, |count| Context::new().with_threads(count));
     let mut context = contexts(py).entry(threads).or_insert_with(new).for_new_job();
+    if let Some(functions) = &job.functions {
+        context = context.with_functions_of(&functions.get().0);
+    }
     if let Some(digits) = digits {
         context = context.with_max_digits(MaxDigits::new(digits)?);
     }
@@ -70,24 +70,32 @@ fn context(py: Python<'_>) -> PyResult<Context> {
 /// Starting a thread costs far more than a short job. So the job first gets a moment on the caller's thread.
 pub(super) fn repeatable<T: Into<Object>>(
     py: Python<'_>,
-    work: impl Fn() -> Result<T> + Sync,
+    work: impl Fn(&Job) -> Result<T> + Sync,
 ) -> PyResult<Object> {
-    try_here_first(py, &|| work().map(Into::into))
+    let job = Job::new(py)?;
+    let outcome = try_here_first(py, &context(py, &job)?, &|| work(&job).map(Into::into));
+    job.finish(py, outcome)
 }
 
 /// Runs `work` once, on a thread of its own.
 pub(super) fn once<T: Into<Object>>(
     py: Python<'_>,
-    work: impl FnOnce() -> Result<T> + Send,
+    work: impl FnOnce(&Job) -> Result<T> + Send,
 ) -> PyResult<Object> {
-    on_own_thread(py, &context(py)?, Box::new(|| work().map(Into::into)))
+    let job = Job::new(py)?;
+    let outcome = on_own_thread(py, &context(py, &job)?, Box::new(|| work(&job).map(Into::into)));
+    job.finish(py, outcome)
 }
 
-fn try_here_first(py: Python<'_>, work: &(dyn Fn() -> Result<Object> + Sync)) -> PyResult<Object> {
-    let (context, start) = (context(py)?, Instant::now());
+fn try_here_first(
+    py: Python<'_>,
+    context: &Context,
+    work: &(dyn Fn() -> Result<Object> + Sync),
+) -> PyResult<Object> {
+    let start = Instant::now();
     let brief = context.clone().with_timeout(FIRST_TRY);
     match py.detach(|| panic::catch_unwind(AssertUnwindSafe(|| brief.run(work)))) {
-        Ok(Err(_)) if start.elapsed() >= FIRST_TRY => on_own_thread(py, &context, Box::new(work)),
+        Ok(Err(_)) if start.elapsed() >= FIRST_TRY => on_own_thread(py, context, Box::new(work)),
         outcome => finish(outcome),
     }
 }

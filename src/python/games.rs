@@ -5,10 +5,11 @@ use std::sync::{Mutex, PoisonError};
 use pyo3::prelude::*;
 
 use super::call::repeatable;
+use super::job::{Job, is_verifying};
 use super::object::{Integer, Object};
 use crate::games::nim::{self, Cap};
-use crate::games::sum::{Move, Solver};
-use crate::games::wythoff;
+use crate::games::sum::{self, Move, Solver};
+use crate::games::{Board, verify, wythoff};
 use crate::{Error, Int, Result, context};
 
 /// The numerator and the denominator of the factor.
@@ -32,7 +33,7 @@ fn wythoff_rules(a: Integer, misere: bool) -> Result<wythoff::Rules> {
 }
 
 /// Calls `work` on the table for `rules`. The context keeps the last table of each kind for later calls.
-fn with_table<R: PartialEq + Send + 'static, T: Send + 'static, A>(
+pub(super) fn with_table<R: PartialEq + Send + 'static, T: Send + 'static, A>(
     rules: R,
     new: impl FnOnce(&R) -> T,
     work: impl FnOnce(&mut T) -> Result<A>,
@@ -55,7 +56,11 @@ pub(super) fn nim_smallest_move(
     factor: Factor,
 ) -> PyResult<Object> {
     let cap = nim_cap(cap, whole_pile)?;
-    repeatable(py, || nim_rules(&factor)?.smallest_winning_move(&pile, &cap))
+    repeatable(py, |job| {
+        let rules = nim_rules(&factor)?;
+        let take = rules.smallest_winning_move(&pile, &cap)?;
+        job.verify(|| nim::verify::smallest_winning_move(&rules, &pile, &cap, take.as_ref())).map(|()| take)
+    })
 }
 
 #[pyfunction]
@@ -67,7 +72,11 @@ pub(super) fn nim_moves(
     factor: Factor,
 ) -> PyResult<Object> {
     let cap = nim_cap(cap, whole_pile)?;
-    repeatable(py, || nim_rules(&factor)?.winning_moves(&pile, &cap))
+    repeatable(py, |job| {
+        let rules = nim_rules(&factor)?;
+        let moves = rules.winning_moves(&pile, &cap)?;
+        job.verify(|| nim::verify::winning_moves(&rules, &pile, &cap, &moves)).map(|()| moves)
+    })
 }
 
 #[pyfunction]
@@ -80,27 +89,44 @@ pub(super) fn nim_grundy(
 ) -> PyResult<Object> {
     let cap = nim_cap(cap, whole_pile)?;
     let new = |rules: &nim::Rules| nim::GrundyTable::new(rules.clone());
-    repeatable(py, || with_table(nim_rules(&factor)?, new, |table| table.value(&pile, &cap)))
+    repeatable(py, |job| {
+        let rules = nim_rules(&factor)?;
+        with_table(rules.clone(), new, |table| {
+            let value = table.value(&pile, &cap)?;
+            job.verify(|| verify::grundy(&rules, table, &[pile.0.clone(), cap.most(&pile)], value))
+                .map(|()| value)
+        })
+    })
 }
 
 #[pyfunction]
 pub(super) fn nim_terms(py: Python<'_>, pile: Integer, factor: Factor) -> PyResult<Object> {
-    repeatable(py, || nim_rules(&factor)?.terms(&pile))
+    repeatable(py, |job| {
+        job.has_no_second_route();
+        nim_rules(&factor)?.terms(&pile)
+    })
 }
 
 #[pyfunction]
 pub(super) fn wythoff_pair(py: Python<'_>, k: Integer, a: Integer, misere: bool) -> PyResult<Object> {
     // For one word, setting up a context would cost more than the answer.
-    let is_short = *a == 1 && k.to_u64().is_some();
+    let is_short = *a == 1 && k.to_u64().is_some() && !is_verifying(py)?;
     let rules = wythoff_rules(a, misere)?;
     let pair = || rules.pair(&k).map(|pair| (pair.lower, pair.upper));
-    if is_short { Ok(pair()?.into()) } else { repeatable(py, pair) }
+    let verified = |job: &Job| {
+        let (lower, upper) = pair()?;
+        job.verify(|| Ok(wythoff::verify::pair(&rules, &k, &lower, &upper))).map(|()| (lower, upper))
+    };
+    if is_short { Ok(pair()?.into()) } else { repeatable(py, verified) }
 }
 
 #[pyfunction]
 pub(super) fn wythoff_partner(py: Python<'_>, pile: Integer, a: Integer, misere: bool) -> PyResult<Object> {
     let rules = wythoff_rules(a, misere)?;
-    repeatable(py, || rules.partner(&pile))
+    repeatable(py, |job| {
+        let partner = rules.partner(&pile)?;
+        job.verify(|| Ok(wythoff::verify::verdict(&rules, &pile, &partner, true))).map(|()| partner)
+    })
 }
 
 #[pyfunction]
@@ -112,7 +138,11 @@ pub(super) fn wythoff_solve(
     misere: bool,
 ) -> PyResult<Object> {
     let rules = wythoff_rules(a, misere)?;
-    repeatable(py, || rules.solve(&x, &y).map(|solution| (solution.winning, solution.moves)))
+    repeatable(py, |job| {
+        let solution = rules.solve(&x, &y)?;
+        job.verify(|| wythoff::verify::solution(&rules, &x, &y, &solution))?;
+        Ok((solution.winning, solution.moves))
+    })
 }
 
 #[pyfunction]
@@ -125,27 +155,61 @@ pub(super) fn wythoff_grundy(
 ) -> PyResult<Object> {
     let rules = wythoff_rules(a, misere)?;
     let new = |rules: &wythoff::Rules| wythoff::GrundyTable::new(rules.clone());
-    repeatable(py, || with_table(rules.clone(), new, |table| table.value(&x, &y)))
+    repeatable(py, |job| {
+        with_table(rules.clone(), new, |table| {
+            let value = table.value(&x, &y)?;
+            job.verify(|| verify::grundy(&rules, table, &[x.0.clone(), y.0.clone()], value)).map(|()| value)
+        })
+    })
+}
+
+#[pyfunction]
+pub(super) fn wythoff_plot(
+    py: Python<'_>,
+    size: Integer,
+    grundy: bool,
+    a: Integer,
+    misere: bool,
+) -> PyResult<Object> {
+    let rules = wythoff_rules(a, misere)?;
+    repeatable(py, |job| {
+        let board = Board::new(&rules, size.count("the size")?, grundy)?;
+        job.verify(|| {
+            board.verify(|size, losing| Ok(wythoff::verify::losing_positions(&rules, size, losing)))
+        })?;
+        board.svg()
+    })
 }
 
 #[pyfunction]
 pub(super) fn wythoff_locate(py: Python<'_>, n: Integer) -> PyResult<Object> {
-    repeatable(py, || {
+    repeatable(py, |job| {
         let place = wythoff::locate(&n)?;
+        job.verify(|| wythoff::verify::location(&n, &place))?;
         Ok((place.side.name(), place.index, place.partner, place.row, place.column))
     })
 }
 
 #[pyfunction]
 pub(super) fn wythoff_array(py: Python<'_>, row: Integer, column: Integer) -> PyResult<Object> {
-    repeatable(py, || wythoff::array(&row, &column))
+    repeatable(py, |job| {
+        let entry = wythoff::array(&row, &column)?;
+        job.verify(|| wythoff::verify::array(&row, &column, &entry)).map(|()| entry)
+    })
 }
 
 #[pyfunction]
 pub(super) fn game(py: Python<'_>, text: &str) -> PyResult<Object> {
-    repeatable(py, || {
-        let parts = crate::rules::parse_sum(text, None)?;
-        let solution = with_table((), |()| Solver::new(), |solver| solver.solve(&parts))?;
+    repeatable(py, |job| {
+        let parts = crate::rules::parse_sum(text, job.notation)?;
+        let solution = with_table(
+            (),
+            |()| Solver::new(),
+            |solver| {
+                let solution = solver.solve(&parts)?;
+                job.verify(|| sum::verify::solution(solver, &parts, &solution)).map(|()| solution)
+            },
+        )?;
         let describe = |step: &Move| {
             let piles = step.to.piles().iter().map(<&Int>::into).collect();
             (step.part + 1, Object::Tuple(piles))

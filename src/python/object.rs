@@ -24,8 +24,8 @@ pub(super) enum Object {
     Float(f64),
     /// Two's complement, least significant byte first.
     Integer(Vec<u8>),
-    Fraction(Box<[Object; 2]>),
-    Real(Real),
+    /// What a function of the package returns: its module, its name and its arguments.
+    Made(&'static str, &'static str, Vec<Object>),
     Handle(Box<MakeHandle>),
     Text(String),
     Bytes(Vec<u8>),
@@ -65,8 +65,9 @@ conversions! {
     for usize: |value| Int::from(value).into();
     for &Int: |value| value.to_i64().map_or_else(|| Self::Integer(value.to_signed_bytes_le()), Self::Word);
     for Int: |value| (&value).into();
-    for Rational: |value| Self::Fraction(Box::new([value.numerator().into(), value.denominator().into()]));
-    for Real: |value| Self::Real(value);
+    for Rational: |value|
+        Self::Made("zeckon._numbers", "fraction", vec![value.numerator().into(), value.denominator().into()]);
+    for Real: |value| Self::Made("zeckon._real", "wrap", vec![Self::handle(RealHandle(value))]);
     for String: |value| Self::Text(value);
     for &str: |value| Self::Text(value.to_owned());
     <T> for Option<T>: |value| value.map_or(Self::None, Into::into);
@@ -93,12 +94,8 @@ impl<'py> IntoPyObject<'py> for Object {
                 let arguments = (PyBytes::new(py, &bytes), intern!(py, "little"));
                 py.get_type::<PyInt>().call_method(intern!(py, "from_bytes"), arguments, Some(&signed(py)?))
             }
-            Self::Fraction(parts) => {
-                let [numerator, denominator] = *parts;
-                py.import("zeckon._numbers")?.call_method1(intern!(py, "fraction"), (numerator, denominator))
-            }
-            Self::Real(value) => {
-                py.import("zeckon._real")?.call_method1(intern!(py, "wrap"), (RealHandle(value),))
+            Self::Made(module, name, arguments) => {
+                py.import(module)?.call_method1(name, PyTuple::new(py, arguments)?)
             }
             Self::Handle(make) => Ok(make(py)?.into_bound(py)),
             Self::Text(text) => text.into_bound_py_any(py),
@@ -192,8 +189,8 @@ fn hint(setting: &Setting) -> String {
         Setting::Undirected => "pass undirected=True to add the reverse of every arc",
         Setting::Offset => "pass offset=... to set the index of the first term",
         Setting::MaxTermDigits => "a smaller count ends the table before that term",
-        Setting::Notation => "put the assignment on its own if that is what is meant",
-        Setting::Oeis => "a local copy of the OEIS would make it a function",
+        Setting::Notation => "zeckon.reading(notation=...) says which is meant",
+        Setting::Oeis => "zeckon.reading(oeis=...) names a local copy of the OEIS",
         Setting::Least => "least=0 or least=1 says where the search starts",
         Setting::Language => "language= says which is meant",
         Setting::VariableType => "type= gives it another",

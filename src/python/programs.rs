@@ -1,38 +1,19 @@
-//! The native functions behind `zeckon.eval` and `zeckon.run`.
+//! The native functions behind `zeckon.eval`, `zeckon.run` and `zeckon.reading`.
 
 use std::io::Write;
+use std::path::PathBuf;
 
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 
-use super::call::repeatable;
+use super::call::{once, repeatable};
+use super::job::FunctionsHandle;
 use super::object::Object;
-use super::real::{Exact, simplest};
-use crate::expr::{Interpreter, Transcript, Value};
-use crate::{Error, Result, context};
-
-/// The most vectors inside one another that an answer may have. It keeps the recursion within a small stack.
-const MAX_DEPTH: usize = 200;
-
-fn object(value: &Value, depth: usize) -> Result<Object> {
-    context::check()?;
-    if depth > MAX_DEPTH {
-        return Err(Error::limit(format!("an answer is limited to {MAX_DEPTH} vectors inside one another")));
-    }
-    if let Some(rows) = value.rows() {
-        let row = |row: &Vec<Value>| {
-            row.iter().map(|item| object(item, depth + 2)).collect::<Result<_>>().map(Object::List)
-        };
-        return rows.iter().map(row).collect::<Result<_>>().map(Object::List);
-    }
-    match (value.as_slice(), value.as_text()) {
-        (Some(items), _) => {
-            items.iter().map(|item| object(item, depth + 1)).collect::<Result<_>>().map(Object::List)
-        }
-        (None, Some(text)) => Ok(text.into()),
-        (None, None) if value.is_number() => simplest(&value.to_real()?),
-        (None, None) => Ok(value.try_to_string()?.into()),
-    }
-}
+use super::proofs::numeration;
+use super::values::{Argument, object};
+use crate::expr::{Interpreter, Notation, Transcript};
+use crate::text::{self, Decoded};
+use crate::{Context, Result, oeis, proof};
 
 /// The result of `work`, and the text that it writes.
 pub(super) fn printed<T>(work: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<(T, String)> {
@@ -45,16 +26,40 @@ pub(super) fn printed<T>(work: impl FnOnce(&mut dyn Write) -> Result<T>) -> Resu
 pub(super) fn execute(
     py: Python<'_>,
     text: &str,
-    variables: Vec<(String, Exact)>,
+    variables: Vec<(String, Argument)>,
     wanted: bool,
 ) -> PyResult<Object> {
-    repeatable(py, || {
-        let mut interpreter = Interpreter::new();
-        for (name, value) in &variables {
-            interpreter.set(name, value.real()?.into())?;
+    repeatable(py, |job| {
+        job.has_no_second_route();
+        let mut interpreter = Interpreter::new().with_notation(Some(Notation::Gp));
+        let values = variables.iter().map(|(_, argument)| argument.value(&mut interpreter));
+        for ((name, _), value) in variables.iter().zip(values.collect::<Result<Vec<_>>>()?) {
+            interpreter.set(name, value)?;
         }
+        let mut interpreter = interpreter.with_notation(job.notation);
         let (value, output) = printed(|out| interpreter.execute(text, out))?;
         let value = value.filter(|_| wanted).map(|value| object(&value, 0)).transpose()?;
         Ok((value, output))
+    })
+}
+
+/// The functions of the enclosing blocks, with those of a `copy` of the OEIS and of `automata` by name.
+#[pyfunction]
+pub(super) fn load_functions(
+    py: Python<'_>,
+    copy: Option<PathBuf>,
+    automata: Vec<(String, PyBackedBytes)>,
+    system: Option<&str>,
+) -> PyResult<Object> {
+    once(py, |_| {
+        let mut functions = Context::new().with_functions_of(&Context::current());
+        if let Some(path) = &copy {
+            functions = oeis::with_copy(functions, path)?;
+        }
+        for (name, contents) in &automata {
+            let text = text::read_all(Decoded::new(&**contents, None)?)?;
+            functions = proof::load(functions, name, &text, numeration(system)?.as_ref())?;
+        }
+        Ok(Object::handle(FunctionsHandle(functions)))
     })
 }

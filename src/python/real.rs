@@ -3,6 +3,7 @@
 use pyo3::prelude::*;
 
 use super::call::repeatable;
+use super::job::Job;
 use super::object::{Integer, Object};
 use crate::beatty::{self, Partition};
 use crate::continued_fraction::ContinuedFraction;
@@ -85,7 +86,7 @@ fn within_limit(value: Real) -> Result<Real> {
 #[pyfunction]
 pub(super) fn real_function(py: Python<'_>, name: &str, x: Exact) -> PyResult<Object> {
     let function = function(name)?;
-    repeatable(py, || within_limit(function(&x.real()?)?))
+    repeatable(py, |_| within_limit(function(&x.real()?)?))
 }
 
 #[pyfunction]
@@ -100,34 +101,38 @@ pub(super) fn real_operator(py: Python<'_>, symbol: &str, x: Exact, y: Exact) ->
         "**" => Builtin::RealPow,
         _ => return Err(unknown(symbol).into()),
     };
-    repeatable(py, || operator.apply(&[x.real()?.into(), y.real()?.into()])?.to_real())
+    repeatable(py, |_| operator.apply(&[x.real()?.into(), y.real()?.into()])?.to_real())
 }
 
 #[pyfunction]
 pub(super) fn real_compare(py: Python<'_>, x: Exact, y: Exact) -> PyResult<Object> {
-    repeatable(py, || x.real()?.compare(&y.real()?).map(|order| order as i64))
+    repeatable(py, |_| x.real()?.compare(&y.real()?).map(|order| order as i64))
 }
 
 #[pyfunction]
 pub(super) fn real_floor(py: Python<'_>, x: Exact) -> PyResult<Object> {
-    repeatable(py, || x.real()?.floor())
+    repeatable(py, |_| x.real()?.floor())
 }
 
 #[pyfunction]
 pub(super) fn real_simplest(py: Python<'_>, x: Exact) -> PyResult<Object> {
-    repeatable(py, || simplest(&x.real()?))
+    repeatable(py, |_| simplest(&x.real()?))
 }
 
 #[pyfunction]
 pub(super) fn real_digits(py: Python<'_>, x: Exact, places: Integer) -> PyResult<Object> {
     let places = places.count("the number of places")?;
-    repeatable(py, || Ok(x.real()?.decimals(places)?.to_string()))
+    repeatable(py, |job| {
+        let x = x.real()?;
+        let decimals = x.decimals(places)?;
+        job.verify(|| beatty::verify_decimals(&x, &decimals)).map(|()| decimals.to_string())
+    })
 }
 
 #[pyfunction]
 pub(super) fn real_enclosure(py: Python<'_>, x: Exact, places: Integer) -> PyResult<Object> {
     let places = places.count("the number of places")?;
-    repeatable(py, || {
+    repeatable(py, |_| {
         context::max_digits().check_estimate(places as f64)?;
         Ok(<(_, _)>::from(x.real()?.enclosure(places)?.bounds()))
     })
@@ -135,17 +140,17 @@ pub(super) fn real_enclosure(py: Python<'_>, x: Exact, places: Integer) -> PyRes
 
 #[pyfunction]
 pub(super) fn real_float(py: Python<'_>, x: Exact) -> PyResult<Object> {
-    repeatable(py, || x.real()?.to_f64().map(Object::Float))
+    repeatable(py, |_| x.real()?.to_f64().map(Object::Float))
 }
 
 #[pyfunction]
 pub(super) fn real_text(py: Python<'_>, x: Exact) -> PyResult<Object> {
-    repeatable(py, || Ok(x.real()?.to_string()))
+    repeatable(py, |_| Ok(x.real()?.to_string()))
 }
 
 #[pyfunction]
 pub(super) fn real_surd_parts(py: Python<'_>, x: Exact) -> PyResult<Object> {
-    repeatable(py, || {
+    repeatable(py, |_| {
         Ok(x.real()?.simplified()?.surd_parts().map(|parts| (parts.a, parts.b, parts.d, parts.c)))
     })
 }
@@ -157,48 +162,69 @@ pub(super) fn beatty_term(
     n: Integer,
     shift: Option<Exact>,
 ) -> PyResult<Object> {
-    repeatable(py, || match &shift {
-        Some(shift) => beatty::shifted_term(&alpha.real()?, &shift.real()?, &n),
-        None => beatty::term(&alpha.real()?, &n),
+    repeatable(py, |job| {
+        let alpha = job.relies_on(alpha.real()?);
+        let shift = shift.as_ref().map(Exact::real).transpose()?.map(|shift| job.relies_on(shift));
+        let value = match &shift {
+            Some(shift) => beatty::shifted_term(&alpha, shift, &n)?,
+            None => beatty::term(&alpha, &n)?,
+        };
+        job.verify(|| beatty::verify_term(&alpha, shift.as_ref(), &n, &value)).map(|()| value)
     })
 }
 
 #[pyfunction]
 pub(super) fn beatty_sum(py: Python<'_>, alpha: Exact, n: Integer) -> PyResult<Object> {
-    repeatable(py, || beatty::sum(&alpha.real()?, &n))
+    repeatable(py, |job| {
+        let alpha = job.relies_on(alpha.real()?);
+        let total = beatty::sum(&alpha, &n)?;
+        job.verify(|| beatty::verify_sum(&alpha, &n, &total)).map(|()| total)
+    })
 }
 
 #[pyfunction]
 pub(super) fn beatty_complement(py: Python<'_>, alpha: Exact) -> PyResult<Object> {
-    repeatable(py, || Ok(Partition::new(alpha.real()?)?.complement().clone()))
+    repeatable(py, |job| {
+        let partition = Partition::new(job.relies_on(alpha.real()?))?;
+        let beta = partition.complement();
+        job.verify(|| partition.verify_complement(beta)).map(|()| beta.clone())
+    })
 }
 
 #[pyfunction]
 pub(super) fn beatty_locate(py: Python<'_>, alpha: Exact, number: Integer) -> PyResult<Object> {
-    repeatable(py, || Partition::new(alpha.real()?)?.locate(&number).map(|place| (place.member, place.index)))
+    repeatable(py, |job| {
+        let partition = Partition::new(job.relies_on(alpha.real()?))?;
+        let place = partition.locate(&number)?;
+        job.verify(|| partition.verify_location(&number, &place)).map(|()| (place.member, place.index))
+    })
 }
 
-fn expansion(x: &Exact, count: Option<&Integer>) -> Result<ContinuedFraction> {
-    match count {
-        Some(count) => ContinuedFraction::first(&x.real()?, count.length("the number of terms")?),
-        None => ContinuedFraction::of(&x.real()?),
-    }
+fn expansion(x: &Exact, count: Option<&Integer>, job: &Job) -> Result<ContinuedFraction> {
+    let x = job.relies_on(x.real()?);
+    let expansion = match count {
+        Some(count) => ContinuedFraction::first(&x, count.length("the number of terms")?)?,
+        None => ContinuedFraction::of(&x)?,
+    };
+    job.verify(|| expansion.verify(&x)).map(|()| expansion)
 }
 
 #[pyfunction]
 pub(super) fn continued_fraction(py: Python<'_>, x: Exact, count: Option<Integer>) -> PyResult<Object> {
-    repeatable(py, || expansion(&x, count.as_ref()).map(ContinuedFraction::into_parts))
+    repeatable(py, |job| expansion(&x, count.as_ref(), job).map(ContinuedFraction::into_parts))
 }
 
 #[pyfunction]
 pub(super) fn convergents(py: Python<'_>, x: Exact, count: Integer) -> PyResult<Object> {
-    repeatable(py, || {
+    repeatable(py, |job| {
         let mut bytes = 0;
         let checked = |fraction: Rational| {
             bytes += (fraction.numerator().bits() + fraction.denominator().bits()) / 8;
             context::check().and(context::check_memory(bytes, "the convergents")).map(|()| fraction)
         };
-        let terms = expansion(&x, Some(&count))?.into_parts().0;
-        crate::continued_fraction::convergents(terms).map(checked).collect::<Result<Vec<_>>>()
+        let expansion = expansion(&x, Some(&count), job)?;
+        let all = crate::continued_fraction::convergents(expansion.terms().to_vec());
+        let all = all.map(checked).collect::<Result<Vec<_>>>()?;
+        job.verify(|| Ok(expansion.verify_convergents(all.iter().cloned()))).map(|()| all)
     })
 }

@@ -1,38 +1,56 @@
-//! The native functions behind `zeckon.table` and `zeckon.oeis`.
+//! The native functions behind `zeckon.table`.
 
 use std::sync::{Mutex, PoisonError};
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
-use super::call::{once, repeatable};
+use super::call::once;
+use super::job::Job;
 use super::object::{Integer, Object};
 use crate::error::quote;
-use crate::oeis::{self, CheckOptions, Format, Submission, Table};
-use crate::sequence::{ReadingOrder, Run, Runs, Sequence};
+use crate::oeis::{Audit, CheckOptions, Format, Record, Submission, Table};
+use crate::sequence::{ReadingOrder, Run, Runs, Sequence, Terms};
 use crate::text::Decoded;
-use crate::{Error, Int, Result, Setting, context};
+use crate::{Error, Int, Result, Setting, Verified, context};
 
 /// The sequence inside a `zeckon.Table`.
 #[pyclass(frozen, module = "zeckon._native")]
 pub(super) struct SequenceHandle {
     sequence: Sequence,
-    /// The state after the last call, if that call ended well, and the index that it has come to.
-    paused: Mutex<Option<(Int, Runs)>>,
+    /// The state after the last call, if that call ended well.
+    paused: Mutex<Option<Paused>>,
+}
+
+struct Paused {
+    next: Int,
+    runs: Runs,
+    /// The same terms by plain evaluation, if the call was verified.
+    plain: Option<Terms>,
 }
 
 impl SequenceHandle {
     /// From 1 to `most` terms from the index `first`, or none if the sequence has ended.
-    fn run(&self, first: &Int, most: usize) -> Result<Run> {
+    fn run(&self, first: &Int, most: usize, job: &Job) -> Result<Run> {
         let paused = self.paused.lock().unwrap_or_else(PoisonError::into_inner).take();
         let start = || Runs::new(self.sequence.clone(), first.clone(), u64::MAX);
-        let mut runs = paused.filter(|(next, _)| next == first).map_or_else(start, |(_, runs)| runs);
+        let (mut runs, plain) = paused
+            .filter(|paused| paused.next == *first)
+            .map_or_else(|| (start(), None), |paused| (paused.runs, paused.plain));
+        let start_plain = || self.sequence.clone().unstepped().terms(first.clone());
+        let mut plain = job.verifies.then(|| plain.unwrap_or_else(start_plain));
         let mut run = Run::default();
         runs.next(most, &mut run);
+        if let Some(plain) = &mut plain {
+            let terms = plain.take(run.len()).collect::<Result<Vec<_>>>()?;
+            let agrees = (0..run.len()).map(|place| run.term(place)).eq(terms);
+            job.verify(|| Ok(Verified::by(agrees, runs.source.has_second_route())))?;
+        }
         match runs.end.take() {
             None => {
                 let next = first + Int::from(run.len());
-                *self.paused.lock().unwrap_or_else(PoisonError::into_inner) = Some((next, runs));
+                *self.paused.lock().unwrap_or_else(PoisonError::into_inner) =
+                    Some(Paused { next, runs, plain });
             }
             Some(Err(error)) if run.len() == 0 => return Err(error),
             // If a later term failed, the next call starts afresh at that term, and reports it.
@@ -61,8 +79,12 @@ pub(super) fn sequence(
     };
     let order = read.map(order).transpose()?;
     let offset = offset.map(|offset| i64::try_from(&*offset)).transpose()?;
-    repeatable(py, || {
-        let mut sequence = order.into_iter().fold(text.parse()?, Sequence::read);
+    once(py, |job| {
+        let mut sequence = match Record::is_entry(text) {
+            true => Audit::new(&text.parse()?, Audit::USUAL_TIME)?.sequence()?.0,
+            false => Sequence::parse(text, job.notation)?,
+        };
+        sequence = order.into_iter().fold(sequence, Sequence::read);
         sequence = least.as_deref().cloned().into_iter().fold(sequence, Sequence::least);
         sequence =
             expansion.into_iter().fold(sequence, Sequence::expand).starting(first.as_deref(), offset)?;
@@ -76,22 +98,27 @@ impl SequenceHandle {
         self.sequence.offset()
     }
 
+    /// The same sequence, with a state of its own.
+    fn restarted(&self) -> Self {
+        Self { sequence: self.sequence.clone(), paused: Mutex::default() }
+    }
+
     /// From 1 to `most` terms from the index `first`, or none if the sequence has ended.
     fn block(&self, py: Python<'_>, first: Integer, most: usize) -> PyResult<Object> {
-        once(py, || {
-            self.run(&first, most).map(|run| Object::list((0..run.len()).map(|place| run.term(place))))
+        once(py, |job| {
+            self.run(&first, most, job).map(|run| Object::list((0..run.len()).map(|place| run.term(place))))
         })
     }
 
     /// The next `count` terms, or all that are left, as the bytes of an array of `i64`.
     fn words(&self, py: Python<'_>, first: Integer, count: usize) -> PyResult<Object> {
-        once(py, || {
+        once(py, |job| {
             let mut bytes = Vec::new();
             while bytes.len() / 8 < count {
                 context::check()?;
                 let start = &*first + Int::from(bytes.len() / 8);
                 // Short runs notice a term that is too long before far longer ones are computed.
-                let run = self.run(&start, (count - bytes.len() / 8).min(bytes.len() / 8 + 64))?;
+                let run = self.run(&start, (count - bytes.len() / 8).min(bytes.len() / 8 + 64), job)?;
                 if run.len() == 0 {
                     break;
                 }
@@ -126,9 +153,13 @@ impl SequenceHandle {
                 return Err(error.with_hint("the formats are bfile, data, csv and json").into());
             }
         };
-        once(py, || {
+        once(py, |job| {
             let (sequence, mut text) = (self.sequence.clone(), header.to_owned());
-            Table::new(&sequence, first.0, count.count("the count")?).format(format).stream(|piece| {
+            let table = Table::new(&sequence, first.0, count.count("the count")?).format(format);
+            job.verify(|| {
+                table.verification().map(|found| Verified::by(found.agrees, found.is_independent))
+            })?;
+            table.stream(|piece| {
                 text += &String::from_utf8_lossy(piece.text());
                 context::check_memory(text.len() as u64, "the text of the table")
             })?;
@@ -146,9 +177,14 @@ impl SequenceHandle {
     ) -> PyResult<Object> {
         let (first, offset, strict) = options;
         let options = CheckOptions { first: first.map(|first| first.0), offset, strict };
-        once(py, || {
+        once(py, |job| {
+            if !self.sequence.is_stepped() {
+                job.has_no_second_route();
+            }
+            let sequence =
+                if job.verifies { self.sequence.clone().unstepped() } else { self.sequence.clone() };
             let source = Decoded::new(&*contents, encoding.map(str::parse).transpose()?)?;
-            let report = Submission::read(source, header)?.check(self.sequence.clone(), options)?;
+            let report = Submission::read(source, header)?.check(sequence, options)?;
             let ends = |ranges: &[std::ops::RangeInclusive<Int>]| {
                 Object::list(ranges.iter().map(|range| (range.start(), range.end())))
             };
@@ -161,32 +197,4 @@ impl SequenceHandle {
             Ok(Object::from((verdict, ends(&report.gaps), ends(&report.repeats), faults)))
         })
     }
-}
-
-#[pyfunction]
-pub(super) fn catalogue() -> Object {
-    Object::list(
-        oeis::catalogue()
-            .iter()
-            .map(|entry| (entry.to_string(), entry.offset(), entry.name(), entry.formula())),
-    )
-}
-
-#[pyfunction]
-pub(super) fn identify(py: Python<'_>, terms: Vec<Integer>) -> PyResult<Object> {
-    let terms: Vec<_> = terms.into_iter().map(|term| term.0).collect();
-    once(py, || {
-        Ok(Object::list(oeis::identify(&terms)?.iter().map(|found| (found.entry.to_string(), found.index))))
-    })
-}
-
-#[pyfunction]
-pub(super) fn guess(py: Python<'_>, terms: Vec<Integer>, first: Integer) -> PyResult<Object> {
-    let terms: Vec<_> = terms.into_iter().map(|term| term.0).collect();
-    once(py, || {
-        let guesses = oeis::guess_programs(&terms, &first)?;
-        Ok(Object::list(
-            guesses.into_iter().map(|guess| (guess.kind.name(), guess.program, guess.first, guess.spare)),
-        ))
-    })
 }

@@ -2,15 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::rule::Source;
 use super::{Lines, Rules};
 use crate::games::{Game, Play, Position, Search, Solution};
-use crate::{ErrorKind, Int, Result, context};
+use crate::{ErrorKind, Int, Result};
 
 /// Up to these piles a table is quicker than a proof, by the number of piles: for a list of lines, and for any other rule.
 const SMALL: [[u32; 3]; 2] = [[100_000, 100_000, 200], [10_000, 300, 30]];
-/// On a board of this size, `move` is tried on every two positions.
-const TINY: [u32; 3] = [300, 16, 6];
 
 impl Rules {
     fn solve_by_table(&self, from: Position) -> Result<Solution> {
@@ -22,25 +19,6 @@ impl Rules {
             moves.extend((winning && losing.contains(&self.shown(to))).then(|| to.to_ints()))
         })?;
         Ok(Solution { winning, moves })
-    }
-
-    /// Checks the moves of a program against its function `move`, on every two positions of a small board.
-    ///
-    /// # Errors
-    /// If the moves cannot be listed.
-    pub fn verify_moves(&self) -> Result<bool> {
-        let board = || Position::all(self.rule.piles, TINY[self.rule.piles - 1]);
-        for from in board().filter(|_| matches!(self.rule.source, Source::Program(_))) {
-            context::check()?;
-            let moves: FxHashSet<_> = self.moves(from)?.into_iter().collect();
-            let is_move = |to: Position| {
-                self.rule.orders().any(|order| self.rule.test(from, to, order).unwrap_or(false))
-            };
-            if board().any(|to| is_move(to) != moves.contains(&to)) {
-                return Ok(false);
-            }
-        }
-        Ok(true)
     }
 }
 

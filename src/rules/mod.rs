@@ -26,13 +26,14 @@ mod relation;
 mod rule;
 mod sum;
 mod sweep;
+mod verify;
 
 use std::sync::{Arc, Mutex};
 
 pub use sum::parse_sum;
 
 use crate::expr::Notation;
-use crate::games::{Play, Position, Search};
+use crate::games::{Game, Play, Position, Search};
 use crate::logic::Table;
 use crate::numeration::DigitSystem;
 use crate::proof::Automaton;
@@ -46,7 +47,7 @@ use sweep::Sweep;
 const LARGEST: [[u32; 3]; 2] = [[1_000_000_000, 100_000_000, 5000], [100_000_000, 100_000, 2000]];
 const MOST_BLOCKED: u32 = 250;
 
-/// A game on one to three piles, as its rule gives it. It is a [`Game`](crate::games::Game).
+/// A game on one to three piles, as its rule gives it. It is a [`Game`].
 #[derive(Clone, Debug)]
 pub struct Rules {
     rule: Arc<Rule>,
@@ -126,6 +127,17 @@ impl Rules {
             self,
             wanted.inspect(|position| context::report(position[0].into(), Some(size.into()), "rows")),
         )
+    }
+
+    /// Each position with no pile above `size` and its Grundy value, in the order of [`Self::losing`].
+    ///
+    /// # Errors
+    /// As [`Self::losing`], with a lower limit.
+    pub fn grundy_values(&self, size: u32) -> Result<Vec<(Position, u32)>> {
+        self.position(&vec![size.into(); self.rule.piles])?;
+        let mut table = self.table(size);
+        let shown = Position::all(self.rule.piles, size).filter(|&position| self.shown(position) == position);
+        shown.map(|position| Ok((position, table.at(self, position)?))).collect()
     }
 
     /// Finds an automaton for the losing positions, in this `numeration` or in any, and proves it. Then looks for a formula.

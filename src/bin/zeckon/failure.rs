@@ -98,11 +98,6 @@ impl Failure {
         Self::new(Kind::Io, message)
     }
 
-    /// Input or work past a limit.
-    pub fn limit(message: impl Display) -> Self {
-        Self::new(Kind::Limit, message)
-    }
-
     /// An answer that `--verify` has found wrong.
     pub fn unverified() -> Self {
         Self::new(Kind::Verify, "the answer failed its independent check, so it is not printed")

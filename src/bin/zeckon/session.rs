@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use zeckon::limits::MaxDigits;
 use zeckon::real::Real;
-use zeckon::{Context, Int};
+use zeckon::{Context, Int, Verified};
 
 use crate::clock::Phase;
 use crate::commands::Command;
@@ -272,25 +272,23 @@ impl Session {
 impl Session {
     /// Under `--verify`, runs `check`, and fails with exit code 1 unless it holds.
     pub fn verify(&self, check: impl FnOnce() -> zeckon::Result<bool>) -> Result {
-        if !self.verifying() || self.shared.reader.clock.time(Phase::Verify, check)? {
-            return Ok(());
-        }
-        Err(Failure::unverified())
+        self.verify_or_warn("", check)
     }
 
-    /// As [`Self::verify`], for a `check` that may have no second route for this `subject`. That gets a warning.
-    pub fn verify_if_possible(
+    /// As [`Self::verify`], for a `check` that may not reach all of the answer. Then it gives the `warning`.
+    pub fn verify_or_warn<V: Into<Verified>>(
         &self,
-        subject: &str,
-        check: impl FnOnce() -> zeckon::Result<Option<bool>>,
+        warning: impl Display,
+        check: impl FnOnce() -> zeckon::Result<V>,
     ) -> Result {
-        self.verify(|| {
-            let outcome = check()?;
-            if outcome.is_none() {
-                self.warn(format_args!("--verify has no second route for {subject}"));
+        if self.verifying() {
+            match self.shared.reader.clock.time(Phase::Verify, check)?.into() {
+                Verified::Yes => {}
+                Verified::Partly => self.warn(warning),
+                _ => return Err(Failure::unverified()),
             }
-            Ok(outcome != Some(false))
-        })
+        }
+        Ok(())
     }
 
     /// Prints one answer, as `text` or as JSON `fields`, unless a [`Number`] in the fields is past the limit.

@@ -7,6 +7,7 @@ mod key;
 mod map;
 mod number;
 mod order;
+mod parts;
 mod terms;
 mod text;
 mod vector;
@@ -20,6 +21,7 @@ pub(crate) use function::Closure;
 pub(super) use key::Key;
 pub(super) use map::Map;
 use number::Number;
+pub use parts::Parts;
 pub(super) use vector::{Elements, Shape, position};
 
 use crate::{Error, Result, context};

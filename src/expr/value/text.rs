@@ -12,7 +12,7 @@ use crate::{Result, context};
 const SHOWN_PLACES: u64 = 30;
 
 impl Value {
-    pub(in crate::expr) fn text(text: String) -> Self {
+    pub(crate) fn text(text: String) -> Self {
         Self(Repr::Text(Arc::new(text)))
     }
 

@@ -67,8 +67,6 @@ pub fn run(args: Args, session: &mut Session) -> Result {
 
 /// Under `--verify`, fails if plain evaluation disagrees, and says so if it settled nothing.
 pub fn report_check(session: &Session, agrees: Option<bool>) -> Result {
-    if session.verifying() && agrees.is_none() {
-        session.warn("--verify has no second route here: plain evaluation settles no case of this statement");
-    }
-    agrees.map_or(Ok(()), |agrees| session.verify(|| Ok(agrees)))
+    let warning = "--verify has no second route here: plain evaluation settles no case of this statement";
+    session.verify_or_warn(warning, || Ok(agrees))
 }

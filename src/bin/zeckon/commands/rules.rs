@@ -2,9 +2,9 @@
 
 use std::io::Write;
 
-use zeckon::Int;
-use zeckon::games::{Game, Play, Position, Solution, verify};
+use zeckon::games::{Game, Play, Position, Solution};
 use zeckon::rules::{Proof, Rules};
+use zeckon::{Int, Verified};
 
 use super::automaton::Export;
 use super::board;
@@ -12,9 +12,6 @@ use super::prove::Numeration;
 use crate::failure::{Failure, Result};
 use crate::input::{Arg, Input, Kind};
 use crate::session::Session;
-
-/// The largest board, by the number of piles, on which `--verify` tries every move of every position.
-const VERIFIED: [u32; 3] = [10_000, 150, 20];
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -117,53 +114,34 @@ pub fn run(args: Args, session: &mut Session) -> Result {
         Command::Losing(Listing { to, .. }) => {
             let size = short(session.count("--to", to)?);
             let losing = rules.losing(size).map_err(placed)?;
-            if session.verifying() && size > VERIFIED[rules.piles() - 1] {
-                session.warn(format_args!(
-                    "--verify checks only the piles up to {}",
-                    VERIFIED[rules.piles() - 1]
-                ));
-            }
-            session.verify(|| is_right(&rules, size, &losing))?;
+            session.verify_or_warn(
+                format_args!("--verify checks only the piles up to {}", rules.verified_size()),
+                || rules.verify_losing(size, &losing),
+            )?;
             list(losing.into_iter().map(|position| (position, None)), session)
         }
         Command::Grundy(Listing { to, .. }) => {
-            let size = rules.position(&vec![session.count("--to", to)?.into(); rules.piles()])?[0];
-            let mut table = rules.table(size);
-            let shown =
-                Position::all(rules.piles(), size).filter(|&position| rules.shown(position) == position);
-            let values = shown
-                .map(|position| Ok((position, table.at(&rules, position)?)))
-                .collect::<zeckon::Result<Vec<_>>>()
-                .map_err(placed)?;
-            let zeros = values.iter().filter(|pair| pair.1 == 0).map(|pair| pair.0);
-            session.verify(|| Ok(zeros.eq(rules.losing(size)?) && rules.verify_moves()?))?;
+            let size = short(session.count("--to", to)?);
+            let values = rules.grundy_values(size).map_err(placed)?;
+            session.verify(|| rules.verify_grundy_values(size, &values))?;
             list(values.into_iter().map(|(position, value)| (position, Some(value))), session)
         }
-        Command::Plot { board, .. } => {
-            board::plot(&rules, board, session, |size, losing| is_right(&rules, size, losing))
-        }
+        Command::Plot { board, .. } => board::plot(&rules, board, session, |size, losing| {
+            Ok(rules.verify_losing(size, losing)? != Verified::No)
+        }),
         Command::Prove { export, numeration, .. } => {
             export.check(session)?;
             let proof = rules.prove(numeration.read()?).map_err(placed)?;
-            session.verify(|| {
-                let size = VERIFIED[rules.piles() - 1];
-                let accepted = Position::all(rules.piles(), size).filter_map(|position| {
-                    proof
-                        .automaton
-                        .accepts(&position.to_ints())
-                        .map(|is_in| is_in.then_some(position))
-                        .transpose()
-                });
-                is_right(&rules, size, &accepted.collect::<zeckon::Result<Vec<_>>>()?)
-            })?;
+            session.verify(|| rules.verify_proof(&proof))?;
             export.write(&proof.automaton, session, |session| describe(&proof, session))
         }
         Command::Solve { piles, .. } => {
             let query = |session: &mut Session, inputs: Vec<Input>| {
                 let piles = inputs.into_iter().map(Input::int).collect::<Result<Vec<_>>>()?;
                 let solution = rules.solve(&piles).map_err(placed)?;
-                session
-                    .verify_if_possible("piles of this size", || rules.verify_solution(&piles, &solution))?;
+                session.verify_or_warn("--verify has no second route for piles of this size", || {
+                    rules.verify_solution(&piles, &solution)
+                })?;
                 session
                     .answer(verdict(&solution), &[("winning", &solution.winning), ("moves", &solution.moves)])
             };
@@ -180,16 +158,6 @@ pub fn run(args: Args, session: &mut Session) -> Result {
             }
         }
     }
-}
-
-/// Checks the start of a list of losing positions against the moves, and those against the rule.
-fn is_right(rules: &Rules, size: u32, losing: &[Position]) -> zeckon::Result<bool> {
-    let size = size.min(VERIFIED[rules.piles() - 1]);
-    let small = losing.iter().filter(|position| position.iter().all(|&pile| pile <= size));
-    let all: std::collections::BTreeSet<_> = small
-        .flat_map(|&position| if rules.is_symmetric() { position.orders() } else { vec![position] })
-        .collect();
-    Ok(rules.verify_moves()? && verify::losing_positions(rules, size, &Vec::from_iter(all))?)
 }
 
 /// Prints each position, with its Grundy value if it has one.

@@ -35,14 +35,10 @@ pub fn run(args: &Args, session: &mut Session) -> Result {
         }
         found += 1;
     }
-    session.verify(|| {
-        Ok(verify::kernel_count(&graph, found).unwrap_or_else(|| {
-            session.warn(format_args!(
-                "--verify cannot rule out a missed kernel on over {MAX_EXHAUSTIVE} vertices"
-            ));
-            true
-        }))
-    })?;
+    session.verify_or_warn(
+        format_args!("--verify cannot rule out a missed kernel on over {MAX_EXHAUSTIVE} vertices"),
+        || Ok(verify::kernel_count(&graph, found)),
+    )?;
     match found {
         0 if args.dot => {
             session.warn("the graph has no kernel, so nothing is marked");

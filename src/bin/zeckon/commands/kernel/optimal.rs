@@ -20,15 +20,13 @@ pub fn run(goal: Goal, args: &Args, session: &mut Session) -> Result {
     refuse_dot_with_json(args.dot, session)?;
     let graph = args.graph.read(session)?;
     let best = graph.best_set(goal, budget(session))?;
-    session.verify(|| {
-        let bound_holds = verify::bound(&graph, goal, best.bound).unwrap_or_else(|| {
-            session.warn(format_args!(
-                "--verify checks the set, but cannot rule out a better one on over {MAX_EXHAUSTIVE} vertices"
-            ));
-            true
-        });
-        Ok(bound_holds && verify::best_set(&graph, goal, &best))
-    })?;
+    session.verify(|| Ok(verify::best_set(&graph, goal, &best)))?;
+    session.verify_or_warn(
+        format_args!(
+            "--verify checks the set, but cannot rule out a better one on over {MAX_EXHAUSTIVE} vertices"
+        ),
+        || Ok(verify::bound(&graph, goal, best.bound)),
+    )?;
 
     let (set, size, bound) = (&best.set, best.set.len(), best.bound);
     let verdict = if best.is_optimal() {

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use zeckon::oeis::{Audit, Finding, Record, Verdict};
+use zeckon::oeis::{Audit, Finding, Record, Verdict, entry_files};
 use zeckon::text::printable;
 
 use crate::failure::{Failure, Result};
@@ -96,14 +96,8 @@ pub fn run(args: &Args, session: &mut Session) -> Result {
     if session.json() || parts.is_empty() { Ok(()) } else { session.answer(parts.join(", "), &[]) }
 }
 
-/// The files that are named, and the `.seq` and `.txt` files below each folder, apart from b-files and a-files.
+/// The files that are named, and the entries below each folder.
 fn files(named: &[PathBuf], session: &mut Session) -> Result<Vec<PathBuf>> {
-    let is_entry = |path: &Path| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let is_attached =
-            name.strip_prefix(['a', 'b']).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-        name.ends_with(".seq") || (name.ends_with(".txt") && !is_attached)
-    };
     let mut files = Vec::new();
     for path in named {
         let bare = path.to_str().and_then(|name| name.strip_prefix('@')).filter(|_| !path.exists());
@@ -112,15 +106,11 @@ fn files(named: &[PathBuf], session: &mut Session) -> Result<Vec<PathBuf>> {
             files.push(path.into());
             continue;
         }
-        let (before, walk) = (files.len(), walkdir::WalkDir::new(path).sort_by_file_name().into_iter());
-        for found in walk.filter_entry(|found| {
-            found.depth() == 0 || !found.file_name().as_encoded_bytes().starts_with(b".")
-        }) {
+        let before = files.len();
+        for found in entry_files(path) {
             match found {
-                Ok(found) => {
-                    files.extend(Some(found.into_path()).filter(|path| is_entry(path) && path.is_file()))
-                }
-                Err(error) => session.skip(&Failure::io(error)),
+                Ok(file) => files.push(file),
+                Err(error) => session.skip(&error.into()),
             }
         }
         if files.len() == before {

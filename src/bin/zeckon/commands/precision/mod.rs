@@ -10,10 +10,10 @@ mod readings;
 mod shift;
 mod sweep;
 
-use std::cell::Cell;
 use std::io::Write;
 
-use zeckon::precision::{self, Stopped, Verified};
+use zeckon::Verified;
+use zeckon::precision::{self, Stopped};
 
 use crate::failure::{Failure, Result, Status};
 use crate::output::json::{self, Field, Fields, Number, Plain};
@@ -96,13 +96,9 @@ impl<'a> FailureFields<'a> {
 
 /// As [`Session::verify`], with a warning if the check covered only a part of the range.
 fn verify(session: &Session, check: impl FnOnce() -> zeckon::Result<Verified>) -> Result {
-    let verified = Cell::new(Verified::Yes);
-    session
-        .verify(|| check().inspect(|&result| verified.set(result)).map(|result| result != Verified::No))?;
-    if verified.get() == Verified::Partly {
-        session.warn("the range is too long to scan, so --verify has no independent check of the n in the middle of it");
-    }
-    Ok(())
+    let warning =
+        "the range is too long to scan, so --verify has no independent check of the n in the middle of it";
+    session.verify_or_warn(warning, check)
 }
 
 /// Prints the answer for the part of a range that was searched, even after a timeout, and makes the exit code 3.

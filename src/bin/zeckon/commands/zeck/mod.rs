@@ -3,7 +3,7 @@
 mod arithmetic;
 pub mod forms;
 
-use zeckon::numeration::{BasePhi, Code, DigitSystem, Lazy, Lucas, Nega, Operation, Pisot, Zeckendorf};
+use zeckon::numeration::{BasePhi, Code, Lazy, Lucas, Nega, Operation, Pisot, System, Zeckendorf};
 
 use crate::failure::{Failure, Result};
 use crate::input::Arg;
@@ -79,30 +79,8 @@ const SYSTEMS: &str = "The numeration:
   code         The Fibonacci code: Zeckendorf digits backwards, then a 1
   tribonacci, narayana, pell, a base, or the coefficients of a recurrence such as 2,2";
 
-#[derive(Clone)]
-enum System {
-    Zeckendorf,
-    Lazy,
-    Nega,
-    Lucas,
-    Phi,
-    Code,
-    Pisot(DigitSystem),
-}
-
 fn system(name: &str) -> std::result::Result<System, String> {
-    Ok(match &name.to_lowercase()[..] {
-        "zeck" => System::Zeckendorf,
-        "lazy" => System::Lazy,
-        "nega" => System::Nega,
-        "lucas" => System::Lucas,
-        "phi" => System::Phi,
-        "code" => System::Code,
-        _ => match name.parse::<DigitSystem>().map_err(|error| format!("{}\n{SYSTEMS}", error.message()))? {
-            own if own == DigitSystem::zeckendorf() => System::Zeckendorf,
-            own => System::Pisot(own),
-        },
-    })
+    name.parse().map_err(|error: zeckon::Error| format!("{}\n{SYSTEMS}", error.message()))
 }
 
 /// Calls a function that is generic in the numeration, with the base as its second argument.
