@@ -1,5 +1,6 @@
 //! Primality. A failed strong test proves a number composite, and a prime is accepted only with a proof.
 
+use super::perfect_power;
 use super::small::{TABLE, first_listed, least_factor};
 use super::split::divisor_of;
 use crate::int::{Modulus, Residues, with_residues};
@@ -151,7 +152,9 @@ fn is_proved(n: &Int, effort: &mut u64) -> Result<bool> {
         let factor =
             small.map(|&prime| prime.into()).or_else(|| waiting.pop()).unwrap_or_else(|| rest.clone());
         if !is_probable_prime(&factor)? {
-            let Some(divisor) = divisor_of(&factor, effort)? else { return Ok(false) };
+            let (root, exponent) = perfect_power(&factor)?;
+            let divisor = if exponent > 1 { Some(root) } else { divisor_of(&factor, effort)? };
+            let Some(divisor) = divisor else { return Ok(false) };
             waiting.push(divisor);
             continue;
         }

@@ -40,8 +40,8 @@ fn rho(n: &Int, ring: &impl Residues) -> Result<Option<Int>> {
     const BATCH: u64 = 64;
     let [one, two] = [1, 2].map(|x| ring.element(&x.into()));
     let (mut shift, mut slow, mut fast) = (one.clone(), two.clone(), two.clone());
-    // Longer numbers get fewer steps, so that giving up takes about as long at every size.
-    for _ in 0..RHO_STEPS / BATCH / cost(n) {
+    // Longer numbers get fewer steps, but always as many as a few tests for a prime take.
+    for _ in 0..(RHO_STEPS / cost(n)).max(n.bits()) / BATCH {
         context::check()?;
         let (step, mut product) = (|x: &_| ring.add(&ring.mul(x, x), &shift), one.clone());
         for _ in 0..BATCH {

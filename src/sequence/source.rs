@@ -1,6 +1,7 @@
 //! Chooses how a sequence's terms are computed, and computes them one by one where nothing is quicker.
 
 use std::io;
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -308,6 +309,7 @@ impl Compiled {
             is_shared,
             is_steady: false,
             timing: Timing::default(),
+            done: Default::default(),
         })
     }
 }
@@ -323,6 +325,8 @@ pub(super) struct OneByOne {
     is_shared: Arc<AtomicBool>,
     is_steady: bool,
     timing: Timing,
+    /// The consecutive indices that were computed last, and whether several workers had a part in them.
+    done: (Range<Int>, bool),
 }
 
 impl OneByOne {
@@ -348,6 +352,7 @@ impl OneByOne {
             is_shared: Arc::new((!entry.is_best_in_order()).into()),
             is_steady: true,
             timing: Timing::default(),
+            done: Default::default(),
         }
     }
 
@@ -388,6 +393,19 @@ impl OneByOne {
         shares.sort_by_key(|&(index, _)| index);
         shares.into_iter().map(|(_, share)| share).collect()
     }
+
+    /// Goes on with one new worker, which computes the terms that are done once more and so remembers them.
+    fn start_again_alone(&mut self) -> Result<()> {
+        self.is_shared.store(false, Relaxed);
+        self.idle = Mutex::default();
+        let (mut worker, (Range { start: mut n, end }, _)) = ((self.start)(), self.done.clone());
+        while n < end {
+            context::check().and_then(|()| worker(&n.clone().into()))?;
+            n += 1;
+        }
+        (self.idle, self.done.1) = (Mutex::new(vec![worker]), false);
+        Ok(())
+    }
 }
 
 impl Source for OneByOne {
@@ -396,6 +414,9 @@ impl Source for OneByOne {
         const MOST_TERMS: usize = 1 << 15;
 
         let (count, may_share) = (count.min(MOST_TERMS), self.is_shared.load(Relaxed));
+        if *first != self.done.0.end {
+            self.done = (first.clone()..first.clone(), false);
+        }
         let mut timing = self.timing;
         let shares = timing.run(count, may_share, |share| match share {
             Some(length) => self.in_shares(first, count, length),
@@ -404,7 +425,7 @@ impl Source for OneByOne {
                 vec![(self.compute(first, 0..count, &mut terms), terms)]
             }
         });
-        self.timing = timing;
+        (self.timing, self.done.1) = (timing, self.done.1 || shares.len() > 1);
         if may_share && !self.is_shared.load(Relaxed) {
             self.idle.get_mut().unwrap_or_else(PoisonError::into_inner).truncate(1);
         }
@@ -413,6 +434,12 @@ impl Source for OneByOne {
             terms.extend(share);
             outcome
         });
+        // A worker that has skipped terms recurses through them, which may take more memory than going in order.
+        if self.done.1 && outcome.as_ref().is_err_and(|error| error.settings().contains(&Setting::MaxMemory))
+        {
+            return self.start_again_alone().and_then(|()| self.fill(first, count, run));
+        }
+        self.done.0.end += Int::from(terms.len());
         run.set(terms)?;
         outcome
     }

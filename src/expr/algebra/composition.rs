@@ -19,6 +19,8 @@ pub(super) fn of_integers(outer: &[Value], inner: &Series) -> Option<Result<Seri
         (usize::try_from(inner.valuation).ok()?, outer[1..].iter().position(|c| c.word() != Some(0))?);
     // The answer is known up to the O of the outer series, and up to that of the least power of the inner one.
     let end = outer.len().checked_mul(low)?.min(low * (second + 1) + inner.coefficients.len());
+    // Horner's rule skips the zeros below the valuation of each power, which would be held here.
+    (end <= 4 * (outer.len() + inner.coefficients.len())).then_some(())?;
     let inner_terms = inner.coefficients_from(0).ok().filter(|_| end / low >= FEWEST_TERMS)?;
     let (outer, terms) = (Integers::of(&outer[..end.div_ceil(low)])?, Integers::of(&inner_terms)?);
     let values = |numerators| Integers { numerators, denominator: 1.into(), modulus: None }.into_values();
@@ -28,6 +30,7 @@ pub(super) fn of_integers(outer: &[Value], inner: &Series) -> Option<Result<Seri
 /// The first `length` coefficients of one polynomial at another, which has the valuation `low`.
 fn composed(outer: &[Int], inner: Vec<Int>, low: usize, length: usize) -> Result<Vec<Int>> {
     let block = (outer.len() / 2).isqrt().max(2);
+    context::check_memory(((block + 2) * length * size_of::<Int>()) as u64, "a power series")?;
     // Power j starts at its valuation, j·low.
     let mut powers = vec![vec![Int::from(1)], inner[low..].to_vec()];
     for j in 2..=block {
