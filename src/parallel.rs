@@ -2,30 +2,37 @@
 //!
 //! Nothing here checks for cancellation: a long job calls [`check`](crate::context::check) itself. A recursion
 //! checks before each large [`join`], because the second half runs even after the first has been stopped.
+//!
+//! Work reaches rayon as trait objects, so that its code is compiled once and not for each caller.
 
 use std::fmt;
+use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
 use crate::{Context, Error, Result};
 
-/// Calls `shared` on a thread of the pool if the work is `large` and there is a pool, and else `alone` here.
-fn dispatch<J: Send, T: Send>(
-    large: bool,
-    job: J,
-    shared: impl FnOnce(J, &Context) -> T + Send,
-    alone: impl FnOnce(J) -> T,
-) -> T {
-    if !large {
-        return alone(job);
-    }
+/// Work that is called once, and stores its own result.
+type Task<'a> = &'a mut (dyn FnMut() + Send);
+
+fn task<T>(work: impl FnOnce() -> T, result: &mut Option<T>) -> impl FnMut() {
+    let mut work = Some(work);
+    move || *result = work.take().map(|work| work())
+}
+
+fn finished<T>(result: Option<T>) -> T {
+    result.expect("the pool returns when all of its work is done")
+}
+
+/// Calls `work` on a thread of the pool, with the context to enter there. If there is no pool, calls it here with none.
+fn dispatch(work: &mut (dyn FnMut(Option<&Context>) + Send)) {
     let context = Context::current();
     if context.is_in_pool() {
-        return shared(job, &context);
+        return work(Some(&context));
     }
     match context.pool() {
-        Some(pool) => pool.install(|| shared(job, &context)),
-        None => alone(job),
+        Some(pool) => pool.install(|| work(Some(&context))),
+        None => work(None),
     }
 }
 
@@ -35,17 +42,36 @@ pub(crate) fn join<A: Send, B: Send>(
     a: impl FnOnce() -> A + Send,
     b: impl FnOnce() -> B + Send,
 ) -> (A, B) {
-    dispatch(
-        large,
-        (a, b),
-        |(a, b), context| rayon::join(|| context.enter(a), || context.enter(b)),
-        |(a, b)| (a(), b()),
-    )
+    fn both(a: Task, b: Task) {
+        dispatch(&mut |context| {
+            ((), ()) = match context {
+                Some(context) => rayon::join(|| context.enter(&mut *a), || context.enter(&mut *b)),
+                None => (a(), b()),
+            };
+        });
+    }
+    if !large {
+        return (a(), b());
+    }
+    let (mut first, mut second) = (None, None);
+    both(&mut task(a, &mut first), &mut task(b, &mut second));
+    (finished(first), finished(second))
 }
 
 /// Runs `work` on a thread of the pool if it is `large`. Forks from there cost far less than from outside.
 pub(crate) fn enter<T: Send>(large: bool, work: impl FnOnce() -> T + Send) -> T {
-    dispatch(large, work, |work, context| context.enter(work), |work| work())
+    fn on_pool(work: Task) {
+        dispatch(&mut |context| match context {
+            Some(context) => context.enter(&mut *work),
+            None => work(),
+        });
+    }
+    if !large {
+        return work();
+    }
+    let mut result = None;
+    on_pool(&mut task(work, &mut result));
+    finished(result)
 }
 
 /// Maps `items` in order, side by side if the work is `large`.
@@ -54,17 +80,23 @@ pub(crate) fn map<I: Send, T: Send>(
     items: impl IntoIterator<Item = I>,
     f: impl Fn(I) -> T + Send + Sync,
 ) -> Vec<T> {
+    fn each(count: usize, work: &(dyn Fn(usize) + Sync)) {
+        dispatch(&mut |context| match context {
+            Some(context) => {
+                (0..count).into_par_iter().with_max_len(1).for_each(|index| context.enter(|| work(index)));
+            }
+            None => (0..count).for_each(work),
+        });
+    }
     if !large {
         return items.into_iter().map(f).collect();
     }
-    dispatch(
-        true,
-        items.into_iter().collect::<Vec<_>>(),
-        |items, context| {
-            items.into_par_iter().with_max_len(1).map(|item| context.enter(|| f(item))).collect()
-        },
-        |items| items.into_iter().map(&f).collect(),
-    )
+    let slots: Vec<_> = items.into_iter().map(|item| Mutex::new((Some(item), None))).collect();
+    each(slots.len(), &|index| {
+        let (item, result) = &mut *slots[index].lock().unwrap_or_else(PoisonError::into_inner);
+        *result = item.take().map(&f);
+    });
+    slots.into_iter().map(|slot| finished(slot.into_inner().ok().and_then(|(_, result)| result))).collect()
 }
 
 /// Runs `here` on the calling thread and, if the work is `large`, `there` on the pool meanwhile.
@@ -73,25 +105,29 @@ pub(crate) fn overlap<A, B: Send>(
     here: impl FnOnce() -> A,
     there: impl FnOnce() -> B + Send,
 ) -> (A, B) {
-    let context = Context::current();
-    let in_pool = large && context.is_in_pool();
-    let pool = if large && !in_pool { context.pool() } else { None };
-    if !in_pool && pool.is_none() {
-        return (here(), there());
+    fn both(large: bool, here: &mut dyn FnMut(), there: Task) {
+        let context = Context::current();
+        let in_pool = large && context.is_in_pool();
+        let pool = if large && !in_pool { context.pool() } else { None };
+        if !in_pool && pool.is_none() {
+            here();
+            return there();
+        }
+        let job = || context.enter(there);
+        match pool {
+            Some(pool) => pool.in_place_scope(|scope| {
+                scope.spawn(|_| job());
+                here();
+            }),
+            None => rayon::in_place_scope(|scope| {
+                scope.spawn(|_| job());
+                here();
+            }),
+        }
     }
-    let mut second = None;
-    let job = || second = Some(context.enter(there));
-    let first = match pool {
-        Some(pool) => pool.in_place_scope(|scope| {
-            scope.spawn(|_| job());
-            here()
-        }),
-        None => rayon::in_place_scope(|scope| {
-            scope.spawn(|_| job());
-            here()
-        }),
-    };
-    (first, second.expect("a scope waits for its work"))
+    let (mut first, mut second) = (None, None);
+    both(large, &mut task(here, &mut first), &mut task(there, &mut second));
+    (finished(first), finished(second))
 }
 
 /// Calls `work` with enough stack to recurse `depth` times. Deep work gets a thread with a stack of that size.

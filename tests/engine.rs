@@ -1,19 +1,17 @@
 //! `Int`, Fibonacci numbers and Zeckendorf forms against num-bigint and the greedy loop.
 
-mod common;
-#[path = "reference/zeckendorf.rs"]
-mod reference;
-
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
 
-use common::{cases, int, mutate, random_int};
 use fastrand::Rng;
 use num_bigint::BigInt;
 use num_integer::Integer;
 use zeckon::fibonacci::{Sequence, fib, fib_mod, inverse, lucas, lucas_mod};
 use zeckon::numeration::Zeckendorf;
 use zeckon::{Context, ErrorKind, Int};
+
+use crate::common::{cases, int, mutate, random_int};
+use crate::reference::zeckendorf as reference;
 
 /// A number of any sign and up to 60000 digits, as read from text or as given in binary.
 fn any_int(rng: &mut Rng) -> Int {

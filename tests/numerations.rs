@@ -1,13 +1,12 @@
 //! The numerations beside Zeckendorf's, against greedy loops, and arithmetic on Zeckendorf digits.
 
-mod common;
-#[path = "reference/numeration.rs"]
-mod reference;
-
 use fastrand::Rng;
 use zeckon::fibonacci::{fib, lucas};
 use zeckon::numeration::{BasePhi, Code, Lazy, Lucas, Nega, Numeration, Operation, Zeckendorf};
 use zeckon::{ErrorKind, Int};
+
+use crate::common;
+use crate::reference::numeration as reference;
 
 /// Small numbers, those where some form gains a digit or crosses a word, and random ones.
 fn samples() -> Vec<Int> {

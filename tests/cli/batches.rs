@@ -4,9 +4,9 @@ use std::io::{BufRead, BufReader, Write};
 
 use fastrand::Rng;
 
+use super::words;
 use crate::common::cli::{command, run, run_with};
 use crate::common::{cases, mutate};
-use crate::words;
 
 #[test]
 fn pairs_in_every_spelling() {

@@ -1,5 +1,4 @@
 //! What the test files share: seeded random numbers, and a way to run the program.
-#![allow(dead_code, reason = "each test file uses a part of this")]
 
 #[cfg(feature = "cli")]
 pub mod cli;

@@ -6,7 +6,8 @@ use fastrand::Rng;
 use zeckon::digraph::{Digraph, Format, ReadOptions};
 use zeckon::{Error, ErrorKind, Setting};
 
-use crate::{common, graph, outline};
+use super::{graph, outline};
+use crate::common;
 
 fn read(format: &str, text: &str) -> Result<(Digraph, Vec<Error>), Error> {
     let mut options = ReadOptions::default();

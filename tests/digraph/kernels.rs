@@ -7,7 +7,9 @@ use fastrand::Rng;
 use zeckon::digraph::{Digraph, verify};
 use zeckon::{Context, ErrorKind};
 
-use crate::{common, graph, numbered, random_arcs, reference};
+use super::{graph, numbered, random_arcs};
+use crate::common;
+use crate::reference::digraph as reference;
 
 fn all_kernels(graph: &Digraph) -> Vec<Vec<&str>> {
     graph.kernels(Duration::MAX).map(Result::unwrap).collect()

@@ -4,7 +4,8 @@ use fastrand::Rng;
 use zeckon::digraph::{Digraph, Format, ReadOptions, parse_names, quote_name};
 use zeckon::{ErrorKind, Setting};
 
-use crate::{common, graph, outline};
+use super::{graph, outline};
+use crate::common;
 
 #[test]
 fn edge_lists_as_people_write_them() {

@@ -6,7 +6,8 @@ use fastrand::Rng;
 use zeckon::digraph::{Digraph, Goal, verify};
 use zeckon::{Context, ErrorKind};
 
-use crate::{common, graph, numbered, random_arcs};
+use super::{graph, numbered, random_arcs};
+use crate::common;
 
 const GOALS: [Goal; 3] = [Goal::Independent, Goal::Dominating, Goal::Absorbing];
 

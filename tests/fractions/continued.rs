@@ -5,8 +5,8 @@ use zeckon::continued_fraction::{self, ContinuedFraction};
 use zeckon::real::Real;
 use zeckon::{Context, ErrorKind, Int, Rational};
 
+use super::{any_int, any_surd, any_terms, evaluate, naive_terms, real};
 use crate::common::cases;
-use crate::{any_int, any_surd, any_terms, evaluate, naive_terms, real};
 
 #[test]
 fn a_fraction_gives_back_the_terms_that_it_was_made_from() {

@@ -6,8 +6,8 @@ use num_integer::{Integer, Roots};
 use num_traits::{CheckedDiv, Euclid, FromPrimitive, Num, Signed, ToPrimitive, Zero};
 use zeckon::Int;
 
+use super::{any_int, any_terms, evaluate};
 use crate::common::cases;
-use crate::{any_int, any_terms, evaluate};
 
 fn pairs(seed: u64) -> impl Iterator<Item = ([Int; 2], [BigInt; 2])> {
     let mut rng = Rng::with_seed(seed);

@@ -5,8 +5,8 @@ use zeckon::numeration::{Numeration, Ostrowski, OstrowskiBase, Zeckendorf};
 use zeckon::real::Real;
 use zeckon::{ErrorKind, Int, Setting, beatty, continued_fraction};
 
+use super::{any_int, any_surd, any_terms, evaluate, real};
 use crate::common::{cases, mutate, random_int};
-use crate::{any_int, any_surd, any_terms, evaluate, real};
 
 /// Short and long periods, long terms, a long preperiod, and numbers with no period.
 const ALPHAS: [&str; 12] = [

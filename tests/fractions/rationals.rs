@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use zeckon::{ErrorKind, Int, Rational};
 
-use crate::any_int;
+use super::any_int;
 use crate::common::cases;
 
 fn ratio(p: Int, q: Int) -> Rational {

@@ -4,8 +4,9 @@ use zeckon::games::nim::{self, Cap, GrundyTable, Rules};
 use zeckon::numeration::Zeckendorf;
 use zeckon::{Context, ErrorKind, Int, Setting};
 
+use super::kernel_of;
 use crate::common::{cases, random_int, within};
-use crate::{kernel_of, reference};
+use crate::reference::games as reference;
 
 const FACTORS: [(usize, usize); 11] =
     [(1, 1), (3, 2), (199, 100), (2, 1), (4, 2), (7, 3), (5, 2), (3, 1), (11, 3), (7, 1), (1000, 1)];

@@ -4,7 +4,7 @@ use zeckon::games::{Heap, nim, wythoff};
 use zeckon::{ErrorKind, Int, Result};
 
 use crate::common::{cases, mutate, within};
-use crate::reference::{Game, Sums};
+use crate::reference::games::{Game, Sums};
 
 fn parse(text: &str) -> Result<Vec<Part>> {
     within(1000, || zeckon::rules::parse_sum(text, None))

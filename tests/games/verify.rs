@@ -5,7 +5,7 @@ use zeckon::games::Position;
 use zeckon::games::nim::{self, Cap};
 use zeckon::games::wythoff::{self, Location, Side};
 
-use crate::reference::board;
+use crate::reference::games::board;
 
 fn nim_games() -> [nim::Rules; 4] {
     [2, 4, 5, 6].map(|twice| nim::Rules::with_factor(twice.into(), 2.into()).unwrap())

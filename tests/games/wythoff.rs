@@ -3,9 +3,9 @@ use zeckon::fibonacci::fib;
 use zeckon::games::wythoff::{self, GrundyTable, Rules, Side};
 use zeckon::{ErrorKind, Int};
 
+use super::kernel_of;
 use crate::common::{cases, int, random_int};
-use crate::kernel_of;
-use crate::reference::{self, board};
+use crate::reference::games::{self as reference, board};
 
 fn variants() -> impl Iterator<Item = (usize, bool, Rules)> {
     [1, 2, 3, 4, 7, 100].into_iter().flat_map(|a| {

@@ -4,8 +4,8 @@ use fastrand::Rng;
 use zeckon::real::Real;
 use zeckon::{Int, Rational};
 
+use super::real;
 use crate::common::cases;
-use crate::real;
 
 const PLASTIC: &str = "(root(1/2 + sqrt(69)/18, 3) + root(1/2 - sqrt(69)/18, 3))";
 

@@ -7,8 +7,8 @@ use zeckon::limits::MaxDigits;
 use zeckon::real::Real;
 use zeckon::{Context, ErrorKind, Int, Rational};
 
+use super::{real, ten_to};
 use crate::common::{cases, int};
-use crate::{real, ten_to};
 
 /// The digits are those of PARI/GP at a precision of 1500 digits.
 #[test]

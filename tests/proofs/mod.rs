@@ -1,6 +1,7 @@
 //! Proofs, long sums and automata, against plain evaluation and published values.
 
-mod common;
+mod guesses;
+mod recurrences;
 
 use fastrand::Rng;
 use zeckon::expr::Program;
@@ -9,7 +10,7 @@ use zeckon::real::Real;
 use zeckon::sequence::Sequence;
 use zeckon::{Context, ErrorKind, Int};
 
-use common::cases;
+use crate::common::cases;
 
 fn value(text: &str) -> String {
     text.parse::<Program>()

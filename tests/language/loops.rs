@@ -1,12 +1,11 @@
 //! The shortcuts of loops against plain evaluation, and the built-ins with quick paths against their definitions.
 
-mod common;
-
-use common::cases;
 use fastrand::Rng;
 use zeckon::expr::Program;
 use zeckon::sequence::Sequence;
 use zeckon::{Context, ErrorKind, Int};
+
+use crate::common::cases;
 
 /// A random text from one of the `shapes`, in which each E is an expression and each S a statement.
 fn filled(rng: &mut Rng, shapes: &[&str], depth: u32) -> String {
@@ -133,4 +132,30 @@ fn shared_terms_do_not_wait_for_each_other() {
         });
         assert_eq!(shared, alone, "{text}");
     }
+}
+
+#[test]
+fn a_table_that_fits_the_memory_on_one_thread_does_so_on_many() {
+    let text = "f(n, k) = if(n <= 0, k, (f(n-1, k)*3 + n)%1000003)\na(n) = f(n, 1)";
+    let context = Context::new().with_threads(8.try_into().unwrap()).with_max_memory(9 << 20);
+    let terms = context
+        .run(|| text.parse::<Sequence>()?.terms(1.into()).take(100_000).collect::<Result<Vec<_>, _>>());
+    let expected = (1..=100_000).scan(1i64, |term, n| {
+        *term = (*term * 3 + n) % 1_000_003;
+        Some(Int::from(*term))
+    });
+    assert!(expected.eq(terms.unwrap()));
+}
+
+#[test]
+fn a_series_at_a_high_power_takes_little_memory() {
+    let text = "valuation(subst(1 + x^10/(1-x) + O(x^200), x, x^3000 + O(x^3001)) - 1, x)";
+    let value = Context::new().with_max_memory(20 << 20).run(|| text.parse::<Program>()?.value()?.to_int());
+    assert_eq!(value.unwrap(), 30_000);
+}
+
+#[test]
+fn a_long_prime_is_proved_from_a_power_of_a_short_one() {
+    let value = "isprime(1162*20011^200 + 1)".parse::<Program>().unwrap().value().unwrap();
+    assert_eq!(value.to_int().unwrap(), 1);
 }

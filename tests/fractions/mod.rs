@@ -1,9 +1,5 @@
 //! The public API of integers and fractions, and everything that rests on Euclid's algorithm.
 
-#[cfg(feature = "cli")]
-mod commands;
-#[path = "../common/mod.rs"]
-mod common;
 mod continued;
 mod integers;
 mod ostrowski;
@@ -13,6 +9,8 @@ use fastrand::Rng;
 use zeckon::Int;
 use zeckon::expr::Expr;
 use zeckon::real::Real;
+
+use crate::common;
 
 /// A number of up to `digits` digits and either sign, held in either radix, and often next to a power of two.
 fn any_int(rng: &mut Rng, digits: usize) -> Int {

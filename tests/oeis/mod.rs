@@ -1,10 +1,9 @@
 //! The catalogue, tables, b-files and identification.
 
-mod common;
-#[path = "reference/oeis.rs"]
-mod reference;
+#[cfg(feature = "cli")]
+mod entries;
+mod terms;
 
-use common::{cases, int, mutate, random_int, within};
 use fastrand::Rng;
 use zeckon::fibonacci::fib;
 use zeckon::games::wythoff::{GrundyTable, Rules};
@@ -13,6 +12,9 @@ use zeckon::oeis::{
 };
 use zeckon::sequence::Sequence;
 use zeckon::{Error, ErrorKind, Int};
+
+use crate::common::{cases, int, mutate, random_int, within};
+use crate::reference::oeis as reference;
 
 fn sequence(name: &str) -> Sequence {
     name.parse().unwrap()
@@ -57,7 +59,7 @@ fn report(name: &str, file: &str) -> Report {
 
 #[test]
 fn every_entry_starts_as_published() {
-    let published: Vec<_> = include_str!("reference/oeis_terms.txt").lines().skip(1).collect();
+    let published: Vec<_> = include_str!("../reference/oeis_terms.txt").lines().skip(1).collect();
     let start = |entry: &zeckon::oeis::Entry| {
         let data = text(&entry.to_string(), entry.offset(), 14, Format::Data);
         format!("{entry} {} {}", entry.offset(), data.trim_end())

@@ -1,12 +1,10 @@
 //! Inputs that could be misread, files that could be lost, and work that could be refused or slow for no reason.
-#![cfg(feature = "cli")]
-
-mod common;
 
 use std::fs;
 
-use common::cli::{answer, run, run_with};
 use serde_json::Value;
+
+use crate::common::cli::{answer, run, run_with};
 
 #[test]
 fn what_a_spreadsheet_has_changed_is_refused() {

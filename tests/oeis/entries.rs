@@ -1,13 +1,11 @@
 //! Whole entries of the OEIS: the reading of their lines, the audit, and local copies.
-#![cfg(feature = "cli")]
-
-mod common;
 
 use std::time::Duration;
 
-use common::cli::{answer, run, run_with};
 use zeckon::oeis::{Audit, Record, Verdict};
 use zeckon::sequence::Sequence;
+
+use crate::common::cli::{answer, run, run_with};
 
 const FIBONACCI: &str = "0,1,1,2,3,5,8,13,21,34,55,89,144,233,377,610";
 const LOWER_WYTHOFF: &str = "1,3,4,6,8,9,11,12,14,16,17,19,21,22,24,25,27,29,30,32";

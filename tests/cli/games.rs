@@ -1,10 +1,9 @@
 //! `zeckon nim`, `zeckon wythoff`, `zeckon game` and `zeckon judge`, end to end.
-#![cfg(feature = "cli")]
 
-mod common;
-
-use common::cli::{Run, run_with};
 use fastrand::Rng;
+
+use crate::common;
+use crate::common::cli::{Run, run_with};
 
 /// Runs a command line whose arguments hold no spaces.
 fn run(line: &str, input: &str) -> Run {

@@ -2,17 +2,17 @@
 //!
 //! The values in `reference/programs.txt` are what PARI/GP 2.15 prints for the same programs.
 
-mod common;
-
 use std::time::Duration;
 
-use common::{cases, mutate};
 use fastrand::Rng;
 use zeckon::expr::{Interpreter, Program, is_incomplete};
 use zeckon::limits::MaxDigits;
 use zeckon::oeis::Table;
 use zeckon::sequence::{ReadingOrder, Sequence};
 use zeckon::{Context, Error, ErrorKind, Int, Setting};
+
+use crate::common;
+use crate::common::{cases, mutate};
 
 /// What the program prints, followed by its value.
 fn output(text: &str) -> Result<String, Error> {
@@ -50,7 +50,8 @@ fn assert_terms(rows: &[(&str, i64, &str)]) {
 
 #[test]
 fn programs_print_what_pari_prints() {
-    let rows = include_str!("reference/programs.txt").lines().map(|line| line.split_once("  ==>  ").unwrap());
+    let rows =
+        include_str!("../reference/programs.txt").lines().map(|line| line.split_once("  ==>  ").unwrap());
     assert_outputs(&rows.collect::<Vec<_>>());
 }
 

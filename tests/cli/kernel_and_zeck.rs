@@ -1,9 +1,7 @@
 //! The `kernel` and `zeck` commands, end to end.
-#![cfg(feature = "cli")]
 
-mod common;
-
-use common::cli::{Run, run_with};
+use crate::common;
+use crate::common::cli::{Run, run_with};
 
 /// Runs a command line whose arguments hold no spaces.
 fn on(line: &str, input: impl AsRef<[u8]>) -> Run {

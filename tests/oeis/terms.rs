@@ -1,11 +1,11 @@
 //! `oeis check` and `oeis identify`: lists and entries as input, and the programs that are guessed from terms.
 
-mod common;
-
 use fastrand::Rng;
 use zeckon::Int;
 use zeckon::oeis::{Guess, GuessKind, Reader, Terms, beatty_fits, beatty_slopes, guess_programs, identify};
 use zeckon::sequence::Sequence;
+
+use crate::common;
 
 const ENTRY: &str = "# Greetings from The On-Line Encyclopedia of Integer Sequences!\n\nSearch: id:a001951\n\n\
                      %I A001951 M0955\n%S A001951 0,1,2,\n%T A001951 4,5,\n%U A001951 7\n\

@@ -1,13 +1,12 @@
 //! Precision studies of code. `.ci/compilers` compares generated code with the compilers themselves.
 
-mod common;
-
 use std::ops::ControlFlow;
 
-use common::{cases, int};
 use fastrand::Rng;
 use zeckon::precision::{Analysis, Arithmetic, Format, Language, Subject};
 use zeckon::{Int, Result};
+
+use crate::common::{cases, int};
 
 /// A language and a type before a colon, as in `java int: n*n`, and a true value after ` ~ `.
 fn subject(text: &str) -> Result<Subject> {

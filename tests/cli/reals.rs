@@ -1,9 +1,6 @@
 //! `zeckon eval` and `zeckon beatty`, end to end.
-#![cfg(feature = "cli")]
 
-mod common;
-
-use common::cli::{answer, run, run_with};
+use crate::common::cli::{answer, run, run_with};
 
 /// Each row is a command line, split at spaces, and its answer, which must be the same under `--verify`.
 #[track_caller]

@@ -1,9 +1,5 @@
 //! The elementary functions against MPFR, and the float models at widths that no hardware has.
-#![cfg(feature = "gmp")]
 
-mod common;
-
-use common::cases;
 use fastrand::Rng;
 use rug::float::{Constant, Round};
 use rug::ops::Pow;
@@ -12,6 +8,8 @@ use zeckon::Int;
 use zeckon::expr::Expr;
 use zeckon::precision::{self, Computed, Format, Study};
 use zeckon::real::Real;
+
+use crate::common::cases;
 
 /// So much wider than any format below that a second rounding changes nothing.
 const WIDE: u32 = 10_000;

@@ -1,17 +1,16 @@
 //! Precision studies of whole formulas: against the processor, Python's decimal, MPFR, and evaluation of every n.
 
-mod common;
-
 use std::ops::{ControlFlow, RangeInclusive};
 use std::time::Duration;
 
-use common::{cases, int};
 use fastrand::Rng;
 use zeckon::Verified;
 use zeckon::expr::Expr;
 use zeckon::precision::{self, Analysis, Arithmetic, Computed, Format, Subject};
 use zeckon::real::Real;
 use zeckon::{Context, ErrorKind, Int, Rational};
+
+use crate::common::{cases, int};
 
 /// Linear with irrational and with rational slopes, nested, curved, slowly growing, and with conditions.
 const FORMULAS: &str = "floor(n/phi) | floor(n*phi*phi) | floor(n*phi+1/1000) | ceil(n*sqrt(2)) | round(n*pi) \
@@ -320,7 +319,7 @@ fn roots_of_integers_are_skipped_only_while_they_are_right() {
 
 #[test]
 fn decimal_formats_match_python() {
-    for line in include_str!("reference/precision_decimal.txt").lines() {
+    for line in include_str!("../reference/precision_decimal.txt").lines() {
         let [text, width, count, n] = line.split(' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
         let (analysis, from, to) = (analysis(text, digits(width.parse().unwrap())), 1.into(), 20_000.into());
         let first = analysis.first(&from, Some(&to)).unwrap().complete().unwrap();

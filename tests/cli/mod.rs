@@ -1,20 +1,21 @@
 //! The program end to end: what every command shares, tried through `fib` and `wythoff`.
-#![cfg(feature = "cli")]
 
-mod common;
-
-#[path = "cli/batches.rs"]
 mod batches;
+mod faults;
+mod fractions;
+mod games;
+mod kernel_and_zeck;
 #[cfg(target_os = "linux")]
-#[path = "cli/output.rs"]
 mod output;
-#[path = "cli/repl.rs"]
+mod precision;
+mod reals;
 mod repl;
+mod tables;
 
 use std::fs;
 use std::io::Read;
 
-use common::cli::{Run, answer, command, run, run_with};
+use crate::common::cli::{Run, answer, command, run, run_with};
 
 fn words(line: &str) -> Vec<&str> {
     line.split(' ').collect()

@@ -1,9 +1,6 @@
 //! `zeckon precision`, end to end.
-#![cfg(feature = "cli")]
 
-mod common;
-
-use common::cli::{Run, run, run_with};
+use crate::common::cli::{Run, run, run_with};
 
 fn precision(line: &str) -> Run {
     run(&["precision"].into_iter().chain(line.split(' ')).collect::<Vec<_>>())

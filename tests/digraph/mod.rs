@@ -1,16 +1,9 @@
 //! Kernels, Grundy values and optimal sets against their definitions, and the file formats.
 
-mod common;
-#[path = "digraph/formats.rs"]
 mod formats;
-#[path = "digraph/kernels.rs"]
 mod kernels;
-#[path = "digraph/lists_and_dot.rs"]
 mod lists_and_dot;
-#[path = "digraph/optimal.rs"]
 mod optimal;
-#[path = "reference/digraph.rs"]
-mod reference;
 
 use fastrand::Rng;
 use zeckon::digraph::Digraph;

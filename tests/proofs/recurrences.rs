@@ -1,14 +1,13 @@
 //! Linear recurrences: proofs, far remainders, infinite sums and floor sums, beside plain evaluation.
 
-mod common;
-
-use common::cases;
 use fastrand::Rng;
 use zeckon::expr::Expr;
 use zeckon::proof::prove;
 use zeckon::recurrence::Recurrence;
 use zeckon::sequence::Sequence;
 use zeckon::{ErrorKind, Int, fibonacci};
+
+use crate::common::cases;
 
 const DEFINITIONS: &str = "p(n) = if(n < 2, n, 2*p(n-1) + p(n-2))
 t(n) = if(n < 5, n%3, t(n-1) - t(n-3) + n)

@@ -1,12 +1,10 @@
 //! `zeckon table` and `zeckon oeis`, end to end.
-#![cfg(feature = "cli")]
-
-mod common;
 
 use std::io::{BufRead, BufReader};
 
-use common::cli::{Run, answer, command, run, run_with};
 use serde_json::{Value, json};
+
+use crate::common::cli::{Run, answer, command, run, run_with};
 
 fn check(file: impl AsRef<[u8]>, flags: &[&str]) -> Run {
     run_with(&[&["oeis", "check", "-", "--as", "a000201"], flags].concat(), file)

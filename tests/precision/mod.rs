@@ -1,18 +1,18 @@
 //! Precision studies against scans: of real hardware, and of the models at small precisions.
 
-mod common;
-#[path = "reference/precision.rs"]
-mod reference;
+mod code;
+mod formulas;
 
 use std::ops::RangeInclusive;
 
-use common::{cases, int};
 use fastrand::Rng;
-use reference::Narrow;
 use zeckon::expr::Expr;
 use zeckon::precision::{self, Arithmetic, Computed, Format, Study};
 use zeckon::real::Real;
 use zeckon::{ErrorKind, Int};
+
+use crate::common::{cases, int};
+use crate::reference::precision::Narrow;
 
 /// Irrational, below 1, rational, exact in every model, a tie, nearly whole, large, tiny, negative and zero.
 const ALPHAS: &str = "phi sqrt(2) pi e root(2,3) phi^2 1/phi 1/pi sqrt(2)/100 1/3 2/7 1/10 1/49 22/7 1.618 \

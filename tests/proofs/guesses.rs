@@ -1,13 +1,12 @@
 //! Recursive definitions, counts, indices and loaded automata in statements, beside plain evaluation.
 
-mod common;
-
-use common::cases;
 use fastrand::Rng;
 use zeckon::expr::Expr;
 use zeckon::proof::{self, Statement};
 use zeckon::sequence::Sequence;
 use zeckon::{Context, ErrorKind, Int};
+
+use crate::common::cases;
 
 const G: &str = "G(n) = if(n < 1, 0, n - G(G(n-1)))\n";
 

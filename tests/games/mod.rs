@@ -1,10 +1,6 @@
 //! The closed forms of the games, against search and against the kernels of their graphs.
 
-#[path = "../common/mod.rs"]
-mod common;
 mod nim;
-#[path = "../reference/games.rs"]
-mod reference;
 mod representations;
 mod rules;
 mod sum;

@@ -1,20 +1,18 @@
 //! Exact reals and Beatty sequences.
 
-mod common;
-#[path = "reals/exact.rs"]
 mod exact;
-#[path = "reals/functions.rs"]
 mod functions;
-#[path = "reference/reals.rs"]
-mod reference;
+#[cfg(feature = "gmp")]
+mod mpfr;
 
-use common::{cases, int, random_int};
 use fastrand::Rng;
-use reference::{Interval, random_expression};
 use zeckon::beatty::Partition;
 use zeckon::expr::Expr;
 use zeckon::real::Real;
 use zeckon::{ErrorKind, Int, beatty, fibonacci};
+
+use crate::common::{cases, int, random_int};
+use crate::reference::reals::{Interval, random_expression};
 
 #[track_caller]
 fn real(text: &str) -> Real {

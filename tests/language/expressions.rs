@@ -1,11 +1,10 @@
 //! The expression language: its grammar, messy input, errors and limits.
 
-mod common;
-
-use common::{cases, mutate, within};
 use fastrand::Rng;
 use zeckon::expr::{Expr, Formula};
 use zeckon::{Error, ErrorKind, Int};
+
+use crate::common::{cases, mutate, within};
 
 fn printed_value(text: &str) -> Result<String, Error> {
     Ok(text.parse::<Expr>()?.real()?.to_string())
