@@ -88,10 +88,8 @@ def test_loaded_functions_last_as_long_as_their_block_or_table(tmp_path):
 
 
 def test_pasted_code():
-    code = "math.floor(math.log(n, 10))"
-    assert precision.first(code).n == next(
-        n for n in range(1, 2000) if eval(code, {"math": math, "n": n}) != len(str(n)) - 1
-    )
+    wrong = [n for n in range(1, 2000) if math.floor(math.log(n, 10)) != len(str(n)) - 1]
+    assert precision.failures("math.floor(math.log(n, 10))", 1999) == wrong == [1000]
     assert precision.first("n*n", language="c", type="int") == precision.Failure(46341, 46341**2, "undefined")
     with pytest.warns(UserWarning, match="stands for phi"):
         precision.first("floor(n*1.618)")

@@ -1,4 +1,6 @@
 //! π, e, Euler's γ, log 2 and log 10 by binary splitting. The current context keeps the finest ball of each.
+//!
+//! π is the Chudnovskys' series, γ is Brent and McMillan's Bessel sums, and each logarithm is three series of acoth.
 
 use std::sync::{Arc, Mutex, PoisonError};
 

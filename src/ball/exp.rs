@@ -1,4 +1,7 @@
 //! The exponential and the logarithm, in O(M(n) log² n) time for n digits.
+//!
+//! Above 200 digits, the argument of exp is halved and cut into pieces of doubling length, and each piece's series is summed by binary
+//! splitting. A logarithm takes a value with an eighth of the digits, one exp to find its error, and a short series.
 
 use std::f64::consts::{LN_10, LOG2_10};
 

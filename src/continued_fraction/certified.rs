@@ -1,4 +1,9 @@
 //! The terms of any real number, from an enclosure of it.
+//!
+//! The number is enclosed to about k bits after the point, and the half-gcd runs on the lower end until both remainders are down to k/2
+//! bits. The matrix is then too small for the width of the enclosure to change the sign of either remainder. So every quotient but
+//! the last is a term of every number in the enclosure. If those are too few, k doubles. If that yields nothing new, the next term is
+//! huge or there is none, and an exact floor of the rest of the number decides.
 
 use super::convergents::LastTwo;
 use super::{ContinuedFraction, Tail};

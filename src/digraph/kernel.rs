@@ -1,4 +1,9 @@
 //! Finding kernels: propagation from the sinks, then a search among the vertices that it leaves open.
+//!
+//! A vertex whose successors are all out of the kernel is in it, and its predecessors are out. No vertex that is left has an arc to
+//! or from one that is in, so it remains to find a kernel among those. That is NP-complete, and goes to a SAT solver: ¬u ∨ ¬v for each
+//! arc, and "u or a successor" for each vertex. No kernel contains another, so one clause rules out each that has been found. When
+//! there are many such clauses, the search splits into the cases with and without some vertex, and each keeps only its own.
 
 use std::time::Duration;
 

@@ -1,4 +1,8 @@
 //! Turns formulas into automata.
+//!
+//! The tracks are read in turn, one digit at a time, so a state has as many transitions as there are digits, however many variables
+//! there are. Auxiliary variables are substituted one at a time, and each result is minimised. Quantifiers move inward, to the
+//! conjuncts that have their variable. One over t in f(i + t) is taken over i + t, which saves most of the subsets.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;

@@ -1,4 +1,7 @@
 //! Sums inside a formula.
+//!
+//! The counts of paths are a linear representation. Once that is minimised (Schützenberger), a difference with few values has finitely
+//! many states. One with no bound is guessed, and the guess is proved in this way.
 
 use std::sync::Arc;
 

@@ -1,4 +1,7 @@
 //! Linear forms with coefficients in a quadratic field, their floors and their signs.
+//!
+//! For the field of √d, γ is √d, or (1 + √d)/2 if d ≡ 1 (mod 4). The weights are the denominators of γ's convergents. Replacing them
+//! by the numerators turns x into ⌊γx⌋ or ⌊γx⌋ + 1, and the place of the lowest nonzero digit tells which.
 
 use super::{Builder, Formula, Linear};
 use crate::numeration::DigitSystem;

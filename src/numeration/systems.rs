@@ -1,4 +1,19 @@
 //! [`Numeration`] for the six systems whose digits are 0 and 1.
+//!
+//! Z(m) is the Zeckendorf digits of m, and A(m) = ⌊mφ⌋.
+//!
+//! | System | The digits of n | Why |
+//! |---|---|---|
+//! | `lazy` | The complement of Z(F(l + 3) − 2 − n), to the least length l for which that is not negative | l ones are worth F(l + 3) − 2, and no `00` becomes no `11`. |
+//! | `phi` | Z(n·F(K)), with a point before the last K − 2 digits | φ^j ↦ F(j + K) is linear, and takes n to n·F(K). |
+//! | `nega` | Z(n·F(K + 1) − A(n)·F(K)), padded to K − 2 digits and reversed | Read backwards in base φ, the digits are nφ − A(n). |
+//! | `lucas` | Z(2n − 3b), with b = ⌊(3n − A(n + 2))/5⌋ + 1 | Read in base φ, the digits are aφ + b with a + 2b = n, and the rules leave one b. |
+//! | `code` | Z(n) reversed, then `1` | By definition. |
+//!
+//! K is a little over log_φ |n|, enough that the expansion in base φ ends within K − 2 places.
+//! From about 400 digits on, the two sides
+//! of the point are converted apart, which halves the memory. The digits before the point stand for some aφ + b, and are
+//! Z(2a + b). Those after it are the `nega` digits of −a, reversed.
 
 use std::f64::consts::LOG10_2;
 

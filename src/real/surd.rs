@@ -1,4 +1,7 @@
 //! Quadratic surds (a + b·√d)/c, with the rationals among them. Everything here is exact.
+//!
+//! Two radicands are in one field when their product is a square, so nothing is factored. A floor is one integer square root, and a
+//! sign is a comparison of squares.
 
 use std::borrow::Cow;
 use std::fmt;

@@ -4,6 +4,14 @@
 //! supplies its reductions, bounds and branching rule as a [`Problem`](problem::Problem). The rest is shared:
 //! [`schedule`] shares the time between a local search, the [`sweep`] for narrow graphs, and the
 //! branch and bound in [`search`].
+//!
+//! | Step | Independent set | Set cover |
+//! |---|---|---|
+//! | Reductions | Degrees 0 to 2, with folding; unconfined vertices; crowns from the linear relaxation | An element in one set only; a set inside another; an element that is covered whenever another is |
+//! | Bound | A partition into cliques, with unit propagation; the linear relaxation, by a matching | The Lagrangian relaxation, in exact integers; it also settles sets by their reduced cost |
+//! | Branch | On a vertex of highest degree; in a dense graph, on the vertices that the cliques leave over | On a large set whose reduced cost is near zero |
+//!
+//! The last tenth of the time, or all that is left if nothing can be searched, goes to a better set and a tighter bound.
 
 mod clock;
 mod cover;

@@ -2,6 +2,10 @@
 //!
 //! The Berlekamp–Massey algorithm finds the shortest one modulo a prime, and then it is checked on the integers.
 //! Any 2k terms satisfy a recurrence of order k, so only the terms after those support it.
+//!
+//! A slope near a fraction gives a word, multiples and subsets that repeat for long. So a recurrence needs 60 terms for each place of
+//! its period, and at least 120, if its terms are such a word or rise by at most three amounts. With more amounts it needs 15. That
+//! holds for a constant, for kn and for kn − 1, but for no other arithmetic progression.
 
 use std::collections::BTreeSet;
 

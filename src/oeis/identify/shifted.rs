@@ -3,6 +3,8 @@
 //! N terms fix α only to an interval of length about 1/N², so some short constant nearly always fits. If r constants
 //! are as simple as one that fits, and its interval has the length w, then a share of about r·w of all slopes fits one
 //! of them as closely. That share is the chance of the guess, and it has to be small.
+//!
+//! It must be at most 1/(20√r), that of β at most 1/4, and no other β may be nearly as simple.
 
 use super::constants::{Alpha, simplest_beta};
 use super::hulls::{Hulls, simplest_between};

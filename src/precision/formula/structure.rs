@@ -1,4 +1,7 @@
 //! What the structure of a program says about its failures, whatever the range of n.
+//!
+//! A formula with no constant term, such as `floor(n/3*3)`, is right at n if it is right at 2n, so one exponent settles all those
+//! below it.
 
 use std::collections::HashSet;
 

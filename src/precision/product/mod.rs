@@ -2,6 +2,11 @@
 //!
 //! Over a range of n in which no exponent changes, the true value and the computed one are both floors of lines, and
 //! the wrong n are the lattice points between those lines. Euclid's algorithm counts and finds them.
+//!
+//! α is first replaced by the nearest fraction below it whose denominator is within the range, which has the same floors there.
+//! Let c be α as rounded. While the product has a last place u < 1, the computed value is ⌊nc + u/2⌋. For u ≥ 1 it is a multiple
+//! of u, and the right n are the lattice points common to two strips, taken once for even multiples and once for odd ones. Where n is
+//! rounded to a multiple of s, a count takes each of the s remainders or each computed value in turn, whichever is less work.
 
 mod count;
 mod model;

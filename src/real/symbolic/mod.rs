@@ -6,6 +6,10 @@
 //!
 //! Every step is an identity, and the only conclusion drawn is that an empty polynomial is zero. So a relation
 //! that is missed costs an answer, and never gives a wrong one. `None` always means that the work was given up.
+//!
+//! Roots and logarithms of rationals are split over a coprime base, which needs no factoring. Relations between other logarithms or
+//! angles are guessed by lattice reduction, and used only when their exponentials prove them. An algebraic coefficient is zero if a ball
+//! puts it inside the separation bound of Burnikel, Funke, Mehlhorn, Schirra and Schmitt.
 
 mod arithmetic;
 mod atom;

@@ -1,4 +1,6 @@
 //! Graphviz DOT, as <https://graphviz.org/doc/info/lang.html> defines it.
+//!
+//! The reader is our own, because the crate `dot-parser` is under the GPL and `graphviz-rust` has no standard licence.
 
 mod lexer;
 mod reader;

@@ -1,4 +1,7 @@
 //! The three recursions over a tree: from a number to digits, from digits to a number, and the floor sum.
+//!
+//! A floor sum is the area under the staircase that the word traces. It is split along with the digits, and each join of two halves
+//! takes four more products.
 
 use std::hint::select_unpredictable;
 

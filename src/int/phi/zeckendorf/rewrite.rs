@@ -2,6 +2,9 @@
 //!
 //! Those that remove a digit 2 are from Ahlbach, Usatine, Frougny and Pippenger, "Efficient algorithms for Zeckendorf
 //! arithmetic" (2013).
+//!
+//! One pass from the top removes each digit 2, by 2·F(k) = F(k + 1) + F(k − 2). Then `011` becomes `100` wherever it stands. Each such
+//! step removes a 1, which bounds the work.
 
 use crate::int::parallel::checkpoint;
 

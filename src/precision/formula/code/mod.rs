@@ -3,6 +3,9 @@
 //! [`token`] and [`parse`] give a [syntax tree](syntax) whose variables are resolved. [`lower`] follows its statements and
 //! calls, and gives each value a [type](types). Every conversion, rounding and check that the language implies becomes
 //! an explicit operation there, so no later step knows the language.
+//!
+//! Where bounds show that every check passes, the code is searched as the formula that is left without them. Elsewhere a wrapped
+//! value is x − 2^w·⌊x/2^w⌋, and a mask of consecutive ones is a difference of floors.
 
 mod build;
 mod constants;
