@@ -109,12 +109,6 @@ znprimroot(p) = {
 \\ (x): x times its conjugate
 norm(x) = if(type(x) == "t_VEC" || type(x) == "t_COL" || type(x) == "t_MAT", apply(y -> norm(y), x), x*conj(x))
 
-\\ (v): the sum of the squares of the sizes of the elements
-norml2(v) = {
-  if(type(v) == "t_VEC" || type(v) == "t_COL" || type(v) == "t_MAT" || type(v) == "t_POL",
-    vecsum([norml2(x) | x <- Vec(v)]), type(v) == "t_COMPLEX", norm(v), v^2)
-}
-
 \\ (M): the sum of the diagonal, or a number plus its conjugate
 trace(M) = {
   if(type(M) != "t_MAT", M + conj(M), #M != #M~, error("the matrix is not square"), sum(i = 1, #M, M[i, i]))

@@ -1,7 +1,7 @@
 //! Matrices, over any values. A matrix is held as its columns.
 
 use super::{add, div, dot, mul, neg, one_of, power_by_squaring, sub};
-use crate::expr::value::{Elements, Shape};
+use crate::expr::value::{Algebraic, Elements, Shape};
 use crate::expr::{Builtin, Value};
 use crate::{Error, Int, Result, context};
 
@@ -109,20 +109,72 @@ pub(in crate::expr) fn power(x: &Value, exponent: &Value) -> Result<Value> {
     let identity = |one: Value| build([count; 2], |i, j| Ok(if i == j { one.clone() } else { Value::ZERO }));
     match exponent.signum() {
         0 => identity(one_of(x)?),
-        1 => power_by_squaring(x, &exponent, product),
+        1 => power_in_words(x, &exponent).unwrap_or_else(|| power_by_squaring(x, &exponent, product)),
         _ => power_by_squaring(&solve(x, &identity(1.into())?)?, &-exponent, product),
     }
+}
+
+/// A positive power of a small square matrix, if its entries are residues modulo one word.
+fn power_in_words(x: &Value, exponent: &Int) -> Option<Result<Value>> {
+    let columns = columns(x).ok().filter(|columns| columns.len() <= 100)?;
+    let (count, modulus) = (columns.len(), columns.first()?.first()?.as_residue()?[1].word()?);
+    let word = |entry: &Value| entry.as_residue().filter(|[_, own]| own.word() == Some(modulus))?[0].word();
+    let words = columns.into_iter().flatten().map(word).collect::<Option<Vec<_>>>()?;
+    let times = |a: &Vec<i64>, b: &Vec<i64>| {
+        let entry = |place: usize| {
+            let terms = (0..count)
+                .map(|k| a[k * count + place % count] as u128 * b[place / count * count + k] as u128);
+            // A product is below 2^126, so it can be added to any sum below 2^127.
+            let add =
+                |sum: u128, term| if sum >> 127 == 0 { sum + term } else { sum % modulus as u128 + term };
+            (terms.fold(0, add) % modulus as u128) as i64
+        };
+        Ok((0..count * count).map(entry).collect())
+    };
+    Some(power_by_squaring(&words, exponent, times).and_then(|power| {
+        build([count; 2], |i, j| Algebraic::Residue([power[j * count + i].into(), modulus.into()]).value())
+    }))
 }
 
 /// Brings `rows` to echelon form in their first `count` columns, and returns the columns of the pivots and whether the
 /// number of swaps is odd. By Bareiss's method each entry is a minor, so every division is exact.
 fn eliminate(rows: &mut [Vec<Value>], count: usize) -> Result<(Vec<usize>, bool)> {
-    let (mut pivots, mut is_odd, mut before) = (Vec::new(), false, Value::from(1));
+    let integers = |row: &Vec<Value>| row.iter().map(|entry| Some(entry.exact_int()?.into_owned())).collect();
+    let Some(mut integers) = rows.iter().map(integers).collect::<Option<Vec<Vec<Int>>>>() else {
+        return eliminate_by(rows, count, Value::is_zero, |[a, b, c, d], before| {
+            div(&sub(&mul(a, b)?, &mul(c, d)?)?, before)
+        });
+    };
+    let limit = context::max_digits();
+    let outcome = eliminate_by(
+        &mut integers,
+        count,
+        |entry| Ok(entry.is_zero()),
+        |[a, b, c, d], before| {
+            let minor = (a * b - c * d).floor_div(before);
+            limit.check(&minor).map(|()| minor)
+        },
+    );
+    rows.iter_mut()
+        .flatten()
+        .zip(integers.into_iter().flatten())
+        .for_each(|(entry, minor)| *entry = minor.into());
+    outcome
+}
+
+/// As [`eliminate`], where `minor` gives (ab − cd)/e.
+fn eliminate_by<T: Clone + From<i64>>(
+    rows: &mut [Vec<T>],
+    count: usize,
+    is_zero: impl Fn(&T) -> Result<bool>,
+    minor: impl Fn([&T; 4], &T) -> Result<T>,
+) -> Result<(Vec<usize>, bool)> {
+    let (mut pivots, mut is_odd, mut before) = (Vec::new(), false, T::from(1));
     for column in 0..count {
         let top = pivots.len();
         let mut found = None;
         for (row, entries) in rows.iter().enumerate().skip(top) {
-            if !entries[column].is_zero()? {
+            if !is_zero(&entries[column])? {
                 found = Some(row);
                 break;
             }
@@ -135,10 +187,7 @@ fn eliminate(rows: &mut [Vec<Value>], count: usize) -> Result<(Vec<usize>, bool)
         for row in rest {
             context::check()?;
             for place in column + 1..row.len() {
-                row[place] = div(
-                    &sub(&mul(&row[place], &pivot[column])?, &mul(&row[column], &pivot[place])?)?,
-                    &before,
-                )?;
+                row[place] = minor([&row[place], &pivot[column], &row[column], &pivot[place]], &before)?;
             }
         }
         before = pivot[column].clone();

@@ -246,6 +246,7 @@ builtins! {
     Slice ["v[..]"] ": consecutive elements" => OfValues(3, 3, vector::slice), vector();
     Length ["length", "#"] "(v): the number of elements" => OfValues(1, 1, vector::length), vector();
     Concat ["concat"] "(x, y): vectors or strings joined; with one argument, all its elements" => OfValues(1, 2, vector::concat), vector();
+    NormL2 ["norml2"] "(v): the sum of the squares of the sizes of the elements" => OfValues(1, 1, |v| vector::sum_of_squares(&v[0])), vector();
     VecSum ["vecsum"] "(v): the sum of the elements" => OfValues(1, 1, vector::sum), vector();
     VecProd ["vecprod"] "(v): the product of the elements" => OfValues(1, 1, vector::product), vector();
     VecMin ["vecmin"] "(v): the least element" => OfValues(1, 1, |v| vector::least(&vector::entries(&v[0])?)), vector();

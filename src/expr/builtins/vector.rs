@@ -153,12 +153,30 @@ fn fold(
         }
         Some(Ok(word.into()))
     });
+    let mut parts = parts.peekable();
+    let first = parts.next().unwrap_or_else(|| Ok(empty.into()));
+    if parts.peek().is_none() {
+        return first;
+    }
     let combine = |left: Result<Value>, right: Result<Value>| operator.apply_quickly(&[left?, right?]);
-    balanced_fold(parts, combine).unwrap_or_else(|| Ok(empty.into()))
+    balanced_fold([first].into_iter().chain(parts), combine).expect("there is a first part")
 }
 
 pub(super) fn sum(arguments: &[Value]) -> Result<Value> {
     fold(arguments[0].elements()?, Builtin::Add, i64::checked_add, 0)
+}
+
+/// `norml2`.
+pub(super) fn sum_of_squares(x: &Value) -> Result<Value> {
+    let parts = match (x.as_slice(), x.as_algebraic()) {
+        (Some(elements), _) => elements,
+        (_, Some(Algebraic::Polynomial(polynomial))) => &polynomial.coefficients,
+        (_, Some(Algebraic::Complex(..))) => {
+            return Builtin::Mul.apply(&[x.clone(), Builtin::Conj.apply(std::slice::from_ref(x))?]);
+        }
+        _ => return Builtin::Mul.apply_quickly(&[x.clone(), x.clone()]),
+    };
+    fold(&parts.iter().map(sum_of_squares).collect::<Result<Vec<_>>>()?, Builtin::Add, i64::checked_add, 0)
 }
 
 pub(super) fn product(arguments: &[Value]) -> Result<Value> {
