@@ -15,7 +15,7 @@ TEXTS = [
     "Mod(2, 10^30)*x^2 + 1",
     "1/2 - 3*I",
     "2 + quadgen(-3)",
-    "x^3/2 - sqrt(2)*x",
+    "x^3/2 - 10^30*x",
     "(1 + x + y)^3",
     "'t; 's; (1 + 't + 2*'s)^2",
     "0*x",
@@ -31,7 +31,7 @@ TEXTS = [
     "matrix(0, 0)",
     '[1, "sqrt(2)", [oo, -oo], []]',
     'Map([1, "one"; "two", 2; [3, 4], Mod(1, 2)])',
-    "Map([1, 2])",
+    "Map(Mat([1, 2]))",
     "Map()",
 ]
 
@@ -61,6 +61,7 @@ def test_operators_are_those_of_the_language():
     assert not x - x
     assert (x / (1 - x - x**2) + Series([], 7)).coefficients == [1, 1, 2, 3, 5, 8]
     assert (1 / (1 - x))(Fraction(1, 3)) == Fraction(3, 2)
+    assert (x * zeckon.Real("sqrt(2)")) ** 2 == 2 * x**2
     assert Complex(0, 1) ** 2 == -1
     assert x not in (None, "x", [0, 1])
 

@@ -101,7 +101,7 @@ class _Algebraic:
 
     def __eq__(self, other: object) -> bool:
         try:
-            return _operate("first == second", self, other) == 1
+            return bool(_operate("first == second", self, other) == 1)
         except InputTypeError:
             if isinstance(other, (float, complex)):
                 raise
@@ -189,8 +189,8 @@ class Series(_Algebraic):
 class RationalFunction(_Algebraic):
     """A quotient of two polynomials.
 
-    >>> print(zeckon.eval("1/(1 - x) - 1").numerator)
-    -x
+    >>> print(zeckon.eval("1/(x - 1) + 1").numerator)
+    x
     """
 
     numerator: Polynomial
