@@ -18,8 +18,7 @@
 //! # Features
 //!
 //! - `cli`, on by default, builds the `zeckon` program. Turn it off for the library alone.
-//! - `gmp` adds conversions for `rug::Integer`.
-//!   Answers are the same. It needs m4 and a C compiler, and links code under the LGPL.
+//! - `gmp` adds conversions for `rug::Integer`. It needs m4 and a C compiler, and links code under the LGPL.
 //! - `plots` draws the board of a game as SVG.
 //! - `serde` implements `Serialize` and `Deserialize` for numbers and answers.
 

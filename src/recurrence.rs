@@ -52,13 +52,17 @@ impl Recurrence {
         })
     }
 
-    /// Whether the three texts give the first 40 terms of `sequence`, by plain evaluation.
+    /// Whether the three texts give twice as many terms of `sequence` as are initial, and 40 more, by plain evaluation.
     ///
     /// # Errors
     /// If a term is not an integer, and as [`Sequence::term`].
     pub fn verify(&self, sequence: &Sequence) -> Result<bool> {
         let terms = |sequence: Sequence, from: i64| {
-            sequence.unstepped().terms(from.into()).take(40).collect::<Result<Vec<_>>>()
+            sequence
+                .without_fast_paths()
+                .terms(from.into())
+                .take(2 * self.initial.len() + 40)
+                .collect::<Result<Vec<_>>>()
         };
         let series = format!("polcoef({}, n)", self.generating_function);
         let mut texts = [(&self.program, self.from), (&series, self.from)]

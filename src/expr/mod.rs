@@ -1,7 +1,7 @@
 //! Exact expressions and programs, in the notation of PARI/GP or of the OEIS.
 //!
 //! - [`Expr`] is a number, such as `floor(10^20*phi)`, and [`Formula`] is an integer that depends on `n`.
-//! - [`Program`] may also print, and its value may be a vector or a string.
+//! - [`Program`] may also print, and may have any [`Value`].
 //! - [`Interpreter`] keeps definitions and variables from one program to the next.
 //!
 //! The manual's pages on expressions and programs describe the language. Errors carry the

@@ -198,7 +198,7 @@ impl<'a> Table<'a> {
     }
 
     /// Whether the table, written as a b-file and read back, is strict and holds the terms of the
-    /// [unstepped](Sequence::unstepped) sequence. [`Self::verification`] also says how much that shows.
+    /// sequence [without its fast paths](Sequence::without_fast_paths). [`Self::verification`] also says how much that shows.
     ///
     /// # Errors
     /// As [`Self::stream`].
@@ -215,7 +215,7 @@ impl<'a> Table<'a> {
     }
 
     fn verification_of(&self, mut runs: Runs) -> Result<Verification> {
-        let mut plain = self.sequence.clone().unstepped().terms(self.first.clone());
+        let mut plain = self.sequence.clone().without_fast_paths().terms(self.first.clone());
         let (mut next, mut agrees) = (self.first.clone(), true);
         let count = self.clone().format(Format::BFile).stream_from(&mut runs, |piece| {
             let mut reader = Reader::new(piece.text);

@@ -1,4 +1,4 @@
-//! Decides statements about all natural numbers, with finite automata.
+//! Decides statements about all natural numbers, with finite automata or linear recurrences.
 //!
 //! A [`Statement`] is a program whose value is true or false. It may use sums, comparisons, multiples and quotients by
 //! constants of one quadratic field, their floors, some functions of digits, and `forall` and `exists`. The manual's

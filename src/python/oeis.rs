@@ -30,7 +30,9 @@ pub(super) fn identify(py: Python<'_>, terms: Vec<Integer>) -> PyResult<Object> 
     once(py, |job| {
         let matches = oeis::identify(&terms)?;
         for found in &matches {
-            job.verify(|| Ok(Verified::by(found.verify(&terms)?, Sequence::from(found.entry).is_stepped())))?;
+            job.verify(|| {
+                Ok(Verified::by(found.verify(&terms)?, Sequence::from(found.entry).has_fast_path()))
+            })?;
         }
         Ok(Object::list(matches.iter().map(|found| (found.entry.to_string(), found.index))))
     })

@@ -37,7 +37,7 @@ impl SequenceHandle {
         let (mut runs, plain) = paused
             .filter(|paused| paused.next == *first)
             .map_or_else(|| (start(), None), |paused| (paused.runs, paused.plain));
-        let start_plain = || self.sequence.clone().unstepped().terms(first.clone());
+        let start_plain = || self.sequence.clone().without_fast_paths().terms(first.clone());
         let mut plain = job.verifies.then(|| plain.unwrap_or_else(start_plain));
         let mut run = Run::default();
         runs.next(most, &mut run);
@@ -178,11 +178,11 @@ impl SequenceHandle {
         let (first, offset, strict) = options;
         let options = CheckOptions { first: first.map(|first| first.0), offset, strict };
         once(py, |job| {
-            if !self.sequence.is_stepped() {
+            if !self.sequence.has_fast_path() {
                 job.has_no_second_route();
             }
             let sequence =
-                if job.verifies { self.sequence.clone().unstepped() } else { self.sequence.clone() };
+                if job.verifies { self.sequence.clone().without_fast_paths() } else { self.sequence.clone() };
             let source = Decoded::new(&*contents, encoding.map(str::parse).transpose()?)?;
             let report = Submission::read(source, header)?.check(sequence, options)?;
             let ends = |ranges: &[std::ops::RangeInclusive<Int>]| {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rule::Source;
 use super::{Proof, Rules};
@@ -32,13 +32,22 @@ impl Rules {
         Ok(Verified::by(agrees, checked == size))
     }
 
-    /// Checks that the zeros among the [`Self::grundy_values`] for this `size` are the losing positions.
+    /// Checks the [`Self::grundy_values`] for this `size`: the zeros are the losing positions, and as far as
+    /// [`Self::verified_size`] each value follows from those after its moves.
     ///
     /// # Errors
     /// As [`Self::losing`].
-    pub fn verify_grundy_values(&self, size: u32, values: &[(Position, u32)]) -> Result<bool> {
+    pub fn verify_grundy_values(&self, size: u32, values: &[(Position, u32)]) -> Result<Verified> {
         let zeros = values.iter().filter(|(_, value)| *value == 0).map(|&(position, _)| position);
-        Ok(zeros.eq(self.losing(size)?) && self.verify_moves()?)
+        let (mut agrees, mut table) = (zeros.eq(self.losing(size)?) && self.verify_moves()?, self.table(0));
+        let listed: FxHashMap<_, _> = values.iter().copied().collect();
+        for &(from, value) in values.iter().filter(|(from, _)| from.largest() <= self.verified_size()) {
+            context::check()?;
+            let after = |to| listed.get(&self.shown(to)).map_or_else(|| table.at(self, to), |&own| Ok(own));
+            agrees &= value
+                == self.play.grundy(&self.moves(from)?.into_iter().map(after).collect::<Result<Vec<_>>>()?);
+        }
+        Ok(Verified::by(agrees, size <= self.verified_size()))
     }
 
     /// Checks the automaton of a `proof` on the piles up to [`Self::verified_size`].

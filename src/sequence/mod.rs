@@ -110,10 +110,19 @@ impl Sequence {
         }))
     }
 
-    /// The sequence that has these `firsts` from the index `offset`, and then this one's term at n + `shift`.
-    pub(crate) fn renumbered(self, offset: i64, firsts: Vec<Int>, shift: i64) -> Self {
+    /// The sequence that has the first `given` of the `listed` terms from the index `offset`, and then this one's term at
+    /// n + `shift`. It fails where that differs from a listed term.
+    pub(crate) fn renumbered(
+        self,
+        offset: i64,
+        listed: std::sync::Arc<[Int]>,
+        given: usize,
+        shift: i64,
+    ) -> Self {
         Self::new(
-            Definition::Renumbered(renumbered::Renumbering { offset, firsts, rest: self, shift }.into()),
+            Definition::Renumbered(
+                renumbered::Renumbering { offset, listed, given, rest: self, shift }.into(),
+            ),
             offset,
         )
     }
@@ -180,12 +189,12 @@ impl Sequence {
 
     /// Evaluates a program as it is written, with no shortcut in machine words. That is far slower.
     #[must_use]
-    pub fn unstepped(self) -> Self {
+    pub fn without_fast_paths(self) -> Self {
         Self { route: Route::Plain, ..self }
     }
 
-    /// Whether the first term comes from a shortcut, so that [`Self::unstepped`] is an independent route to it.
-    pub fn is_stepped(&self) -> bool {
+    /// Whether the first term comes from a shortcut, so that [`Self::without_fast_paths`] is an independent route to it.
+    pub fn has_fast_path(&self) -> bool {
         let mut source = self.source();
         self.fill(&mut *source, &self.offset.into(), 1, &mut Run::default()).is_ok()
             && source.has_second_route()

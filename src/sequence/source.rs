@@ -232,6 +232,18 @@ impl Source for Starting {
     fn first_index(&mut self) -> Result<Option<i64>> {
         Ok(Some(self.1))
     }
+
+    fn expect_end(&mut self, end: &Int) {
+        self.0.expect_end(end);
+    }
+
+    fn has_second_route(&self) -> bool {
+        self.0.has_second_route()
+    }
+
+    fn is_steady(&self) -> bool {
+        self.0.is_steady()
+    }
 }
 
 /// What a program has for going on after the terms that it prints.

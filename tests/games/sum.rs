@@ -14,7 +14,7 @@ fn parse(text: &str) -> Result<Vec<Part>> {
 fn solve(text: &str) -> Solution {
     let (mut solver, parts) = (Solver::new(), parse(text).unwrap());
     let solution = solver.solve(&parts).unwrap();
-    assert!(verify::solution(&mut solver, &parts, &solution).unwrap(), "{text}");
+    assert_eq!(verify::solution(&mut solver, &parts, &solution).unwrap(), zeckon::Verified::Yes, "{text}");
     solution
 }
 
@@ -49,7 +49,11 @@ fn sums_match_a_search_of_the_product_graph() {
         assert_eq!((solution.winning, &solution.grundy), (value > 0, &Some(value.into())), "{games:?}");
         let expected = search.winning_moves(&games).into_iter().map(|(index, to)| (index, part(to)));
         assert!(solution.moves.iter().map(|step| (step.part, step.to.clone())).eq(expected), "{games:?}");
-        assert!(verify::solution(&mut solver, &parts, &solution).unwrap(), "{games:?}");
+        assert_eq!(
+            verify::solution(&mut solver, &parts, &solution).unwrap(),
+            zeckon::Verified::Yes,
+            "{games:?}"
+        );
     }
 }
 
@@ -94,7 +98,8 @@ fn wrong_solutions_fail_the_check() {
             let mut solution = solve(text);
             fault(&mut solution);
             assert!(
-                !verify::solution(&mut Solver::new(), &parse(text).unwrap(), &solution).unwrap(),
+                verify::solution(&mut Solver::new(), &parse(text).unwrap(), &solution).unwrap()
+                    == zeckon::Verified::No,
                 "{text}"
             );
         }

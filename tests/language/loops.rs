@@ -65,7 +65,7 @@ fn loops_give_what_plain_evaluation_gives() {
         let terms = |sequence: Sequence| -> Vec<Result<Int, ErrorKind>> {
             sequence.terms(1.into()).take(9).map(|term| term.map_err(|error| error.kind())).collect()
         };
-        let plain = terms(sequence.clone().unstepped());
+        let plain = terms(sequence.clone().without_fast_paths());
         whole += usize::from(plain.iter().all(Result::is_ok));
         assert_eq!(terms(sequence), plain, "{text}");
     }

@@ -32,7 +32,7 @@ fn terms(sequence: &Sequence, count: usize) -> Result<String, Error> {
 fn assert_terms(rows: &[(&str, &str)]) {
     for (text, expected) in rows {
         let sequence: Sequence = text.parse().unwrap_or_else(|error| panic!("{text}: {error}"));
-        for sequence in [sequence.clone(), sequence.unstepped()] {
+        for sequence in [sequence.clone(), sequence.without_fast_paths()] {
             let found = terms(&sequence, expected.split(',').count()).map_err(|error| error.to_string());
             assert_eq!(found.as_deref(), Ok(*expected), "{text}");
         }
@@ -283,11 +283,11 @@ fn weights_in_words_match_the_plain_ones() {
     ] {
         let first: Int = start.parse::<Program>().unwrap().value().unwrap().to_int().unwrap();
         let sequence: Sequence = "3*weight(n + 1) - weight(n) + 0".parse().unwrap();
-        let [quick, plain] = [sequence.clone(), sequence.unstepped()]
+        let [quick, plain] = [sequence.clone(), sequence.without_fast_paths()]
             .map(|sequence| sequence.terms(first.clone()).take(4000).collect::<Result<Vec<_>, _>>().unwrap());
         assert_eq!(quick, plain, "{start}");
     }
-    assert!("weight(n) + 0".parse::<Sequence>().unwrap().is_stepped());
+    assert!("weight(n) + 0".parse::<Sequence>().unwrap().has_fast_path());
     assert!(terms(&"weight(n - 2)".parse().unwrap(), 1).unwrap_err().message().contains("negative"));
 }
 

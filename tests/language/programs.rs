@@ -276,7 +276,7 @@ fn far_terms_of_a_recurrence_agree_with_stepping() {
     for text in programs {
         let whole = sequence(&format!("{text}\n3*a(n)"));
         let stepped: Vec<_> =
-            whole.clone().unstepped().terms(4990.into()).take(12).map(Result::unwrap).collect();
+            whole.clone().without_fast_paths().terms(4990.into()).take(12).map(Result::unwrap).collect();
         assert_eq!(
             whole.terms(4990.into()).take(12).map(Result::unwrap).collect::<Vec<_>>(),
             stepped,
@@ -368,7 +368,7 @@ fn words_agree_with_plain_evaluation() {
             let terms = sequence.terms(first.clone()).take(12);
             common::within(300, || terms.map(|term| term.map_err(|error| error.kind())).collect::<Vec<_>>())
         };
-        let mut plain = terms(sequence(&body).unstepped());
+        let mut plain = terms(sequence(&body).without_fast_paths());
         // A shortcut may answer where exact arithmetic cannot prove an equality.
         plain.pop_if(|term| *term == Err(ErrorKind::Undecided));
         // The loop keeps the second spelling from running in blocks.

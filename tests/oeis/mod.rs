@@ -209,7 +209,7 @@ fn every_shortcut_gives_the_terms_and_the_errors_of_its_formula() {
         ["", "floor", "round", "ceil"][rng.usize(..4)].to_owned() + "(" + &random_formula(&mut rng, 3) + ")"
     });
     for formula in ["ceil(round(n+1/2)+n/2)".into(), "round(n-1/2)+n*phi".into()].into_iter().chain(random) {
-        let [fast, plain] = [sequence(&formula), sequence(&formula).unstepped()].map(|sequence| {
+        let [fast, plain] = [sequence(&formula), sequence(&formula).without_fast_paths()].map(|sequence| {
             let (text, outcome) = stream(Table::new(&sequence, Int::from(-3), 9));
             (text, outcome.ok())
         });

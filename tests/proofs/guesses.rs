@@ -142,3 +142,9 @@ fn a_sparse_set_uses_the_conditions_that_fit() {
     let text = "v = List(); for(i = 6, 60, for(j = 4, i - 2, for(k = 2, j - 2, if(isprime(s = F(i) + F(j) + F(k)), listput(v, s))))); Vec(v)";
     assert_eq!(sieved, terms(text, 1, 400));
 }
+
+#[test]
+fn a_recursion_is_not_taken_for_an_integer_below_its_start() {
+    let text = "a(n) = if(n < 0, 1/2, n == 0, 0, n - a(a(n - 1)))\nfloor(a(10^5 - n)) == a(10^5 - n)";
+    assert!(!zeckon::proof::prove(text).is_ok_and(|verdict| verdict.is_true()));
+}

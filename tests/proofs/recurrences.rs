@@ -46,7 +46,7 @@ fn term(rng: &mut Rng, n: &str, depth: u32) -> String {
 
 fn plain_terms(formula: &str, count: usize) -> Vec<Int> {
     let sequence: Sequence = format!("{DEFINITIONS}{formula} + 0*n").parse().unwrap();
-    sequence.unstepped().terms(0.into()).take(count).collect::<Result<_, _>>().unwrap()
+    sequence.without_fast_paths().terms(0.into()).take(count).collect::<Result<_, _>>().unwrap()
 }
 
 fn value(text: &str) -> String {
@@ -247,4 +247,13 @@ fn floor_sums_of_any_line_match_the_loop() {
         );
     }
     assert_eq!(value("sum(n = 1, 10^18, floor(n*pi))"), "1570796326794896620302118018434648043");
+}
+
+#[test]
+fn a_far_fraction_has_no_length_from_its_logarithm() {
+    let context = zeckon::Context::new().with_max_digits(zeckon::limits::MaxDigits::new(1000).unwrap());
+    for text in ["a(n) = if(n, 3*a(n-1)/2, 2); #Str(a(10^9))", "#Str(3^(10^9)*2^(-10^8))"] {
+        let length = context.run(|| text.parse::<zeckon::expr::Program>()?.value());
+        assert_eq!(length.unwrap_err().kind(), zeckon::ErrorKind::Limit, "{text}");
+    }
 }

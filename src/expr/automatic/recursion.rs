@@ -114,6 +114,8 @@ impl Translator<'_> {
             return Ok(value);
         }
         let outside = self.body_at(number, &arguments, Calls::None)?;
+        // The graph takes each call for an integer, and the proof of the guess shows that only from `from` on.
+        let outside = self.integer(&outside, id)?.into();
         self.restrict_faults(first, !is_inside);
         self.choose(is_inside, &value, &outside, id)
     }

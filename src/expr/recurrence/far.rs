@@ -179,9 +179,14 @@ impl Reader<'_> {
         if plan.steps.iter().any(is_inexact) {
             return Ok(None);
         }
-        let is_whole = plan.steps.iter().all(|step| {
-            !matches!(step, Step::Div(.., false))
-                && !matches!(step, Step::Short(value) if value.as_int().is_none() || value.is_float())
+        let is_whole = plan.steps.iter().all(|step| match step {
+            Step::Short(value) => value.exact_int().is_some(),
+            Step::Div(.., is_floor) => *is_floor,
+            Step::Power(_, exponent) => !exponent.is_negative(),
+            Step::Term(denominator, ..) => {
+                denominator.iter().all(|coefficient| coefficient.exact_int().is_some())
+            }
+            Step::Add(..) | Step::Neg(_) | Step::Mul(..) | Step::Golden(..) => true,
         });
         // Near a power of the base, only the exact number can tell. That is left to it while it can be computed.
         let Some((logarithm, is_negative)) =

@@ -53,6 +53,8 @@ pub(in crate::expr) fn counterexample(
         let origin = |forms: &[Linear<Id>]| key(forms.iter().map(|form| form.constant.clone()).collect());
         let (mut open, mut work, mut analysed) =
             (BinaryHeap::from([Reverse((origin(&regions[0].forms), 0))]), Work::default(), 0);
+        // The points at which the analysis has found a failure. Each stands for its whole region.
+        let mut failures = Vec::new();
         while let Some(Reverse(((_, least), number))) = open.pop() {
             context::check()?;
             let Region { forms, bounded } = regions[number].clone();
@@ -101,6 +103,10 @@ pub(in crate::expr) fn counterexample(
                     .collect();
                 if reader.value(root, &mut point)?.is_true()? != expected {
                     return Ok((Some(least), work));
+                } else if failures.contains(&least) {
+                    return Err(Error::undecided(
+                        "a counterexample failed its check, which is a fault in zeckon",
+                    ));
                 }
                 Vec::new()
             } else {
@@ -110,12 +116,12 @@ pub(in crate::expr) fn counterexample(
                 work = analysis.work;
                 match failure {
                     Ok(None) => Vec::new(),
-                    Ok(Some((variable, value))) => vec![whole(
-                        shifted(variable, &one, value)
-                            .iter()
-                            .map(|form| form.constant.clone().into())
-                            .collect(),
-                    )],
+                    Ok(Some((variable, value))) => {
+                        let point: Vec<Int> =
+                            shifted(variable, &one, value).into_iter().map(|form| form.constant).collect();
+                        failures.push(point.clone());
+                        vec![whole(point.into_iter().map(Into::into).collect())]
+                    }
                     Err(Obstacle::Threshold(variable, count)) => vec![
                         whole(shifted(variable, &one, count.clone())),
                         Region { forms: forms.clone(), bounded: Some((variable, count)) },

@@ -1,6 +1,6 @@
 //! Which names with no value are the variables of polynomials, and in which order they come.
 //!
-//! In PARI/GP every such name is one. Here a slip must stay an error. So x and y always are, and so is a name that is quoted
+//! In PARI/GP every such name is one. Here a misspelled name must stay an error. So x and y always are, and so is a name that is quoted
 //! or stands in an `O`. Any other single letter but n is one in a program that calls a function of polynomials.
 
 use std::collections::HashSet;
@@ -128,7 +128,7 @@ impl Resolver {
         })
     }
 
-    /// What a `name` stands for that has no value and is no built-in, if it is no slip.
+    /// What a `name` stands for that has no value and is no built-in, unless it may be misspelled.
     pub(super) fn meaning(&mut self, name: &str) -> Result<Option<Value>> {
         let is_letter = self.symbols.has_polynomials && name.len() == 1 && name != "n";
         match name {

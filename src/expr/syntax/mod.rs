@@ -1,7 +1,7 @@
 //! The readers, which turn a text into a syntax tree in which names are still only names.
 //!
 //! There is one reader for each notation: [`gp`] and [`oeis`]. They share the lexer and the precedence parser.
-//! Each ends the habits of its notation, so that nothing after it has to ask where a text came from.
+//! Each translates its notation's conventions into explicit operations, so later passes do not depend on the notation.
 
 mod body;
 

@@ -9,9 +9,6 @@
 //! the pile. So, as in the half-gcd, a block is solved on truncated numbers, and its polynomial then gives the exact
 //! remainder. The window is rounded up and the pile down, so the remainder is never negative. If it leaves room for the
 //! next larger choice of terms, that choice replaces this one. The result is thus exact at any precision.
-//!
-//! The lag never falls, and it stays d as long as w(i) = H(i) − K·H(i−d−1) is positive. Once it has been d for 2d + 3 steps, w has
-//! d + 1 positive values in a row and obeys the same recurrence, so it is positive for ever.
 
 use std::borrow::Cow;
 use std::collections::VecDeque;

@@ -198,7 +198,7 @@ impl Fitter<'_> {
     }
 
     fn renumbered(self, own: Sequence, from: i64, shift: i64) -> Sequence {
-        own.renumbered(self.known.offset, self.known.before(from).to_vec(), shift)
+        own.renumbered(self.known.offset, self.known.terms.clone(), self.known.before(from).len(), shift)
     }
 
     /// A line that lists terms with no indices. A program may leave out the first few, and a constant its leading zeros.

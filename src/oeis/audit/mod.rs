@@ -29,6 +29,8 @@ use outcome::Known;
 pub struct Audit {
     findings: Vec<Finding>,
     candidates: Vec<Candidate>,
+    /// The index after that of the entry's last term.
+    end: i64,
 }
 
 /// The verdict on one name, formula or program.
@@ -136,7 +138,7 @@ impl Audit {
                 );
             }
         }
-        Ok(Self { findings, candidates })
+        Ok(Self { findings, candidates, end: known.end() })
     }
 
     /// One finding for each name, formula and PARI/GP program, in order.
@@ -192,7 +194,9 @@ impl Audit {
     /// What the best line says, if that is no program, and the index from which it does.
     pub(super) fn best_claim(&self) -> Option<(&Claim, i64)> {
         let best = self.best().filter(|best| {
-            best.verdict.fits() && (best.shift == 0 || matches!(best.claim, Some(Claim::Constant { .. })))
+            best.verdict.fits()
+                && best.last + 1 >= self.end
+                && (best.shift == 0 || matches!(best.claim, Some(Claim::Constant { .. })))
         })?;
         Some((best.claim.as_ref()?, best.from))
     }

@@ -61,12 +61,13 @@ pub fn identify(terms: &[Int]) -> Result<Vec<Match>> {
 
 impl Match {
     /// Whether the entry gives `terms` when it is computed with no shortcuts. That is an independent route only if
-    /// the entry [has a shortcut](Sequence::is_stepped).
+    /// the entry [has a shortcut](Sequence::has_fast_path).
     ///
     /// # Errors
     /// If a term is past a limit.
     pub fn verify(&self, terms: &[Int]) -> Result<bool> {
-        Comparer::new(&Sequence::from(self.entry).unstepped()).confirms(&rows_of(terms), &self.index.into())
+        Comparer::new(&Sequence::from(self.entry).without_fast_paths())
+            .confirms(&rows_of(terms), &self.index.into())
     }
 }
 

@@ -78,7 +78,7 @@ impl Guess {
     /// # Errors
     /// If the program fails, or passes a limit.
     pub fn verify(&self, terms: &[Int]) -> Result<bool> {
-        let sequence = self.program.parse::<Sequence>()?.unstepped();
+        let sequence = self.program.parse::<Sequence>()?.without_fast_paths();
         Comparer::new(&sequence).confirms(&rows_of(terms), &self.first)
     }
 }

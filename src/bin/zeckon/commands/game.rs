@@ -31,7 +31,9 @@ pub fn run(args: Args, session: &mut Session) -> Result {
     session.each(&args.sum, |session, sum| {
         let parts = sum.expression(zeckon::rules::parse_sum)?;
         let solution = solver().solve(&parts)?;
-        session.verify(|| verify::solution(&mut solver(), &parts, &solution))?;
+        session.verify_or_warn("--verify has no second route for piles of this size", || {
+            verify::solution(&mut solver(), &parts, &solution)
+        })?;
         let moves = Each(|| solution.moves.iter().map(JsonMove::new));
         session.answer(
             Verdict(&solution),

@@ -123,7 +123,10 @@ pub fn run(args: Args, session: &mut Session) -> Result {
         Command::Grundy(Listing { to, .. }) => {
             let size = short(session.count("--to", to)?);
             let values = rules.grundy_values(size).map_err(placed)?;
-            session.verify(|| rules.verify_grundy_values(size, &values))?;
+            session.verify_or_warn(
+                format_args!("--verify checks only the piles up to {}", rules.verified_size()),
+                || rules.verify_grundy_values(size, &values),
+            )?;
             list(values.into_iter().map(|(position, value)| (position, Some(value))), session)
         }
         Command::Plot { board, .. } => board::plot(&rules, board, session, |size, losing| {

@@ -332,7 +332,8 @@ impl<'a> Parser<'a> {
         }
         if self.on_this_line() == "(" {
             // Python spells an infinity and NaN as strings.
-            if name == "float" && self.peek(1).is_string() && self.text(2) == ")" {
+            let is_special = || is_among(self.peek(1).text.trim_matches(['"', '\'']), "inf nan");
+            if name == "float" && self.peek(1).is_string() && is_special() && self.text(2) == ")" {
                 self.at += 3;
                 return Ok(Kind::Constant(format!(
                     "math.{}",

@@ -57,10 +57,10 @@ pub fn run(args: &Args, session: &mut Session) -> Result {
     let first = super::first_index(args.from.as_ref(), session)?;
     let mut sequence = args.shape.apply(sequence, None, &text, session)?;
     if session.verifying() {
-        if !sequence.is_stepped() {
+        if !sequence.has_fast_path() {
             session.warn("this sequence has no second route, so --verify changes nothing");
         }
-        sequence = sequence.unstepped();
+        sequence = sequence.without_fast_paths();
     }
     let (entry, options) =
         (sequence.entry(), CheckOptions { first, offset: args.shape.offset, strict: args.strict });

@@ -38,7 +38,7 @@ pub fn run(args: &Args, session: &mut Session) -> Result {
     let first = super::first_index(args.from.as_ref(), session)?.or(first).unwrap_or_else(|| 1.into());
     let (matches, fits, guesses) = (identify(&terms)?, beatty_fits(&terms), guess_programs(&terms, &first)?);
     for found in matches.iter().filter(|_| session.verifying()) {
-        if !Sequence::from(found.entry).is_stepped() {
+        if !Sequence::from(found.entry).has_fast_path() {
             session.warn(format_args!(
                 "{} has no second route, so --verify only computes it again",
                 found.entry
