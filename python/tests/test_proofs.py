@@ -50,6 +50,8 @@ def test_a_kept_proof_is_for_its_own_rule():
     lower, upper = zeckon.wythoff.pair(10**40)
     assert not rules.solve("(k,0), (k,k)", lower, upper, symmetric=True).winning
     assert rules.solve("(k,0), (0,k)", lower, upper).moves == [(lower, lower)]
+    with zeckon.limits(max_memory=10**4), pytest.raises(zeckon.LimitError):
+        rules.prove("(k,0), (k,k)", symmetric=True)
     formula = rules.prove("(k,0), (k,k)", symmetric=True).formula
     assert zeckon.eval(f"{formula}\n[losing(p, q), losing(p, q + 1)]", p=lower, q=upper) == [1, 0]
 

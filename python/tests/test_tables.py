@@ -3,6 +3,7 @@
 import itertools
 import math
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy
 import pytest
@@ -111,3 +112,21 @@ def test_a_graph_file_is_read_by_its_extension(tmp_path):
     assert zeckon.Digraph.read(path, reverse=True).arcs == [("2", "1")]
     with pytest.raises(ValueError, match="format"):
         zeckon.Digraph.read(path, format="picture")
+
+
+def test_a_program_keeps_its_state_however_its_table_is_read():
+    table, numbers = zeckon.table("c = 0; a(n) = c++", count=3000), list(range(1, 3001))
+    assert [next(table) for _ in range(1000)] == numbers[:1000]
+    assert "<td>1001</td><td>1001</td>" in table._repr_html_()
+    with pytest.raises(ValueError, match="before"):
+        table.text()
+    words = numpy.zeros(10, "i8")
+    table.fill(words)
+    with zeckon.verify(), pytest.warns(zeckon.UnverifiedWarning):
+        assert [*words, *table] == numbers[1000:]
+
+
+def test_threads_share_a_table_without_losing_terms():
+    table = zeckon.table("n")
+    with ThreadPoolExecutor(4) as pool:
+        assert sorted(pool.map(lambda _: next(table), range(20000))) == list(range(1, 20001))

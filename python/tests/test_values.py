@@ -29,6 +29,7 @@ TEXTS = [
     "[1, 2; 3, x]",
     "Mat([1, 2])",
     "matrix(0, 0)",
+    "factor(1)",
     '[1, "sqrt(2)", [oo, -oo], []]',
     'Map([1, "one"; "two", 2; [3, 4], Mod(1, 2)])',
     "Map(Mat([1, 2]))",
@@ -59,6 +60,9 @@ def test_operators_are_those_of_the_language():
     assert Mod(8, 5) == Mod(3, 5) == 3
     assert (x + 1) * (x - 1) - x**2 == -1
     assert not x - x
+    assert (x**3 + 2) % (x - 1) == 3
+    assert Polynomial(iter([1, 1])) - x == 1
+    assert 2 * Matrix([[1, 2]]) + Matrix([[1, 1]]) == [[3, 5]]
     assert (x / (1 - x - x**2) + Series([], 7)).coefficients == [1, 1, 2, 3, 5, 8]
     assert (1 / (1 - x))(Fraction(1, 3)) == Fraction(3, 2)
     assert (x * zeckon.Real("sqrt(2)")) ** 2 == 2 * x**2
@@ -69,6 +73,7 @@ def test_operators_are_those_of_the_language():
 def test_a_variable_is_the_same_in_an_argument_and_in_the_program():
     p, q = Polynomial([0, 1], "s"), Polynomial([0, 1], "t")
     assert zeckon.eval("'u; 't; 's; [p - 's, q - 't, p == q]", p=p, q=q) == [0, 0, 0]
+    assert (p + q) * (q + p) == p**2 + 2 * q * p + q**2
     assert zeckon.eval("subst(p, 'x, x)", x=5, p=Polynomial([1, 1])) == 6
 
 
@@ -81,6 +86,6 @@ def test_what_cannot_cross_is_refused():
         zeckon.eval("M", M=Matrix([[1], [2, 3]]))
     with pytest.raises(ValueError, match="name of a variable"):
         str(Polynomial([1, 2], "x + 1"))
-    for keys in ["sqrt(2), 1; 2, 3", "[1, 2], 1; [1, 2]~, 2"]:
+    for keys in ["sqrt(2), 1; 2, 3", "[1, 2], 1; [1, 2]~, 2", "matid(2), 1; 2, 3"]:
         with pytest.raises(ValueError, match="keys"):
             zeckon.eval(f"Map([{keys}])")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 from . import _native
 
@@ -24,9 +25,11 @@ class Picture:
 
 
 def text(value: object) -> str:
-    """As ``str``, and also for an int that is too long for that."""
-    if isinstance(value, int) and value.bit_length() > 2000:
-        return _native.real_text((value, 1))
+    """As ``str``, and also for a number that is too long for that."""
+    if isinstance(value, (int, Fraction)) and max(abs(value.numerator), value.denominator).bit_length() > 2000:
+        return _native.real_text((value.numerator, value.denominator))
+    if type(value) is list:
+        return f"[{', '.join(map(text, value))}]"
     return "" if value is None else str(value)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import threading
 import time
 from collections import deque
 from itertools import islice
@@ -12,7 +13,7 @@ from . import _native
 from ._display import html_table
 from ._errors import InputError, InputTypeError, LimitError
 from ._numbers import integer
-from ._settings import current, limits, resuming, using
+from ._settings import current, limits, resuming, verify
 
 # Terms are fetched in blocks, which grow while each takes less than this many seconds.
 _BLOCK_TIME = 0.005
@@ -36,6 +37,7 @@ class Table:
         self._ready: deque[int] = deque()
         self._next = start
         self._block = 1
+        self._lock = threading.RLock()
 
     @property
     def index(self) -> int:
@@ -46,6 +48,10 @@ class Table:
         return self
 
     def __next__(self) -> int:
+        with self._lock:
+            return self._take()
+
+    def _take(self) -> int:
         if not self._ready:
             count, start = self._at_most(self._block), time.monotonic()
             with resuming(self._settings):
@@ -69,6 +75,10 @@ class Table:
         view = memoryview(array)
         if view.format not in _INT64_FORMATS or view.itemsize != 8 or view.readonly or not view.c_contiguous:
             raise InputTypeError("expected a writable, contiguous array of int64")
+        with self._lock:
+            return self._fill(view)
+
+    def _fill(self, view: memoryview) -> int:
         start, wanted, done = self.index, self._at_most(view.nbytes // 8), 0
         while done < wanted:
             with resuming(self._settings):
@@ -106,7 +116,7 @@ class Table:
         sequence, terms = self._sequence.restarted(), list(islice(self._ready, wanted))
         try:
             while len(terms) < wanted:
-                with using(self._settings._replace(verifies=False)), limits(timeout=max(end - time.monotonic(), 0.01)):
+                with resuming(self._settings), verify(False), limits(timeout=max(end - time.monotonic(), 0.01)):
                     if not (block := sequence.block(self.index + len(terms), 1)):
                         break
                 terms += block

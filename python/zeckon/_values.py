@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,7 +37,7 @@ def _built(formula: str, parts: Iterable[Any], variable: str | None = None) -> _
 
 def argument(value: Any) -> object:
     """A value in one of the forms that the native module reads. A str that stands alone is an expression."""
-    if isinstance(value, (_Algebraic, Matrix)):
+    if isinstance(value, _Algebraic):
         return value._built()
     if isinstance(value, Mapping):
         return _built("Map(matrix(#$, 2, i, j, $[i][j]))" if value else "Map()", value.items())
@@ -55,9 +55,15 @@ def _apply(formula: str, *operands: object) -> Any:
 
 
 def _operate(formula: str, first: object, second: object) -> Any:
-    if isinstance(first, (str, list, tuple, dict)) or isinstance(second, (str, list, tuple, dict)):
+    if any(isinstance(own, (str, list, tuple, dict)) and not isinstance(own, Matrix) for own in (first, second)):
         return NotImplemented
     return _apply(formula, first, second)
+
+
+def _keep_coefficients(owner: object, coefficients: Iterable[Any]) -> None:
+    if isinstance(coefficients, (str, Mapping, Set)):
+        raise InputTypeError("expected the coefficients in order, from the lowest power up")
+    object.__setattr__(owner, "coefficients", list(coefficients))
 
 
 class _Algebraic:
@@ -92,6 +98,12 @@ class _Algebraic:
 
     def __pow__(self, other: object) -> Any:
         return _operate("first ^ second", self, other)
+
+    def __mod__(self, other: object) -> Any:
+        return _operate("first % second", self, other)
+
+    def __floordiv__(self, other: object) -> Any:
+        return _operate("first \\ second", self, other)
 
     def __neg__(self) -> Any:
         return _apply("-first", self)
@@ -161,8 +173,13 @@ class Polynomial(_Algebraic):
     coefficients: Sequence[Any]
     variable: str = "x"
 
+    def __post_init__(self) -> None:
+        _keep_coefficients(self, self.coefficients)
+
     def _built(self) -> _Built:
-        return _built(f"Polrev($, '{self.variable})", self.coefficients, self.variable)
+        # The coefficients may have variables that the program has put before this one.
+        formula = "Polrev($)" if self.variable == "x" else f"subst(Polrev($), 'x, '{self.variable})"
+        return _built(formula, self.coefficients, self.variable)
 
     def __call__(self, value: object) -> Any:
         return _apply(f"subst(first, '{self.variable}, second)", self, value)
@@ -179,6 +196,9 @@ class Series(_Algebraic):
     coefficients: Sequence[Any]
     valuation: int = 0
     variable: str = "x"
+
+    def __post_init__(self) -> None:
+        _keep_coefficients(self, self.coefficients)
 
     def _built(self) -> _Built:
         x, valuation = f"'{self.variable}", integer(self.valuation)
@@ -203,21 +223,37 @@ class RationalFunction(_Algebraic):
         return _apply("first / second", self.numerator(value), self.denominator(value))
 
 
-class Matrix(list[list[Any]]):
-    """A list of rows that a program takes as a matrix. ``@`` is the product, and the other operators are a list's.
+class Matrix(_Algebraic, list[list[Any]]):
+    """A list of rows, with the arithmetic of a matrix. ``*`` and ``@`` are the product. `columns` is for no rows.
 
     >>> step = zeckon.Matrix([[1, 1], [1, 0]])
-    >>> zeckon.eval("M^10", M=step), step @ step
-    (Matrix([[89, 55], [55, 34]]), Matrix([[2, 1], [1, 1]]))
+    >>> zeckon.eval("M^10", M=step), step @ step + step
+    (Matrix([[89, 55], [55, 34]]), Matrix([[3, 2], [2, 1]]))
     """
+
+    def __init__(self, rows: Iterable[Iterable[Any]] = (), columns: int = 0) -> None:
+        super().__init__(map(list, rows))
+        self._columns = integer(columns)
 
     def _built(self) -> _Built:
         if len({len(row) for row in self}) > 1:
             raise InputError("the rows of a matrix must have one length")
-        return _built(f"matrix(#$, {len(self[0]) if self else 0}, i, j, $[i][j])", self)
+        return _built(f"matrix(#$, {len(self[0]) if self else self._columns}, i, j, $[i][j])", self)
 
     def __matmul__(self, other: Matrix) -> Any:
-        return _apply("first * second", self, other) if isinstance(other, Matrix) else NotImplemented
+        return self * other if isinstance(other, Matrix) else NotImplemented
+
+    def __iadd__(self, other: object) -> Any:
+        return self + other
+
+    def __imul__(self, other: object) -> Any:
+        return self * other
+
+    def __eq__(self, other: object) -> bool:
+        return list.__eq__(self, other)
+
+    def __bool__(self) -> bool:
+        return len(self) > 0
 
     def __repr__(self) -> str:
         return f"Matrix({super().__repr__()})"
@@ -229,7 +265,7 @@ class Matrix(list[list[Any]]):
 
 
 def _key(value: Any) -> Any:
-    return tuple(map(_key, value)) if isinstance(value, list) else value
+    return tuple(map(_key, value)) if type(value) is list else value
 
 
 def mapping(entries: list[list[Any]]) -> dict[Any, Any]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import stat
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -222,7 +223,7 @@ def audit(
         raise InputError("a path has a line break; pass the text of an entry as text=...")
     sources: list[Path | None] = [] if text is None else [None]
     for path in map(Path, paths):
-        sources += _native.entry_files(path) if path.is_dir() else [path.resolve(strict=True)]
+        sources += _native.entry_files(path) if stat.S_ISDIR(path.stat().st_mode) else [path]
     findings, skipped = [], []
     for file in sources:
         found, reasons = _native.audit(text if file is None else None, file or "", line_timeout, encoding)

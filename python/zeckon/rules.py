@@ -10,35 +10,38 @@ a program that defines ``move``, whose arguments are the piles before and then a
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple, SupportsIndex
 
 from . import _native
 from ._automaton import Automaton
 from ._display import MOST_SHOWN, Picture, html_table
+from ._errors import LimitError
 from ._numbers import integer, system_name
-from ._settings import current, using
+from ._settings import Settings, current, limits, using
 
 __all__ = ["Losing", "Proof", "Solution", "Values", "grundy", "losing", "plot", "prove", "solve"]
 
-# A notebook draws no larger board unasked, since the game is solved again for that.
-_MOST_DRAWN = 200
+# A notebook draws no larger or slower board unasked, since the game is solved again for that.
+_MOST_DRAWN, _DRAWING_TIME = 200, 2.0
 
 
 class _Board(NamedTuple):
     rule: tuple[str, bool, bool, int]
     size: int
     notation: str | None
+    length: int
 
 
-def _board(rule: tuple[str, bool, bool, int], size: SupportsIndex) -> _Board | None:
-    return _Board(rule, integer(size), current().notation) if current().functions is None else None
+def _board(rule: tuple[str, bool, bool, int], size: SupportsIndex, length: int) -> _Board | None:
+    return _Board(rule, integer(size), current().notation, length) if current().functions is None else None
 
 
 def _show(board: _Board | None, rows: list[tuple[int, ...]], count: int, grundy: bool) -> str:
     piles = len(rows[0]) - grundy if rows else 0
-    if board and piles == 2 and board.size <= _MOST_DRAWN:
-        with using(current()._replace(notation=board.notation, verifies=False)):
+    if board and piles == 2 and board.size <= _MOST_DRAWN and board.length == count:
+        with using(Settings(notation=board.notation)), limits(timeout=_DRAWING_TIME), suppress(LimitError):
             return _native.rules_plot(board.rule, board.size, grundy)
     caption = f"The first {len(rows)} of {count}" if len(rows) < count else ""
     return html_table([*"xyz"[:piles], *["Grundy value"][:grundy]], rows, caption)
@@ -97,7 +100,7 @@ def losing(
     """
     game = _rule(rule, symmetric, misere, block)
     found = Losing(_native.rules_losing(game, integer(to)))
-    found._board = _board(game, to)
+    found._board = _board(game, to, len(found))
     return found
 
 
@@ -111,7 +114,7 @@ def grundy(
     """
     game = _rule(rule, symmetric, misere, block)
     found = Values(_native.rules_grundy(game, integer(to)))
-    found._board = _board(game, to)
+    found._board = _board(game, to, len(found))
     return found
 
 

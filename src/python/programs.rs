@@ -32,7 +32,7 @@ pub(super) fn execute(
     repeatable(py, |job| {
         job.has_no_second_route();
         let mut interpreter = Interpreter::new().with_notation(Some(Notation::Gp));
-        let values = variables.iter().map(|(_, argument)| argument.value(&mut interpreter));
+        let values = variables.iter().map(|(_, argument)| argument.value(&mut interpreter, job.notation));
         for ((name, _), value) in variables.iter().zip(values.collect::<Result<Vec<_>>>()?) {
             interpreter.set(name, value)?;
         }

@@ -4,7 +4,7 @@ use pyo3::prelude::*;
 
 use super::object::Object;
 use super::real::{Exact, simplest};
-use crate::expr::{Interpreter, Parts, Value};
+use crate::expr::{Expr, Interpreter, Notation, Parts, Value};
 use crate::{Error, Result, context};
 
 /// The most values inside one another that an answer may have. It keeps the recursion within a small stack.
@@ -44,7 +44,7 @@ pub(super) fn object(value: &Value, depth: usize) -> Result<Object> {
             Object::Float(if is_positive { f64::INFINITY } else { f64::NEG_INFINITY })
         }
         None => match (value.rows(), value.as_slice(), value.as_text()) {
-            (Some(rows), ..) => made("Matrix", vec![table(&rows)?]),
+            (Some(rows), Some(columns), _) => made("Matrix", vec![table(&rows)?, columns.len().into()]),
             (_, Some(items), _) => list(items)?,
             (.., Some(text)) => text.into(),
             _ if value.is_number() => simplest(&value.to_real()?)?,
@@ -70,9 +70,10 @@ pub(super) enum Argument {
 
 impl Argument {
     /// The value is built in the `interpreter` that will use it, since each has its own order of variables.
-    pub(super) fn value(&self, interpreter: &mut Interpreter) -> Result<Value> {
+    pub(super) fn value(&self, interpreter: &mut Interpreter, notation: Option<Notation>) -> Result<Value> {
         context::check()?;
         let (formula, variable, parts) = match self {
+            Self::Number(Exact::Text(text)) => return Ok(Expr::parse_real(text, notation)?.into()),
             Self::Number(number) => return Ok(number.real()?.into()),
             Self::Text { text } => return Ok(Value::text(text.clone())),
             Self::Built { formula, variable, parts } => (formula, variable, parts),
@@ -80,8 +81,9 @@ impl Argument {
         if let Some(variable) = variable {
             interpreter.execute(&format!("'{variable}"), &mut std::io::sink())?;
         }
-        let parts =
-            Value::vector(parts.iter().map(|part| part.value(interpreter)).collect::<Result<Vec<_>>>()?)?;
+        let parts = Value::vector(
+            parts.iter().map(|part| part.value(interpreter, notation)).collect::<Result<Vec<_>>>()?,
+        )?;
         if formula == "$" {
             return Ok(parts);
         }

@@ -147,6 +147,24 @@ fn choose(sequence: &Sequence) -> Result<Box<dyn Source>> {
     }
 }
 
+impl Sequence {
+    /// Whether computing a term may change a global variable, so that the terms depend on where a table starts.
+    ///
+    /// # Errors
+    /// If the statements before the terms fail.
+    pub fn has_effects(&self) -> Result<bool> {
+        if let Definition::Renumbered(renumbering) = &self.definition {
+            return renumbering.rest.has_effects();
+        }
+        let Some(formula) = self.formula()? else { return Ok(false) };
+        let Some(function) = self.order.and(formula.subjects.array).or(formula.subjects.terms) else {
+            return Ok(false);
+        };
+        let Compiled { tree, globals, .. } = Compiled::new(&formula, function, self.route)?;
+        Ok(machine_for(&tree, globals, function, self.route)?.has_effects())
+    }
+}
+
 /// The source, unless the terms are the values of a function or the members of a set.
 fn without_function(sequence: &Sequence, formula: &Formula) -> Result<Option<Box<dyn Source>>> {
     /// How many terms of a list, up to which bound, show whether the function `a` gives it.

@@ -93,8 +93,8 @@ fn quick_paths_agree_with_definitions() {
         "sum(i = 2, 60, my(p = prime(i)); sum(a = -9, 2*p, (kronecker(a, p) - a^(p\\2))%p != 0))",
         "sum(e = 1, 140, my(r = 3^e); sum(d = -70, 70, issquare(r^2 + d) != (r^2 + d >= 0 && sqrtint(r^2 + d)^2 == r^2 + d)))",
         "sum(e = 2, 40, vecsum([ispower(b^e) != e || ispower(b^e*7) | b <- [2, 6, 10^9 + 7, 2^64 + 13]]))",
-        "vecsum([my(m = Mod(matrix(n, n, i, j, -i*j^2 - 1), q)); !(m^k === prod(j = 1, k, m)) \
-         | q <- [1, 12, 2^63 - 1]; n <- [1, 2, 6]; k <- [1, 2, 11]])",
+        "sum(n = 1, 6, sum(k = 1, 11, sum(c = 1, 3, my(q = [1, 12, 2^63 - 1][c], \
+         m = Mod(matrix(n, n, i, j, -i*j^2 - 1), q)); Str(m^k) != Str(prod(j = 1, k, m)))))",
         "sum(n = 1, 9, my(m = matrix(n, n, i, j, ((i*j^2 + n)%7 - 3)*3^(20*j))); \
          matdet(m) != matdet(m/2)*2^n || matrank(m) != matrank(m/2))",
         "norml2([1, [2, 3]~, 1 + 2*I, 2*x - 1/2, [1, 2^40; 0, 1]]) != 1 + 13 + 5 + 17/4 + 2 + 2^80",
