@@ -68,7 +68,7 @@ impl Int {
     /// self·2^`bits`. Shifts make a number binary.
     pub(crate) fn shl(&self, bits: u64) -> Self {
         match self.short_magnitude() {
-            Some(magnitude) if bits < magnitude.leading_zeros().into() => {
+            Some(magnitude) if bits < u64::from(magnitude.leading_zeros()) => {
                 Self::short(self.is_negative(), magnitude << bits)
             }
             _ => Self::signed(self.is_negative(), binary::shift_left(&self.words(), bits)),
