@@ -104,8 +104,19 @@ impl Ranking {
 
 /// The most digits on a path from the start that does not begin with a block of zeros, if no such path has a cycle.
 fn longest_path(dfa: &Dfa) -> Option<usize> {
-    // Leaving out the last edge of the start's cycle of zeros allows the states to be sorted topologically.
-    let last_zero = (1..dfa.layers()).fold(dfa.start(), |state, _| dfa.step(state, 0));
+    let zeros: Vec<State> = std::iter::successors(Some(dfa.start()), |&state| Some(dfa.step(state, 0)))
+        .take(dfa.layers())
+        .collect();
+    // Any other way into the start's cycle of zeros closes a cycle that reads more than zeros.
+    let enters = |state| {
+        dfa.edges(state)
+            .any(|(digit, target)| zeros.contains(&target) && (digit != 0 || !zeros.contains(&state)))
+    };
+    if dfa.states().any(enters) {
+        return None;
+    }
+    // Leaving out the last edge of that cycle allows the states to be sorted topologically.
+    let last_zero = zeros[zeros.len() - 1];
     let edges = |state| dfa.edges(state).filter(move |&(digit, _)| (state, digit) != (last_zero, 0));
     let mut waiting = vec![0usize; dfa.size()];
     dfa.states().flat_map(edges).for_each(|(_, target)| waiting[target as usize] += 1);

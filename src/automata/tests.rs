@@ -117,6 +117,15 @@ fn ranks_list_the_language_in_order_and_counts_match() {
 }
 
 #[test]
+fn a_cycle_that_shares_states_with_the_leading_zeros_has_no_longest_string() {
+    // Every second digit is 0, so a first digit 1 leads where a first digit 0 does.
+    let step = |state: u8, _, digit| if state == 0 { Some(1) } else { (digit == 0).then_some(0) };
+    let dfa = Dfa::explore(Alphabet { max_digit: 1, period: 2 }, vec![0], 0, step, |_| true).unwrap();
+    let path = Ranking::new(dfa).select(&Int::from(7)).unwrap().unwrap();
+    assert_eq!(path.iter().map(|&(_, digit)| digit).collect::<Vec<_>>(), [1, 0, 1, 0, 1, 0]);
+}
+
+#[test]
 fn an_endless_construction_meets_the_limit_on_memory() {
     let alphabet = Alphabet { max_digit: 1, period: 1 };
     let endless =
