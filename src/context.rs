@@ -371,6 +371,13 @@ pub(crate) fn with_max_digits<T>(limit: MaxDigits, work: impl FnOnce() -> T) -> 
     work()
 }
 
+/// Calls `work` with at most `bytes` of memory.
+pub(crate) fn with_memory<T>(bytes: u64, work: impl FnOnce() -> T) -> T {
+    let context = Context::current();
+    let bytes = bytes.min(context.max_memory());
+    context.with_max_memory(bytes).enter(work)
+}
+
 /// Refuses data of `bytes` bytes if that passes the current context's limit. `what` is the subject of the message.
 pub(crate) fn check_memory(bytes: u64, what: &str) -> Result<()> {
     let limit = with_settings(|settings| settings.max_memory);

@@ -161,6 +161,11 @@ impl Error {
         self
     }
 
+    /// Whether it ends all work, and not just one way to an answer.
+    pub(crate) fn is_final(&self) -> bool {
+        self.kind() == ErrorKind::Cancelled || self.settings().contains(&Setting::Timeout)
+    }
+
     /// What kind of thing went wrong.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

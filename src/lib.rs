@@ -25,6 +25,7 @@
 mod automata;
 mod ball;
 pub mod beatty;
+mod bisection;
 mod catalogue;
 mod context;
 pub mod continued_fraction;
@@ -43,6 +44,7 @@ mod logic;
 pub mod numeration;
 pub mod oeis;
 mod parallel;
+mod polynomial;
 pub mod precision;
 mod primes;
 pub mod proof;

@@ -89,3 +89,10 @@ def test_what_cannot_cross_is_refused():
     for keys in ["sqrt(2), 1; 2, 3", "[1, 2], 1; [1, 2]~, 2", "matid(2), 1; 2, 3"]:
         with pytest.raises(ValueError, match="keys"):
             zeckon.eval(f"Map([{keys}])")
+
+
+def test_a_matrix_multiplies_a_list_on_either_side():
+    matrix = zeckon.Matrix([[1, 2], [3, 4]])
+    assert (matrix @ [1, 10], (1, 10) @ matrix) == ([21, 43], [31, 42])
+    with pytest.raises(zeckon.InputError):
+        matrix @ [1, 2, 3]

@@ -1,4 +1,5 @@
 from fractions import Fraction
+from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, SupportsIndex, final
 
@@ -186,7 +187,12 @@ class SequenceHandle:
     ) -> tuple[_Verdict, list[_Pair], list[_Pair], list[str]]: ...
 
 def sequence(
-    text: str, read: str | None, least: _Int | None, offset: _Int | None, first: _Int | None, expansion: str | None
+    definition: str | PathLike[str],
+    read: str | None,
+    least: _Int | None,
+    offset: _Int | None,
+    first: _Int | None,
+    expansion: str | None,
 ) -> SequenceHandle: ...
 
 # oeis.rs

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import threading
 import time
@@ -135,7 +136,7 @@ class Table:
 
 
 def table(
-    sequence: str,
+    sequence: str | os.PathLike[str],
     start: SupportsIndex | None = None,
     count: SupportsIndex | None = None,
     *,
@@ -144,7 +145,9 @@ def table(
     offset: SupportsIndex | None = None,
     expansion: str | None = None,
 ) -> Table:
-    """The terms of an A-number, a formula in n, a program or the text of an entry, computed as they are read.
+    """The terms of an A-number, a formula in n, a program or an entry, computed as they are read.
+
+    A str is the text itself, and a `Path` is a file that has it.
 
     `start` is the first index: by default an entry's offset, or else 1. Without `count`, the table has no end. `read`
     flattens an array ``T(n, k)``, and `least` is where the search for the members of a set ``is(k)`` starts. `offset`

@@ -226,6 +226,8 @@ class RationalFunction(_Algebraic):
 class Matrix(_Algebraic, list[list[Any]]):
     """A list of rows, with the arithmetic of a matrix. ``*`` and ``@`` are the product. `columns` is for no rows.
 
+    ``@`` also takes a plain list: as a column on its right, and as a row on its left.
+
     >>> step = zeckon.Matrix([[1, 1], [1, 0]])
     >>> zeckon.eval("M^10", M=step), step @ step + step
     (Matrix([[89, 55], [55, 34]]), Matrix([[3, 2], [2, 1]]))
@@ -240,8 +242,13 @@ class Matrix(_Algebraic, list[list[Any]]):
             raise InputError("the rows of a matrix must have one length")
         return _built(f"matrix(#$, {len(self[0]) if self else self._columns}, i, j, $[i][j])", self)
 
-    def __matmul__(self, other: Matrix) -> Any:
-        return self * other if isinstance(other, Matrix) else NotImplemented
+    def __matmul__(self, other: list[Any] | tuple[Any, ...]) -> Any:
+        if isinstance(other, Matrix):
+            return self * other
+        return _apply("first * second~", self, other) if isinstance(other, (list, tuple)) else NotImplemented
+
+    def __rmatmul__(self, other: list[Any] | tuple[Any, ...]) -> Any:
+        return _apply("first * second", other, self) if isinstance(other, (list, tuple)) else NotImplemented
 
     def __iadd__(self, other: object) -> Any:
         return self + other

@@ -184,7 +184,7 @@ def guess(terms: Iterable[SupportsIndex], start: SupportsIndex = 1) -> list[Gues
 
 def check(
     path: str | os.PathLike[str],
-    sequence: str,
+    sequence: str | os.PathLike[str],
     *,
     read: Literal["rows", "antidiagonals"] | None = None,
     least: SupportsIndex | None = None,

@@ -2,7 +2,6 @@
 
 use std::fmt::{Display, Write};
 
-use crate::games::wythoff;
 use crate::golden::{floor_times_phi, floors_of};
 use crate::numeration::{BasePhi, Zeckendorf};
 use crate::{Int, Result, context, fibonacci};
@@ -68,19 +67,10 @@ pub(crate) fn antidiagonal_cell(position: &Int) -> (Int, Int) {
     (&along + 1, diagonal - along + 1)
 }
 
-/// Refuses a column of a Fibonacci array whose entries are too long. They are at least φ^(`column` − 1).
-fn check_column(column: &Int) -> Result<()> {
-    context::max_digits().check_estimate((column.approx() - 1.0) * fibonacci::LOG10_PHI)
-}
-
-pub(super) fn wythoff_array(row: &Int, column: &Int) -> Result<Int> {
-    check_column(column)?;
-    wythoff::array(row, column)
-}
-
 /// Row r starts with s = ⌊rφ² − φ/2⌋ and t = ⌊sφ + 1/2⌋, and goes on by the Fibonacci rule.
 pub(super) fn stolarsky_array(row: &Int, column: &Int) -> Result<Int> {
-    check_column(column)?;
+    // An entry is at least φ^(column − 1).
+    context::max_digits().check_estimate((column.approx() - 1.0) * fibonacci::LOG10_PHI)?;
     let first = row + floor_times_phi(&(row * 2 - 1)).half();
     let second = (floor_times_phi(&(&first * 2)) + 1).half();
     let (before, at) = fibonacci::pair(u64::try_from(column)? - 1);

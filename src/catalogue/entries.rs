@@ -4,7 +4,7 @@ use super::Entry;
 use super::Rule::{self, Array, Bounded, Formula, Partial, Sums, Term, Walk};
 use super::definitions::*;
 use super::walks::{self, LAST_GRUNDY_CELL, LAST_GRUNDY_PILE, LAST_SUBTRACTION_PILE};
-use crate::games::wythoff::locate;
+use crate::games::wythoff::{self, locate};
 
 use crate::numeration::{BasePhi, Lazy, Lucas, Nega, Zeckendorf};
 
@@ -64,7 +64,7 @@ pub(super) static ENTRIES: &[Entry] = &[
     a(35337, 0, "Column 3 of the Wythoff array", Formula("3*A(n+1)+2*n")),
     a(35338, 0, "Column 4 of the Wythoff array", Formula("5*A(n+1)+3*n")),
     a(35506, 0, "Stolarsky array, by falling antidiagonals", Array(stolarsky_array)),
-    a(35513, 1, "Wythoff array, by falling antidiagonals", Array(wythoff_array)),
+    a(35513, 1, "Wythoff array, by falling antidiagonals", Array(wythoff::array)),
     a(35516, 0, "Zeckendorf terms of 0, 1, 2, ..., largest first", Walk(|| walks::summands(true))),
     a(35517, 0, "Zeckendorf terms of 0, 1, 2, ..., least first", Walk(|| walks::summands(false))),
     a(35612, 1, "Column of n in the Wythoff array, from 1", Partial("fibindex(leastterm(n))-1")),
@@ -79,7 +79,7 @@ pub(super) static ENTRIES: &[Entry] = &[
     a(66628, 0, "n less the largest Fibonacci number up to n", Partial("n-topterm(n)")),
     a(72061, 1, "Wythoff pairs, one after the other", Formula("A((n+1)//2)+(1-n%2)*(n//2)")),
     a(72649, 1, "Number of Zeckendorf digits of n", Partial("fibindex(n)-1")),
-    a(83412, 0, "Wythoff array, by rising antidiagonals", Array(|c, r| wythoff_array(r, c))),
+    a(83412, 0, "Wythoff array, by rising antidiagonals", Array(|c, r| wythoff::array(r, c))),
     a(87172, 1, "Largest Zeckendorf term of n", Partial("topterm(n)")),
     a(94202, 1, "Numbers whose Zeckendorf digits are a palindrome", Term(palindrome)),
     a(95076, 0, "Parity of the number of Zeckendorf terms", Formula("weight(n)%2")),

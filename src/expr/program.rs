@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::builtins::Builtin;
 use super::eval::{Route, run_statements};
-use super::resolve::{self, Resolver};
+use super::resolve::Resolver;
 use super::syntax::{self, Earlier, Syntax};
 use super::tree::Tree;
 use super::{Goal, Notation, Value, parse, plain_integer};
@@ -160,9 +160,7 @@ impl Interpreter {
     /// If `name` is not a letter followed by letters, digits and underscores, or `value` holds a function, which has
     /// a meaning only in its own program.
     pub fn set(&mut self, name: &str, value: Value) -> Result<()> {
-        if !name.starts_with(|c: char| c.is_ascii_alphabetic())
-            || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-        {
+        if !super::is_name(name) {
             return Err(Error::syntax(format!(
                 "{} cannot be the name of a variable",
                 crate::error::quote(name)
@@ -181,7 +179,7 @@ impl Interpreter {
     pub fn help(name: &str) -> Option<String> {
         Builtin::named(name)
             .map(Builtin::help)
-            .or_else(|| resolve::help(name))
+            .or_else(|| super::prelude::help(name))
             .or_else(|| syntax::Form::named(name).map(|form| form.usage.to_owned()))
     }
 }

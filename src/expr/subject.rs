@@ -1,6 +1,7 @@
 //! The one rule that says which function of a program is meant, for tables and precision studies alike.
 
 use super::effects::Effects;
+use super::names::{SETS, is_chosen_by_name, is_list, is_numbered, is_numbered_set};
 use super::tree::{Fold, Function, FunctionId, Kind, NodeId, Origin, Span, Tree, Variable};
 use super::{Builtin, Value};
 use crate::{Result, parallel};
@@ -31,31 +32,6 @@ pub(crate) struct Subjects {
     pub start: Option<i64>,
 }
 
-const SETS: [&str; 3] = ["is", "isok", "ok"];
-
-fn is_numbered(name: &str) -> bool {
-    crate::catalogue::named(name).is_some()
-}
-
-fn is_numbered_set(name: &str) -> bool {
-    name.starts_with("isA") || name.starts_with("is_A")
-}
-
-fn is_list(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    let words = ["list", "first", "upto", "up_to", "seq", "vec", "terms"];
-    words.iter().any(|word| name.starts_with(word) || name.ends_with(word))
-}
-
-/// Whether a function of this name is meant even if the program never calls it.
-pub(super) fn is_chosen_by_name(name: &str) -> bool {
-    matches!(name, "a" | "T")
-        || SETS.contains(&name)
-        || is_numbered(name)
-        || is_numbered_set(name)
-        || is_list(name)
-}
-
 /// A loop that prints `f(n)`, or the `n` for which `f(n)` holds.
 struct Listing {
     global: usize,
@@ -64,6 +40,11 @@ struct Listing {
 }
 
 impl Subjects {
+    /// Whether the program prints or lists terms by itself, and so does more than define a function.
+    pub fn lists_terms(&self) -> bool {
+        self.is_printed || self.list.is_some() || self.last.is_some() || self.start.is_some()
+    }
+
     /// Chooses among the functions of `tree`, and adds the statements that call them.
     pub fn of(tree: &mut Tree) -> Result<Self> {
         parallel::with_stack(tree.depth, || Ok(Self::choose(tree)))

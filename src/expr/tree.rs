@@ -1,4 +1,4 @@
-//! A program with its names resolved. Evaluation compiles this tree, and all else reads its [`graph`](super::graph).
+//! A program with its names resolved. Evaluation compiles this tree, and the other back ends read its [`graph`](super::graph).
 
 use std::ops::{Index, Range};
 use std::sync::Arc;
@@ -104,7 +104,7 @@ impl Function {
         arguments: impl ExactSizeIterator<Item = Option<T>>,
         mut constant: impl FnMut(Value) -> T,
     ) -> Result<Vec<T>> {
-        super::resolve::require_count(self.title(), arguments.len(), 0, self.arity())?;
+        require_count(self.title(), arguments.len(), 0, self.arity())?;
         let given = arguments.chain(std::iter::repeat_with(|| None)).zip(&self.defaults);
         let mut missing = |has_default| constant(if has_default { Value::OMITTED } else { Value::ZERO });
         Ok(given.map(|(argument, &has_default)| argument.unwrap_or_else(|| missing(has_default))).collect())
@@ -408,4 +408,19 @@ impl Index<FunctionId> for Tree {
     fn index(&self, id: FunctionId) -> &Function {
         &self.functions[id.0]
     }
+}
+
+/// Refuses a call of `name` unless it has from `least` to `most` arguments.
+pub(in crate::expr) fn require_count(name: &str, count: usize, least: usize, most: usize) -> Result<()> {
+    if (least..=most).contains(&count) {
+        return Ok(());
+    }
+    let (bound, wanted) = match (least == most, count < least) {
+        (true, _) => ("", least),
+        (false, true) => ("at least ", least),
+        (false, false) => ("at most ", most),
+    };
+    let words = ["no arguments", "one argument", "two arguments", "three arguments", "four arguments"];
+    let wanted = words.get(wanted).map_or_else(|| format!("{wanted} arguments"), |&words| words.to_owned());
+    Err(Error::syntax(format!("{name} takes {bound}{wanted}, but it has {count}")))
 }

@@ -7,7 +7,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::{Game, Position};
-use crate::{Error, Result};
+use crate::{Error, Result, Verified};
 
 const MAX_SIZE: u64 = 10_000;
 const MOST_DOTS: usize = 1_000_000;
@@ -80,9 +80,14 @@ impl Board {
     ///
     /// # Errors
     /// If `check` fails.
-    pub fn verify(&self, check: impl FnOnce(u32, &[Position]) -> Result<bool>) -> Result<bool> {
+    pub fn verify<V: Into<Verified>>(
+        &self,
+        check: impl FnOnce(u32, &[Position]) -> Result<V>,
+    ) -> Result<Verified> {
         let zeros = self.values.iter().rev().filter(|(_, value)| *value == 0).map(|(position, _)| position);
-        Ok((self.values.is_empty() || zeros.eq(&self.losing)) && check(self.size, &self.losing)?)
+        Ok(check(self.size, &self.losing)?
+            .into()
+            .min((self.values.is_empty() || zeros.eq(&self.losing)).into()))
     }
 
     /// The picture.

@@ -75,7 +75,7 @@ pub trait Game: Debug + Send + Sync {
     /// How many piles a position has.
     fn piles(&self) -> usize;
 
-    /// A text that no other game has. In a sum, the piles follow it in brackets.
+    /// A name that no other game has. Parts of a sum with one name share a table.
     fn name(&self) -> String;
 
     /// Visits each position that one move leads to.
@@ -172,11 +172,7 @@ pub trait Game: Debug + Send + Sync {
     /// The verdict, and every winning move.
     fn solve(&self, piles: &[Int]) -> Result<Solution> {
         let from = self.check(piles).and_then(|()| self.position(piles))?;
-        let (mut table, mut moves) = (Search::new(self.piles(), 0), self.moves(from)?);
-        moves.sort_unstable();
-        let winning = table.zeros(self, [from])?.is_empty();
-        let moves = table.zeros(self, moves.into_iter().filter(|_| winning))?;
-        Ok(Solution { winning, moves: moves.into_iter().map(Position::to_ints).collect() })
+        Search::new(self.piles(), 0).solve(self, from)
     }
 
     /// Whether the player about to move loses.

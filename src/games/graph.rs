@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Game, Position, verify};
+use super::{Game, Position};
 use crate::digraph::Digraph;
-use crate::{Error, Result};
+use crate::{Error, Result, context};
 
 /// The positions of a game up to some size, and the moves between them. No arc is stored.
+///
+/// The vertex `3_5` has piles of 3 and 5, and in a take-away game `11_7` has a pile of 11 and a cap of 7.
 ///
 /// Its kernel is the set of losing positions. In misère play, each position with no move has an arc to [`Position::END`].
 #[derive(Clone, Debug)]
@@ -39,19 +41,36 @@ impl GameGraph {
     }
 
     /// The arcs, grouped by the vertex that they leave. Those of the first vertex come last.
-    pub fn arcs(&self) -> impl Iterator<Item = (Position, Position)> + '_ {
+    ///
+    /// An error takes the place of the arcs of a vertex whose moves cannot be listed, as when the work is stopped.
+    pub fn arcs(&self) -> impl Iterator<Item = Result<(Position, Position)>> + '_ {
         let sources = self.vertices().skip(1).chain(self.vertices().take(1));
-        sources.flat_map(|from| self.moves(from).into_iter().map(move |to| (from, to)))
+        sources.flat_map(|from| {
+            let (moves, error) =
+                self.moves(from).map_or_else(|error| (Vec::new(), Some(error)), |all| (all, None));
+            moves.into_iter().map(move |to| Ok((from, to))).chain(error.map(Err))
+        })
     }
 
-    fn moves(&self, from: Position) -> Vec<Position> {
-        // The game has listed these moves before, or has counted them by a formula.
-        let Some(Ok(mut moves)) = (from != Position::END).then(|| self.game.moves(from)) else {
-            return Vec::new();
-        };
+    fn moves(&self, from: Position) -> Result<Vec<Position>> {
+        context::check()?;
+        if from == Position::END {
+            return Ok(Vec::new());
+        }
+        let mut moves = self.game.moves(from)?;
         moves.iter_mut().for_each(|to| *to = self.game.canonical(*to));
         moves.extend((moves.is_empty() && self.game.play().misere).then_some(Position::END));
-        moves
+        Ok(moves)
+    }
+
+    fn kernel(&self) -> Result<FxHashSet<Position>> {
+        Ok(self.game.losing_positions(self.size)?.into_iter().chain([Position::END]).collect())
+    }
+
+    fn is_kernel(&self, set: &FxHashSet<Position>) -> Result<bool> {
+        self.vertices().try_fold(true, |so_far, from| {
+            Ok(so_far && set.contains(&from) != self.moves(from)?.iter().any(|to| set.contains(to)))
+        })
     }
 
     /// Whether the player about to move loses, for each of the [vertices](Self::vertices).
@@ -59,8 +78,7 @@ impl GameGraph {
     /// # Errors
     /// As [`Game::losing_positions`].
     pub fn losing(&self) -> Result<Vec<bool>> {
-        let losing: FxHashSet<_> =
-            self.game.losing_positions(self.size)?.into_iter().chain([Position::END]).collect();
+        let losing = self.kernel()?;
         Ok(self.vertices().map(|vertex| losing.contains(&vertex)).collect())
     }
 
@@ -69,6 +87,33 @@ impl GameGraph {
     /// # Errors
     /// As [`Game::losing_positions`].
     pub fn verify(&self) -> Result<bool> {
-        verify::losing_positions(&*self.game, self.size, &self.game.losing_positions(self.size)?)
+        self.is_kernel(&self.kernel()?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::{nim, wythoff};
+    use crate::{Context, ErrorKind};
+
+    #[test]
+    fn one_wrong_verdict_fails_the_check() {
+        let misere = wythoff::Rules::default().misere();
+        for graph in [GameGraph::new(nim::Rules::default(), 7).unwrap(), GameGraph::new(misere, 6).unwrap()] {
+            assert!(graph.verify().unwrap());
+            for wrong in graph.vertices() {
+                assert!(
+                    !graph.is_kernel(&(&graph.kernel().unwrap() ^ &[wrong].into_iter().collect())).unwrap()
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn stopped_work_does_not_look_like_a_lack_of_arcs() {
+        let (graph, context) = (GameGraph::new(wythoff::Rules::default(), 6).unwrap(), Context::new());
+        let arcs = context.run(|| graph.arcs().inspect(|_| context.cancel()).collect::<Result<Vec<_>>>());
+        assert_eq!(arcs.unwrap_err().kind(), ErrorKind::Cancelled);
     }
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Game, Grundy, Position};
+use super::{Game, Grundy, Position, Solution};
 use crate::{Error, Result, context};
 
 const UNKNOWN: u32 = u32::MAX;
@@ -11,7 +11,7 @@ const OPEN: u32 = u32::MAX - 1;
 const MOST_ON_BOARD: u64 = 1 << 27;
 const MOST_OTHERS: usize = 1 << 23;
 
-/// A depth-first search, which needs no order of the positions and notices a circle.
+/// A depth-first search, which needs no order of the positions and notices a cycle.
 pub(crate) struct Search {
     /// The values of the positions whose piles are all below `side`, and of the others.
     board: Vec<u32>,
@@ -56,6 +56,14 @@ impl Search {
         let zero =
             |position| self.value(game, position).map(|value| (value == 0).then_some(position)).transpose();
         positions.into_iter().filter_map(zero).collect()
+    }
+
+    /// The verdict, and the winning moves in dictionary order.
+    pub fn solve<G: Game + ?Sized>(&mut self, game: &G, from: Position) -> Result<Solution> {
+        let (winning, mut moves) = (self.value(game, from)? != 0, game.moves(from)?);
+        moves.sort_unstable();
+        let moves = self.zeros(game, moves.into_iter().filter(|_| winning))?;
+        Ok(Solution { winning, moves: moves.into_iter().map(Position::to_ints).collect() })
     }
 
     fn value<G: Game + ?Sized>(&mut self, game: &G, position: Position) -> Result<u32> {

@@ -151,9 +151,14 @@ impl<'a> Product<&'a Int> for Int {
 
 /// Combines `items` in order with an associative operation, in a balanced tree, so that operands have similar sizes.
 pub(crate) fn balanced_fold<T>(items: impl Iterator<Item = T>, combine: impl Fn(T, T) -> T) -> Option<T> {
+    let mut items = items.peekable();
+    let first = items.next()?;
+    if items.peek().is_none() {
+        return Some(first);
+    }
     // After k items the stack holds one result for each set bit of k.
     let mut stack = SmallVec::<[T; 8]>::new();
-    for (count, item) in (1u64..).zip(items) {
+    for (count, item) in (1u64..).zip([first].into_iter().chain(items)) {
         if count.is_multiple_of(256) {
             super::parallel::checkpoint();
         }

@@ -49,21 +49,27 @@ impl Int {
         }
     }
 
-    /// Whether the number is a square. Its lowest limb rules out most that are not, in either radix.
     pub(crate) fn is_square(&self) -> bool {
-        const SQUARES_MODULO_64: u64 = 0x0202_0212_0203_0213;
-        let low = self.limbs().first().map_or(0, |limb| limb % 64);
-        !self.is_negative() && SQUARES_MODULO_64 >> low & 1 == 1 && self.exact_root(2).is_some()
+        !self.is_negative() && self.exact_root(2).is_some()
     }
 
     /// The `k`-th root of a non-negative number, if it is an integer.
     pub(crate) fn exact_root(&self, k: u64) -> Option<Self> {
-        let root = self.floor_root(k);
-        (root.power(k) == *self).then_some(root)
+        (k != 2 || self.may_be_square()).then(|| self.floor_root(k)).filter(|root| root.power(k) == *self)
     }
-}
 
-impl Int {
+    /// The lowest limb rules out most numbers, in either radix. More residues leave under 1% of the long ones.
+    fn may_be_square(&self) -> bool {
+        const SQUARES_MODULO_64: u64 = 0x0202_0212_0203_0213;
+        const MODULI: [u64; 7] = [63, 65, 11, 17, 19, 23, 29];
+        let has_residues_of_a_square = || {
+            let residue = self.floor_mod_u64(MODULI.iter().product());
+            MODULI.iter().all(|&m| (0..=m / 2).any(|root| root * root % m == residue % m))
+        };
+        let low = self.limbs().first().map_or(0, |limb| limb % 64);
+        SQUARES_MODULO_64 >> low & 1 == 1 && (self.limb_count() <= 8 || has_residues_of_a_square())
+    }
+
     /// The exponent of `base` in a number that is not zero, and the rest. Squaring the base keeps this subquadratic.
     pub(crate) fn without_factor(self, base: &Self) -> (u64, Self) {
         if let Some(twos) = (*base == 2 && !self.is_decimal()).then(|| self.trailing_zeros()).flatten() {

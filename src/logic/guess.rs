@@ -72,12 +72,12 @@ fn rarer_numerations() -> Vec<Candidate> {
     candidates(bases.into_iter().chain(fields).chain(pairs).chain(triples).chain(longer))
 }
 
-/// Automata that `teacher` has proved, in this `numeration` or in the first that has any. They are those of `subject`.
+/// Guesses the automata of `subject` until `teacher` proves some, and gives their numeration: this one, or the first that serves.
 pub(crate) fn learn(
     teacher: &mut dyn Teacher,
     numeration: Option<DigitSystem>,
     subject: &str,
-) -> Result<(DigitSystem, Vec<Arc<Dfa>>)> {
+) -> Result<DigitSystem> {
     let usual = ["2", "zeckendorf", "pell", "3", "narayana", "tribonacci", "2,2"].map(String::from);
     let mut all = numeration.clone().map_or_else(|| candidates(usual), |only| vec![only.into()]);
     let (mut bound, mut reached, mut tried, mut is_wide) = (14, 0, all.len(), numeration.is_some());
@@ -92,7 +92,7 @@ pub(crate) fn learn(
         for candidate in &mut all {
             if let Some(guesses) = candidate.steady_guesses(&mut samples, bound)? {
                 if teacher.proves(&candidate.numeration, &guesses)? {
-                    return Ok((candidate.numeration.clone(), guesses));
+                    return Ok(candidate.numeration.clone());
                 }
                 candidate.is_refuted = true;
             }

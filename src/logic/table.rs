@@ -35,10 +35,20 @@ impl Table {
         Ok(Self { cases: distinct.into_iter().map(case).collect::<Result<_>>()?, numeration, arity: 1 })
     }
 
+    /// Whether it has a value other than 0 and 1.
+    pub fn has_outputs(&self) -> bool {
+        self.cases.iter().any(|(_, value)| *value != 0 && *value != 1)
+    }
+
+    /// The automaton of the value 1, if the only other case is that of 0.
+    pub fn as_relation(&self) -> Option<&Arc<Dfa>> {
+        let [(accepted, one), (_, zero)] = &self.cases[..] else { return None };
+        (*one == 1 && zero.is_zero()).then_some(accepted)
+    }
+
     /// The value at these natural numbers. It is 0 where no automaton accepts.
     pub fn at(&self, arguments: &[Int]) -> Result<Int> {
-        let tracks =
-            arguments.iter().map(|argument| self.numeration.encode(argument)).collect::<Result<Vec<_>>>()?;
+        let tracks = self.numeration.encode_each(arguments)?;
         let tracks: Vec<&[u8]> = tracks.iter().map(Vec::as_slice).collect();
         Ok(self
             .cases

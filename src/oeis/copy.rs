@@ -1,8 +1,6 @@
 //! A local copy of the OEIS, whose entries programs may call as functions.
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
@@ -14,7 +12,7 @@ use crate::sequence::notation::Claim;
 use crate::text::{self, Decoded};
 use crate::{Context, Error, Int, Result, Setting, catalogue, sequence};
 
-/// Through how many entries formulas are followed. After those, only terms are used, which ends any circle.
+/// A formula may call another entry's formula, up to this depth. Deeper calls get only listed terms, so no cycle is endless.
 const DEEPEST: u8 = 3;
 
 /// A `context` in which each A-number of the copy at `path` is a function. The catalogue's entries stay as they are.
@@ -41,11 +39,7 @@ pub fn with_copy(context: Context, path: &Path) -> Result<Context> {
 }
 
 fn read(path: &Path) -> Result<String> {
-    text::read_all(open(path)?)
-}
-
-fn open(path: &Path) -> Result<Decoded<BufReader<File>>> {
-    Ok(Decoded::new(BufReader::new(File::open(path)?), None)?)
+    text::read_all(Decoded::open(path, None)?)
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -90,7 +84,9 @@ impl Store {
                     .ok_or_else(lacking)?;
                 let load = || {
                     let mut record: Record = read(&path)?.parse()?;
-                    record.bfile_beside(&path).map_or(Ok(()), |bfile| record.add_bfile(open(&bfile)?))?;
+                    record
+                        .bfile_beside(&path)
+                        .map_or(Ok(()), |bfile| record.add_bfile(Decoded::open(&bfile, None)?))?;
                     Ok(record)
                 };
                 load().map_err(|error: Error| {

@@ -14,7 +14,8 @@ pub fn entry_files(folder: &Path) -> impl Iterator<Item = Result<PathBuf>> + use
 
 fn is_entry(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let has_extension = |wanted: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted));
     let is_attached =
         name.strip_prefix(['a', 'b']).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-    (name.ends_with(".seq") || (name.ends_with(".txt") && !is_attached)) && path.is_file()
+    (has_extension("seq") || (has_extension("txt") && !is_attached)) && path.is_file()
 }

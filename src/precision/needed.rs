@@ -4,6 +4,7 @@ use super::analysis::OPEN_SEARCH_WORK;
 use super::{
     Analysis, Arithmetic, Failure, Format, MAX_DECIMALS, MAX_EXPONENT, Study, Subject, alpha, product,
 };
+use crate::bisection::least_with;
 use crate::continued_fraction::Neighbours;
 use crate::real::Real;
 use crate::{Error, Int, Rational, Result, Verified, context};
@@ -194,11 +195,8 @@ fn fewest_places(most: u32, is_enough: impl Fn(u32) -> Result<bool>) -> Result<O
         }
         (low, high) = (high + 1, most.min(2 * high + 1));
     }
-    while low < high {
-        let middle = low.midpoint(high);
-        (low, high) = if is_enough(middle)? { (low, middle) } else { (middle + 1, high) };
-    }
-    Ok(Some(high))
+    let least = least_with(low.into()..=high.into(), |places| Ok(is_enough(places as u32)?.then_some(())))?;
+    Ok(least.map(|((), places)| places as u32))
 }
 
 fn too_many(limit: u32, unit: &str) -> Error {

@@ -1,8 +1,9 @@
 //! The least shift with (n·m + b) >> s = ⌊α·n + β⌋ over a range.
 
 use super::formula::{Compiled, Guards};
-use super::shift::{check_range, enough_shift, least_shift, nearest};
+use super::shift::{check_range, enough_shift, nearest};
 use super::{Arithmetic, Shift, Subject};
+use crate::bisection::least_with;
 use crate::line::Line;
 use crate::real::Real;
 use crate::{Error, Int, Result, context};
@@ -32,7 +33,7 @@ impl Subject {
         let floors = self.floors(from, to)?;
         // The slopes that work form an open interval around α. Its ends are fractions whose denominators are at most the
         // length of the range.
-        let found = least_shift(enough_shift(&Int::ZERO, &floors.last), |shift| {
+        let found = least_with(0..=enough_shift(&Int::ZERO, &floors.last), |shift| {
             Ok(nearest(&floors.slope, shift)?
                 .into_iter()
                 .find_map(|m| floors.offset(&m, shift).map(|offset| (m, offset))))

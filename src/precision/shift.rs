@@ -1,10 +1,11 @@
 //! The least multiplier and shift with (n·m) >> s = ⌊nα⌋ over a range.
 
 use super::alpha;
+use crate::bisection::least_with;
 use crate::continued_fraction::Neighbours;
 use crate::line::Line;
 use crate::real::Real;
-use crate::{Error, Int, Rational, Result, context};
+use crate::{Error, Int, Rational, Result};
 
 /// A multiplier m, an offset b and a shift s, for which ⌊(n·m + b)/2^s⌋ is a given floor over a range of n.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,28 +90,10 @@ pub fn shift(alpha: &Real, from: &Int, to: &Int) -> Result<Option<Shift>> {
     let sides = sides(alpha, from, to)?;
     // The constants that work form an interval around α. It is at most 1 wide, and half open. So it holds a multiple
     // of 2^−s only if it holds one of the two next to α, and at the least such s it holds exactly one.
-    let found = least_shift(enough_shift(from, to), |shift| {
+    let found = least_with(0..=enough_shift(from, to), |shift| {
         Ok(nearest(alpha, shift)?.into_iter().find(|m| sides.iter().all(|side| side.agrees(m, shift))))
     })?;
     Ok(found.map(|(multiplier, shift)| Shift::new(multiplier, Int::ZERO, shift, from, to)))
-}
-
-/// The least shift up to `most` for which `constants` finds any, with those. A longer shift is never worse.
-pub(super) fn least_shift<T>(
-    most: u64,
-    constants: impl Fn(u64) -> Result<Option<T>>,
-) -> Result<Option<(T, u64)>> {
-    let (mut low, mut high) = (0, most);
-    let Some(mut found) = constants(high)? else { return Ok(None) };
-    while low < high {
-        context::check()?;
-        let middle = low.midpoint(high);
-        match constants(middle)? {
-            Some(shorter) => (found, high) = (shorter, middle),
-            None => low = middle + 1,
-        }
-    }
-    Ok(Some((found, high)))
 }
 
 /// Checks an answer of [`shift`] by floor sums, where that function searches: no n in the range is wrong with it,

@@ -68,7 +68,7 @@ impl Automaton {
 
     /// Whether it has an output other than 0 and 1.
     pub fn is_word_automaton(&self) -> bool {
-        self.table.cases.iter().any(|(_, value)| *value != 0 && *value != 1)
+        self.table.has_outputs()
     }
 
     /// The output of `state`. It is 0 for one that does not exist.
@@ -109,15 +109,16 @@ impl Automaton {
     /// # Errors
     /// Unless there is one value for each variable, and none is negative.
     pub fn accepts(&self, values: &[Int]) -> Result<bool> {
-        if values.len() != self.variables.len() {
-            return Err(Error::domain(format!(
-                "the automaton reads {} numbers, not {}",
-                self.variables.len(),
-                values.len()
-            )));
-        }
+        let table = self.table_for(values.len())?;
         values.iter().try_for_each(|value| value.require_non_negative("a value"))?;
-        Ok(!self.table.at(values)?.is_zero())
+        Ok(!table.at(values)?.is_zero())
+    }
+
+    /// Its function, for a caller that has `count` numbers to give it.
+    pub(super) fn table_for(&self, count: usize) -> Result<&Table> {
+        let other =
+            || Error::domain(format!("the automaton reads {} numbers, not {count}", self.variables.len()));
+        (count == self.variables.len()).then_some(&self.table).ok_or_else(other)
     }
 }
 

@@ -1,14 +1,13 @@
-//! Writes an automaton for Graphviz and for Walnut, and loads one of Walnut's.
+//! Writes an automaton for Graphviz and for Walnut.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{self, Write};
 
 use super::Automaton;
-use crate::error::quote;
-use crate::logic::{Table, walnut};
-use crate::numeration::{DigitSystem, Origin};
-use crate::{Context, Error, Result, context};
+use crate::context;
+use crate::logic::walnut;
+use crate::numeration::Origin;
 
 fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
@@ -81,42 +80,5 @@ impl Automaton {
         let quotients = (1..=numeration.period()).map(|level| numeration.image(level, 0).len() - 1);
         let first = numeration.short_lengths()[1][0];
         Some(format!("ost {} [0 {first}] [{}];", walnut::name_of(&numeration), joined(quotients, " ")))
-    }
-}
-
-/// A `context` in which programs may call the automaton of `text`, a file of Walnut's, by this `name`.
-///
-/// An automaton that lists its digits in place of a numeration reads the `given` one.
-///
-/// # Errors
-/// If `name` is no name, or `text` no automaton or word automaton in one numeration that zeckon has.
-pub fn load(context: Context, name: &str, text: &str, given: Option<&DigitSystem>) -> Result<Context> {
-    if !name.starts_with(|c: char| c.is_ascii_alphabetic())
-        || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-    {
-        return Err(Error::syntax(format!("{} is no name of a function", quote(name))));
-    }
-    let (mut table, mut plain) = (Table::from_walnut(text, given)?, Vec::new());
-    let variables: Vec<String> = (1..=table.arity).map(|number| format!("x{number}")).collect();
-    if let [(_, one), (_, zero)] = &table.cases[..]
-        && *one == 1
-        && zero.is_zero()
-    {
-        table.cases.pop();
-    }
-    Automaton::new(variables.clone(), table)?.write_walnut(&mut plain)?;
-    let (list, text) = (variables.join(", "), String::from_utf8_lossy(&plain).replace('\n', ";"));
-    Ok(context
-        .with_library(Loaded { name: name.into(), source: format!("({list}) = walnut(\"{text}\", {list})") }))
-}
-
-struct Loaded {
-    name: String,
-    source: String,
-}
-
-impl crate::context::Library for Loaded {
-    fn source(&self, name: &str) -> Option<Result<String>> {
-        (name == self.name).then(|| Ok(self.source.clone()))
     }
 }

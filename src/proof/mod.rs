@@ -15,12 +15,13 @@
 
 mod automaton;
 mod export;
+mod load;
 
 use std::fmt;
 use std::str::FromStr;
 
 pub use automaton::Automaton;
-pub use export::load;
+pub use load::load;
 
 pub use crate::numeration::DigitSystem;
 
@@ -62,12 +63,12 @@ impl Statement {
     /// Decides whether the statement is true for all values of its free variables.
     ///
     /// The time and memory follow the number of states. That grows with the square of the coefficients, and can grow
-    /// exponentially with each quantifier.
+    /// exponentially with each quantifier. A statement that neither automata nor linear recurrences decide is still
+    /// refuted if a short search finds a counterexample.
     ///
     /// # Errors
-    /// [`Domain`](crate::ErrorKind::Domain), with the span of the term, if no automaton follows a term or it has no
+    /// [`Domain`](crate::ErrorKind::Domain), with the span of the term, if neither method follows a term or it has no
     /// value somewhere. [`Limit`](crate::ErrorKind::Limit) if the automata pass the context's limit on memory.
-    /// A statement that no automaton decides is still refuted if a short search finds a counterexample.
     pub fn prove(&self) -> Result<Verdict> {
         self.prove_in(None)
     }
@@ -105,7 +106,8 @@ impl Statement {
 
     /// The minimal automaton that accepts the values of the free variables for which the statement is true.
     ///
-    /// If the statement has a few values other than 0 and 1, this is its word automaton. Without a `numeration`, it reads the one that the statement needs, or else base 2.
+    /// If the statement has a few values other than 0 and 1, this is its word automaton. Without a `numeration`, it
+    /// reads the one that the statement needs, or else base 2.
     ///
     /// # Errors
     /// If the statement needs another numeration, and as [`Self::prove`].
@@ -122,7 +124,10 @@ impl Statement {
     /// # Errors
     /// If the automaton reads another number of variables, and as [`Self::verify`].
     pub fn verify_automaton(&self, automaton: &Automaton) -> Result<Option<bool>> {
-        self.0.with_stack(|| Claim::new(&self.0)?.sorted().agrees_with(|values| automaton.accepts(values)))
+        self.0.with_stack(|| {
+            let claim = Claim::new(&self.0)?.sorted();
+            claim.agrees_with(automaton.table_for(claim.names().len())?)
+        })
     }
 }
 

@@ -1,7 +1,5 @@
 //! The native functions behind `zeckon.oeis`.
 
-use std::fs::File;
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -72,7 +70,7 @@ pub(super) fn audit(
     once(py, |job| {
         job.has_no_second_route();
         let is_file = text.is_none();
-        let text = text.map_or_else(|| text::read_all(open(&path, encoding)?), Ok);
+        let text = text.map_or_else(|| text::read_all(Decoded::open(&path, encoding)?), Ok);
         let records = text.map_or_else(|error| vec![Err(error)], |text| Record::all(&text));
         let (mut findings, mut skipped) = (Vec::new(), Vec::new());
         for record in records {
@@ -84,6 +82,10 @@ pub(super) fn audit(
             });
             context::check()?;
             match audited {
+                Ok((audit, record)) if audit.findings().is_empty() => job.warn(format!(
+                    "{} has no name, formula or PARI/GP program to audit",
+                    record.id().unwrap_or("the entry")
+                )),
                 Ok((audit, record)) => {
                     findings.extend(audit.findings().iter().map(|own| (record.id(), fields(own)).into()))
                 }
@@ -94,13 +96,9 @@ pub(super) fn audit(
     })
 }
 
-fn open(path: &Path, encoding: Option<Encoding>) -> Result<Decoded<BufReader<File>>> {
-    Ok(Decoded::new(BufReader::new(File::open(path)?), encoding)?)
-}
-
-fn add_bfile(record: &mut Record, path: &Path, encoding: Option<Encoding>, job: &Job) {
+pub(super) fn add_bfile(record: &mut Record, path: &Path, encoding: Option<Encoding>, job: &Job) {
     if let Some(bfile) = record.bfile_beside(path)
-        && let Err(error) = open(&bfile, encoding).and_then(|source| record.add_bfile(source))
+        && let Err(error) = Decoded::open(&bfile, encoding).and_then(|source| record.add_bfile(source))
     {
         job.warn(format!("the b-file {} is left out: {error}", bfile.display()));
     }

@@ -16,7 +16,7 @@ use crate::rules::Rules;
 pub(super) struct Rule(String, bool, bool, Integer);
 
 impl Rule {
-    /// The last game is kept with its proof or its failure under these limits, unless it may call functions that a later call lacks.
+    /// The last game is kept with its proof, unless it may call functions that a later call lacks.
     fn game(&self, job: &Job) -> Result<Rules> {
         let Self(text, symmetric, misere, block) = self;
         let play = Play { misere: *misere, block: short(block, "block")? };
@@ -25,7 +25,7 @@ impl Rule {
             return read();
         }
         with_table(
-            (text.clone(), job.notation, *symmetric, play, job.limits),
+            (text.clone(), job.notation, *symmetric, play),
             |_| None,
             |kept: &mut Option<Rules>| {
                 let rules = kept.take().map_or_else(read, Ok)?;
@@ -69,9 +69,7 @@ pub(super) fn rules_plot(py: Python<'_>, rule: Rule, size: Integer, grundy: bool
     once(py, |job| {
         let rules = rule.game(job)?;
         let board = Board::new(&rules, size.count("the size")?, grundy)?;
-        let check =
-            |size, losing: &[Position]| job.verify(|| rules.verify_losing(size, losing)).map(|()| true);
-        job.verify(|| board.verify(check))?;
+        job.verify(|| board.verify(|size, losing| rules.verify_losing(size, losing)))?;
         board.svg()
     })
 }

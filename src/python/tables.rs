@@ -1,5 +1,6 @@
 //! The native functions behind `zeckon.table`.
 
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use pyo3::prelude::*;
@@ -11,7 +12,7 @@ use super::object::{Integer, Object};
 use crate::error::quote;
 use crate::oeis::{Audit, CheckOptions, Format, Record, Submission, Table};
 use crate::sequence::{ReadingOrder, Run, Runs, Sequence, Terms};
-use crate::text::Decoded;
+use crate::text::{self, Decoded};
 use crate::{Error, Int, Result, Setting, Verified, context};
 
 /// The sequence inside a `zeckon.Table`.
@@ -80,10 +81,34 @@ impl SequenceHandle {
     }
 }
 
+/// What defines a sequence.
+#[derive(FromPyObject)]
+pub(super) enum Definition {
+    Text(String),
+    File(PathBuf),
+}
+
+impl Definition {
+    fn read(&self, job: &Job) -> Result<Sequence> {
+        let text = match self {
+            Self::Text(text) => text.clone(),
+            Self::File(path) => text::read_all(Decoded::open(path, None)?)?,
+        };
+        if !Record::is_entry(&text) {
+            return Sequence::parse(&text, job.notation);
+        }
+        let mut record = text.parse()?;
+        if let Self::File(path) = self {
+            super::oeis::add_bfile(&mut record, path, None, job);
+        }
+        Ok(Audit::new(&record, Audit::USUAL_TIME)?.sequence()?.0)
+    }
+}
+
 #[pyfunction]
 pub(super) fn sequence(
     py: Python<'_>,
-    text: &str,
+    definition: Definition,
     read: Option<&str>,
     least: Option<Integer>,
     offset: Option<Integer>,
@@ -100,10 +125,7 @@ pub(super) fn sequence(
     let order = read.map(order).transpose()?;
     let offset = offset.map(|offset| i64::try_from(&*offset)).transpose()?;
     once(py, |job| {
-        let mut sequence = match Record::is_entry(text) {
-            true => Audit::new(&text.parse()?, Audit::USUAL_TIME)?.sequence()?.0,
-            false => Sequence::parse(text, job.notation)?,
-        };
+        let mut sequence = definition.read(job)?;
         sequence = order.into_iter().fold(sequence, Sequence::read);
         sequence = least.as_deref().cloned().into_iter().fold(sequence, Sequence::least);
         sequence =

@@ -3,6 +3,8 @@
 mod ops;
 mod text;
 
+pub(crate) use text::sum_text;
+
 use std::cmp::Ordering;
 
 use crate::{Error, Int, Result};

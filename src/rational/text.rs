@@ -1,6 +1,6 @@
-//! Reading and printing a [`Rational`].
+//! Reading and printing a [`Rational`], and printing sums of rational multiples.
 
-use std::fmt;
+use std::fmt::{self, Write};
 use std::str::FromStr;
 
 use super::Rational;
@@ -62,4 +62,24 @@ impl<'de> serde::Deserialize<'de> for Rational {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         crate::int::deserialize_number(deserializer)
     }
+}
+
+/// The text of a sum of multiples, such as `2*x - y + 1/2`. An empty factor makes a constant.
+pub(crate) fn sum_text<'a>(parts: impl IntoIterator<Item = (Rational, &'a str)>) -> String {
+    let mut text = String::new();
+    for (coefficient, factor) in parts.into_iter().filter(|(coefficient, _)| !coefficient.is_zero()) {
+        text += match (text.is_empty(), coefficient.is_negative()) {
+            (true, false) => "",
+            (true, true) => "-",
+            (false, false) => " + ",
+            (false, true) => " - ",
+        };
+        let size = coefficient.abs();
+        let _ = match factor {
+            "" => write!(text, "{size}"),
+            _ if size == 1 => write!(text, "{factor}"),
+            _ => write!(text, "{size}*{factor}"),
+        };
+    }
+    if text.is_empty() { "0".to_owned() } else { text }
 }

@@ -8,6 +8,8 @@ mod arithmetic;
 mod decimal;
 mod functions;
 mod lazy;
+mod leading;
+mod linear;
 mod order;
 mod recognize;
 mod roots;

@@ -110,7 +110,7 @@ impl Surd {
             return Some([self, other].map(Cow::Borrowed));
         }
         // If d·e = s², then √e = s·√d/d. The smaller radicand stays.
-        let s = exact_sqrt(&(&self.d * &other.d))?;
+        let s = (&self.d * &other.d).exact_root(2)?;
         let d = (&self.d).min(&other.d);
         Some([self, other].map(|x| match x.d == *d {
             true => Cow::Borrowed(x),
@@ -193,22 +193,9 @@ fn floor_times_sqrt(b: &Int, d: &Int) -> Int {
     }
 }
 
-/// √n, if it is an integer.
-fn exact_sqrt(n: &Int) -> Option<Int> {
-    // Under 1% of numbers are squares modulo all of these, so a long one seldom pays for a root.
-    const MODULI: [u64; 8] = [64, 63, 65, 11, 17, 19, 23, 29];
-    if n.to_u128().is_none() {
-        let residue = n.floor_mod(&MODULI.iter().product::<u64>().into()).to_u64()?;
-        if MODULI.iter().any(|&m| (0..m).all(|root| root * root % m != residue % m)) {
-            return None;
-        }
-    }
-    n.exact_root(2)
-}
-
 /// (s, d) with n = s²·d, where d is 1 or not a square. A short d loses its small square factors.
 fn split_square(n: Int) -> (Int, Int) {
-    if let Some(root) = exact_sqrt(&n) {
+    if let Some(root) = n.exact_root(2) {
         return (root, 1.into());
     }
     let Some(mut d) = n.to_u64() else { return (1.into(), n) };

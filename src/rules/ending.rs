@@ -14,7 +14,7 @@ const LARGEST_WEIGHT: u32 = 4;
 const MOST_ROUNDS: usize = 40;
 const TIME: Duration = Duration::from_secs(2);
 
-/// Whether the game is proved to end. If not, a search of its positions still notices a circle.
+/// Whether the game is proved to end. If not, a search of its positions still notices a cycle.
 ///
 /// # Errors
 /// If it is proved to allow an endless game, or infinitely many moves.
@@ -31,7 +31,7 @@ pub(super) fn is_proved(rule: &Rule) -> Result<bool> {
     }
     let open = unranked(rule)?;
     let exact: Vec<_> = open.iter().copied().filter(|clause| !clause.is_wider).collect();
-    let search = || match some_circle(rule.piles, &exact)? {
+    let search = || match some_cycle(rule.piles, &exact)? {
         None => endless_start(rule.piles, &exact),
         from => Ok(Some(from)),
     };
@@ -43,7 +43,7 @@ pub(super) fn is_proved(rule: &Rule) -> Result<bool> {
 }
 
 /// A position from which one move can be undone by the next, or one kind of move can go on for ever.
-fn some_circle(count: usize, clauses: &[&Clause]) -> Result<Option<Vec<Int>>> {
+fn some_cycle(count: usize, clauses: &[&Clause]) -> Result<Option<Vec<Int>>> {
     let reversed = |mut form: Form| {
         form.terms[..2 * AFTER].rotate_left(AFTER);
         form

@@ -217,15 +217,5 @@ fn floor_in_k(program: &str) -> Option<String> {
 
 /// The text of a sum of multiples.
 fn sum(terms: &[(i64, &str)]) -> String {
-    let term = |&(factor, name): &(i64, &str)| {
-        let size = match (factor.abs(), name) {
-            (size, "") => size.to_string(),
-            (1, _) => name.into(),
-            (size, _) => format!("{size}*{name}"),
-        };
-        format!(" {} {size}", if factor < 0 { '-' } else { '+' })
-    };
-    let text: String = terms.iter().filter(|term| term.0 != 0).map(term).collect();
-    text.strip_prefix(" + ")
-        .map_or_else(|| text.strip_prefix(" - ").map_or("0".into(), |rest| format!("-{rest}")), String::from)
+    crate::rational::sum_text(terms.iter().map(|&(factor, name)| (factor.into(), name)))
 }

@@ -1,5 +1,7 @@
 //! A rule as a [`Game`].
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 
 use super::{Lines, Rules};
@@ -10,6 +12,18 @@ use crate::{ErrorKind, Int, Result};
 const SMALL: [[u32; 3]; 2] = [[100_000, 100_000, 200], [10_000, 300, 30]];
 
 impl Rules {
+    /// The piles in order, if the rule is symmetric.
+    fn ascending(&self, mut piles: Vec<Int>) -> Vec<Int> {
+        piles[..if self.rule.is_symmetric { self.rule.piles } else { 0 }].sort();
+        piles
+    }
+
+    /// The solution with each move once, in dictionary order.
+    fn as_shown(&self, Solution { winning, moves }: Solution) -> Solution {
+        let moves: BTreeSet<_> = moves.into_iter().map(|piles| self.ascending(piles)).collect();
+        Solution { winning, moves: moves.into_iter().collect() }
+    }
+
     fn solve_by_table(&self, from: Position) -> Result<Solution> {
         let mut size = from.largest();
         self.for_each_move(from, &mut |to| size = size.max(to.largest()))?;
@@ -89,14 +103,10 @@ impl Game for Rules {
 
     /// With a proof, this takes time in proportion to the length of the piles. Without, it is limited as a table is.
     fn solve(&self, piles: &[Int]) -> Result<Solution> {
-        let ascending = |mut piles: Vec<Int>| {
-            piles[..if self.rule.is_symmetric { self.rule.piles } else { 0 }].sort();
-            piles
-        };
-        let piles = self.check(piles).map(|()| ascending(piles.to_vec()))?;
+        let piles = self.check(piles).map(|()| self.ascending(piles.to_vec()))?;
         let has_lines = self.play == Play::default() && Lines::new(&self.rule, 0)?.is_some();
         let (short, small) = (Position::of(&piles).ok(), SMALL[usize::from(!has_lines)][self.rule.piles - 1]);
-        let mut solution = match short.filter(|from| from.largest() <= small) {
+        let solution = match short.filter(|from| from.largest() <= small) {
             Some(from) => self.solve_by_table(from)?,
             None => match self.kernel() {
                 Ok(kernel) => kernel.solve(&self.rule, &piles)?,
@@ -112,10 +122,7 @@ impl Game for Rules {
                 }
             },
         };
-        solution.moves = Vec::from_iter(
-            solution.moves.into_iter().map(ascending).collect::<std::collections::BTreeSet<_>>(),
-        );
-        Ok(solution)
+        Ok(self.as_shown(solution))
     }
 
     /// Small positions are searched move by move.
@@ -125,11 +132,7 @@ impl Game for Rules {
         else {
             return Ok(None);
         };
-        let mut search = Search::new(self.rule.piles, from.largest());
-        let winning = search.zeros(self, [from])?.is_empty();
-        let moves = search.zeros(self, self.moves(from)?.into_iter().filter(|_| winning))?;
-        let moves: std::collections::BTreeSet<_> =
-            moves.into_iter().map(|to| self.shown(to).to_ints()).collect();
-        Ok(Some(winning == solution.winning && moves.iter().eq(&solution.moves) && self.verify_moves()?))
+        let searched = self.as_shown(Search::new(self.rule.piles, from.largest()).solve(self, from)?);
+        Ok(Some(searched == *solution && self.verify_moves()?))
     }
 }

@@ -34,7 +34,7 @@ pub(super) struct Kernel {
     winning_moves: OnceLock<Vec<Arc<Dfa>>>,
 }
 
-struct Player<'a> {
+struct LosingPositions<'a> {
     rules: &'a Rules,
     spent: Duration,
     count: usize,
@@ -107,7 +107,7 @@ impl Rule {
     }
 }
 
-impl Teacher for Player<'_> {
+impl Teacher for LosingPositions<'_> {
     fn samples(&mut self, bound: u32) -> Result<Option<Vec<Sample>>> {
         let (start, time) = (Instant::now(), LONGEST_SEARCH.saturating_sub(self.spent));
         if self.count > MOST_POSITIONS || bound > 1 << 24 {
@@ -197,11 +197,11 @@ impl Rules {
                 ))
             })?;
         }
-        let mut player = Player { rules: self, spent: Duration::ZERO, count: 0, found: None };
-        let (numeration, _) = logic::learn(&mut player, numeration, "the losing positions")?;
+        let mut teacher = LosingPositions { rules: self, spent: Duration::ZERO, count: 0, found: None };
+        let numeration = logic::learn(&mut teacher, numeration, "the losing positions")?;
         Ok(Kernel {
             numeration,
-            losing: player.found.expect("a guess that is learnt was proved"),
+            losing: teacher.found.expect("a guess that is learnt was proved"),
             winning_moves: OnceLock::new(),
         })
     }
@@ -209,7 +209,7 @@ impl Rules {
 
 impl Kernel {
     pub fn accepts(&self, piles: &[Int]) -> Result<bool> {
-        let digits = piles.iter().map(|pile| self.numeration.encode(pile)).collect::<Result<Vec<_>>>()?;
+        let digits = self.numeration.encode_each(piles)?;
         Ok(self.losing.accepts(&digits.iter().map(Vec::as_slice).collect::<Vec<_>>()))
     }
 
@@ -230,7 +230,7 @@ impl Kernel {
             let all = kinds.into_iter().map(relation).collect::<Result<_>>()?;
             self.winning_moves.get_or_init(|| all);
         }
-        let digits = from.iter().map(|pile| self.numeration.encode(pile)).collect::<Result<Vec<_>>>()?;
+        let digits = self.numeration.encode_each(from)?;
         let given: Vec<_> = digits.iter().flat_map(|own| [Some(&own[..]), None]).collect();
         let (length, mut moves) = (from.iter().map(Int::decimal_len).sum::<u64>(), Vec::new());
         for dfa in self.winning_moves.get().into_iter().flatten() {

@@ -28,16 +28,17 @@ mod sum;
 mod sweep;
 mod verify;
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 
 pub use sum::parse_sum;
 
 use crate::expr::Notation;
 use crate::games::{Game, Play, Position, Search};
+use crate::limits::MaxDigits;
 use crate::logic::Table;
 use crate::numeration::DigitSystem;
 use crate::proof::Automaton;
-use crate::{Error, Result, context};
+use crate::{Context, Error, Result, context};
 use kernel::Kernel;
 use lines::Lines;
 use rule::Rule;
@@ -54,8 +55,15 @@ pub struct Rules {
     play: Play,
     /// Whether the game is proved to end.
     must_end: bool,
-    /// The outcome of the search for a proof, once there was one.
-    kernel: Arc<Mutex<Option<Result<Arc<Kernel>>>>>,
+    /// The last search for a proof.
+    attempt: Arc<Mutex<Option<Attempt>>>,
+}
+
+#[derive(Debug)]
+struct Attempt {
+    outcome: Result<Arc<Kernel>>,
+    /// The limits on memory and on digits. A failure is final only under those.
+    limits: (u64, MaxDigits),
 }
 
 /// The losing positions of a game, with a proof behind them.
@@ -80,7 +88,7 @@ impl Rules {
             must_end: ending::is_proved(&rule)?,
             rule: rule.into(),
             play: Play::default(),
-            kernel: Arc::default(),
+            attempt: Arc::default(),
         })
     }
 
@@ -90,7 +98,7 @@ impl Rules {
     /// If it blocks over 250 moves.
     pub fn with_play(self, play: Play) -> Result<Self> {
         match play.block {
-            ..=MOST_BLOCKED => Ok(Self { play, kernel: Arc::default(), ..self }),
+            ..=MOST_BLOCKED => Ok(Self { play, attempt: Arc::default(), ..self }),
             _ => Err(Error::limit(format!("at most {MOST_BLOCKED} moves can be blocked"))),
         }
     }
@@ -156,13 +164,14 @@ impl Rules {
     }
 
     fn kernel(&self) -> Result<Arc<Kernel>> {
-        let kept = || self.kernel.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        if let Some(outcome) = kept().clone() {
-            return outcome;
+        let last = || self.attempt.lock().unwrap_or_else(PoisonError::into_inner);
+        let limits = (Context::current().max_memory(), context::max_digits());
+        if let Some(last) = last().as_ref().filter(|last| last.outcome.is_ok() || last.limits == limits) {
+            return last.outcome.clone();
         }
         let outcome = self.find_kernel(None).map(Arc::new);
         context::check()?;
-        kept().insert(outcome).clone()
+        last().insert(Attempt { outcome, limits }).outcome.clone()
     }
 }
 

@@ -63,10 +63,7 @@ impl Rules {
     }
 
     /// Checks the moves of a program against its function `move`, on every two positions of a small board.
-    ///
-    /// # Errors
-    /// If the moves cannot be listed.
-    pub fn verify_moves(&self) -> Result<bool> {
+    pub(super) fn verify_moves(&self) -> Result<bool> {
         let board = || Position::all(self.rule.piles, TINY[self.rule.piles - 1]);
         for from in board().filter(|_| matches!(self.rule.source, Source::Program(_))) {
             context::check()?;

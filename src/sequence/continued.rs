@@ -1,9 +1,11 @@
-//! Terms that a program prints or holds in a vector, and after them those of one of its functions that gives the same.
+//! Continues the terms that a program prints or holds in a vector, if one of its functions starts with the same terms.
 
+use super::job::Script;
 use super::listed::Listed;
 use super::members::Members;
+use super::one_by_one::Compiled;
 use super::run::{Run, Source};
-use super::source::{Compiled, Functions};
+use crate::expr::{Formula, Route};
 use crate::{ErrorKind, Int, Result};
 
 /// Fewer terms do not show that a function gives the same sequence.
@@ -13,6 +15,14 @@ const WIDEST_RANGE: i64 = 1 << 28;
 
 /// A source, and how far its indices are ahead of those of the sequence.
 pub(super) type Shifted = (Box<dyn Source>, i64);
+
+/// What a program has for going on after the terms that it prints.
+pub(super) struct Functions {
+    pub formula: Formula,
+    pub route: Route,
+    /// The statements that come before a call of its function that lists terms.
+    pub script: Script,
+}
 
 pub(super) struct Continued {
     own: Box<dyn Source>,
@@ -53,7 +63,8 @@ impl Continued {
         Self { own, functions, rest: None, end: None }
     }
 
-    fn follower(&self, offset: i64, terms: &[Int]) -> Result<Option<Shifted>> {
+    /// The first of the functions that starts with these `terms`.
+    fn continuation(&self, offset: i64, terms: &[Int]) -> Result<Option<Shifted>> {
         let (Functions { formula, route, script }, [first, .., last]) = (&self.functions, terms) else {
             return Ok(None);
         };
@@ -101,8 +112,9 @@ impl Source for Continued {
                 terms.extend(run.terms());
                 run.truncate(0);
             }
-            let follower = if terms.len() >= FEWEST_TERMS { self.follower(offset, &terms)? } else { None };
-            self.rest = Some((Int::from(terms.len()) + offset, follower));
+            let continuation =
+                if terms.len() >= FEWEST_TERMS { self.continuation(offset, &terms)? } else { None };
+            self.rest = Some((Int::from(terms.len()) + offset, continuation));
             return self.fill(first, count, run);
         }
         Ok(())
@@ -119,7 +131,7 @@ impl Source for Continued {
     fn ending(&self) -> &'static str {
         self.rest
             .as_ref()
-            .and_then(|(_, follower)| follower.as_ref())
+            .and_then(|(_, continuation)| continuation.as_ref())
             .map_or(&self.own, |(source, _)| source)
             .ending()
     }

@@ -1,7 +1,7 @@
 //! The members of a set, in order: by testing each candidate, or else from the set's automaton.
 
+use super::one_by_one::{Compiled, OneByOne};
 use super::run::{Run, Source, pace};
-use super::source::{Compiled, OneByOne};
 use crate::expr::Scope;
 use crate::expr::automatic::Set;
 use crate::expr::tree::Kind;
@@ -10,10 +10,11 @@ use crate::{Error, Int, Result, context};
 /// An automaton is tried when this many members are to be skipped, or this many candidates have failed in a row.
 const FAR: u64 = 1 << 18;
 
-/// A larger set is of use if it has at most one in this many numbers.
+/// An automaton for a superset saves tests if it accepts at most one in this many numbers.
 const SPARSE: u64 = 16;
-/// No search passes over more members than this. Past the second, an automaton is worth guessing.
+/// No search passes over more members than this.
 const MOST_PASSED: u64 = 1 << 50;
+/// An automaton is worth guessing when this many members are to be skipped.
 const VERY_FAR: u64 = 1 << 27;
 
 pub(super) struct Members {

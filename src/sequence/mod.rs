@@ -5,6 +5,7 @@ mod job;
 mod listed;
 mod members;
 pub(crate) mod notation;
+mod one_by_one;
 mod output;
 mod parts;
 mod printed;

@@ -1,5 +1,7 @@
 //! A sequence with other indices, and with its first terms given.
 
+use std::sync::Arc;
+
 use super::run::{Run, Source};
 use super::{Sequence, rank};
 use crate::{Error, Int, Result};
@@ -8,7 +10,7 @@ use crate::{Error, Int, Result};
 pub(super) struct Renumbering {
     pub offset: i64,
     /// The terms that are known, of which the first `given` are not computed.
-    pub listed: std::sync::Arc<[Int]>,
+    pub listed: Arc<[Int]>,
     pub given: usize,
     /// After those, the term at n is that of `rest` at n + `shift`.
     pub rest: Sequence,
@@ -17,49 +19,94 @@ pub(super) struct Renumbering {
 
 impl Renumbering {
     /// The source for `whole`, whose limits and route also hold for the rest.
-    pub fn source(self: &std::sync::Arc<Self>, whole: &Sequence) -> Box<dyn Source> {
+    pub fn source(self: &Arc<Self>, whole: &Sequence) -> Box<dyn Source> {
         let rest =
             Sequence { max_term_digits: whole.max_term_digits, route: whole.route, ..self.rest.clone() };
-        Box::new(Renumbered(self.clone(), rest.source()))
+        let (source, next) = (rest.source(), self.given.into());
+        Box::new(Renumbered { numbering: self.clone(), rest, source, next })
     }
 }
 
-struct Renumbered(std::sync::Arc<Renumbering>, Box<dyn Source>);
+/// The most terms that are computed only to reach the first that is wanted.
+const MOST_SKIPPED: i64 = 1 << 24;
+
+struct Renumbered {
+    numbering: Arc<Renumbering>,
+    rest: Sequence,
+    source: Box<dyn Source>,
+    /// The rank after that of the last term from `source`.
+    next: Int,
+}
+
+impl Renumbered {
+    /// Computes terms from this `rank`, up to the first that differs from a listed one.
+    fn compute(&mut self, rank: Int, count: usize, run: &mut Run) -> Result<()> {
+        let Renumbering { offset, shift, listed, .. } = &*self.numbering;
+        let outcome = self.source.fill(&(&rank + *offset + *shift), count, run).map_err(Error::without_span);
+        let listed = usize::try_from(&rank).ok().and_then(|rank| listed.get(rank..)).unwrap_or_default();
+        self.next = rank + Int::from(run.len());
+        let Some(place) = run.terms().zip(listed).position(|(own, listed)| own != *listed) else {
+            return outcome;
+        };
+        run.truncate(place);
+        Err(Error::domain("the line that gives the terms departs from those of the entry"))
+    }
+
+    /// Prepares for a jump to `rank`. If a term may change a global variable, all before it are computed in order. Otherwise a
+    /// jump past the listed terms tries the last of them, which the audit may not have had the time for.
+    fn skip_to(&mut self, rank: &Int) -> Result<()> {
+        let (given, listed) = (Int::from(self.numbering.given), Int::from(self.numbering.listed.len()));
+        if !self.rest.has_effects()? {
+            let is_past = self.next < listed && listed <= *rank;
+            return if is_past { self.compute(listed - 1, 1, &mut Run::default()) } else { Ok(()) };
+        } else if *rank < self.next {
+            (self.source, self.next) = (self.rest.source(), given);
+        }
+        if rank - &self.next > MOST_SKIPPED {
+            return Err(Error::limit(
+                "the line changes a global variable, so its terms cannot start this far on",
+            ));
+        }
+        while self.next < *rank {
+            let mut run = Run::default();
+            self.compute(self.next.clone(), usize::try_from(&(rank - &self.next))?.min(1 << 12), &mut run)?;
+            if run.len() == 0 {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
 
 impl Source for Renumbered {
     fn fill(&mut self, first: &Int, count: usize, run: &mut Run) -> Result<()> {
-        let rank = usize::try_from(rank(first, self.0.offset)?).unwrap_or(usize::MAX);
-        match self.0.listed[..self.0.given].get(rank..) {
-            Some(given @ [_, ..]) => {
-                *run = Run::Ints(given[..count.min(given.len())].to_vec());
-                Ok(())
-            }
-            _ => {
-                let outcome = self.1.fill(&(first + self.0.shift), count, run).map_err(Error::without_span);
-                let listed = self.0.listed.get(rank..).unwrap_or_default();
-                let Some(place) = run.terms().zip(listed).position(|(own, listed)| own != *listed) else {
-                    return outcome;
-                };
-                run.truncate(place);
-                Err(Error::domain("the line that gives the terms departs from those of the entry"))
-            }
+        let (rank, given) = (
+            rank(first, self.numbering.offset).map(|_| first - self.numbering.offset)?,
+            &self.numbering.listed[..self.numbering.given],
+        );
+        if let Some(given @ [_, ..]) = usize::try_from(&rank).ok().and_then(|rank| given.get(rank..)) {
+            *run = Run::Ints(given[..count.min(given.len())].to_vec());
+            return Ok(());
+        } else if rank != self.next {
+            self.skip_to(&rank)?;
         }
+        self.compute(rank, count, run)
     }
 
     fn expect_end(&mut self, end: &Int) {
-        self.1.expect_end(&(end + self.0.shift));
+        self.source.expect_end(&(end + self.numbering.shift));
     }
 
     fn ending(&self) -> &'static str {
-        self.1.ending()
+        self.source.ending()
     }
 
     fn has_second_route(&self) -> bool {
-        self.1.has_second_route()
+        self.source.has_second_route()
     }
 
     fn is_steady(&self) -> bool {
-        self.1.is_steady()
+        self.source.is_steady()
     }
 }
 
@@ -73,5 +120,6 @@ mod tests {
         let sequence = "n".parse::<Sequence>().unwrap().renumbered(1, listed.into(), 1, 0);
         let terms: Vec<_> = sequence.terms(1.into()).take(9).map(|term| term.ok()?.to_i64()).collect();
         assert_eq!(terms, [Some(7), Some(2), Some(3), None]);
+        assert!(sequence.term(&9.into()).unwrap_err().message().contains("departs"));
     }
 }

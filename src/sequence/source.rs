@@ -1,26 +1,20 @@
-//! Chooses how a sequence's terms are computed, and computes them one by one where nothing is quicker.
+//! Chooses how a sequence's terms are computed.
 
 use std::io;
-use std::ops::Range;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
 
-use super::continued::{Continued, FEWEST_TERMS, start_of};
+use super::continued::{Continued, FEWEST_TERMS, Functions, start_of};
 use super::job::Script;
 use super::listed::Listed;
 use super::members::Members;
+use super::one_by_one::{Compiled, OneByOne};
 use super::parts::Parts;
 use super::printed::Printed;
-use super::run::{Run, Source, Timing};
-use super::words::InWords;
+use super::run::{Run, Source};
 use super::{Definition, ReadingOrder, Sequence};
-use crate::catalogue::{Entry, antidiagonal_cell};
-use crate::expr::tree::{FunctionId, Tree};
+use crate::catalogue::antidiagonal_cell;
+use crate::expr::tree::Tree;
 use crate::expr::{Formula, Machine, Route, Value, has_no_terms, machine_for};
-use crate::{Context, Error, Int, Result, Setting, context, parallel};
-
-/// Each thread remembers its own values of functions. Once one holds this much, the table goes on with one thread.
-const MOST_REPEATED_BYTES: u64 = 1 << 25;
+use crate::{Error, Int, Result, Setting, context};
 
 /// A source that is chosen when its first terms are asked for, since a program's setup can take long or fail.
 pub(super) struct Deferred {
@@ -153,9 +147,6 @@ impl Sequence {
     /// # Errors
     /// If the statements before the terms fail.
     pub fn has_effects(&self) -> Result<bool> {
-        if let Definition::Renumbered(renumbering) = &self.definition {
-            return renumbering.rest.has_effects();
-        }
         let Some(formula) = self.formula()? else { return Ok(false) };
         let Some(function) = self.order.and(formula.subjects.array).or(formula.subjects.terms) else {
             return Ok(false);
@@ -191,12 +182,13 @@ fn without_function(sequence: &Sequence, formula: &Formula) -> Result<Option<Box
         if let Some(expansion) = sequence.expansion {
             return Ok(Some(Box::new(Parts::expansion(value.into_real()?, expansion)?)));
         } else if let Some(parts) = Parts::of(value.clone(), offset)? {
-            let Some((function, start)) = function_behind(&value, formula, offset, route)? else {
+            let Some((function, start)) = function_that_gives(&value, formula, offset, route)? else {
                 return Ok(continued(Box::new(parts)));
             };
             return Ok(Some(Box::new(Starting(function.values(sequence.max_term_digits, false)?, start))));
         } else if formula.is_constant() {
-            let hint = "take an expansion of a real constant, or Vec or Vecrev of a polynomial";
+            let hint =
+                "the index is n; without it, take an expansion of a real constant, or Vec of a polynomial";
             let value = value.whole().map_err(|error| error.with_hint(hint))?;
             return Ok(Some(Box::new(Constant(value))));
         }
@@ -220,7 +212,7 @@ fn without_function(sequence: &Sequence, formula: &Formula) -> Result<Option<Box
 }
 
 /// The function `a`, and the index from which it gives the elements of a `vector`, if it does.
-fn function_behind(
+fn function_that_gives(
     vector: &Value,
     formula: &Formula,
     offset: i64,
@@ -261,221 +253,6 @@ impl Source for Starting {
 
     fn is_steady(&self) -> bool {
         self.0.is_steady()
-    }
-}
-
-/// What a program has for going on after the terms that it prints.
-pub(super) struct Functions {
-    pub formula: Formula,
-    pub route: Route,
-    /// The statements that come before a call of its function that lists terms.
-    pub script: Script,
-}
-
-/// A function of a program whose setup has run.
-#[derive(Clone)]
-pub(super) struct Compiled {
-    pub tree: Arc<Tree>,
-    pub globals: Vec<Value>,
-    pub function: FunctionId,
-    pub route: Route,
-}
-
-impl Compiled {
-    pub fn new(formula: &Formula, function: FunctionId, route: Route) -> Result<Self> {
-        Ok(Self { tree: formula.tree.clone(), globals: formula.prepare(route)?.0, function, route })
-    }
-
-    /// The function's values. Where only their `truth` matters, a value that is no integer counts as 0 or 1.
-    pub fn values(self, max_term_digits: Option<u64>, truth: bool) -> Result<Box<dyn Source>> {
-        let exact = self.clone().single_values(max_term_digits, truth)?;
-        Ok(match self.route {
-            Route::Fastest if exact.is_shared.load(Relaxed) => Box::new(InWords::new(self, exact)),
-            Route::Fastest | Route::Plain => Box::new(exact),
-        })
-    }
-
-    /// As [`Self::values`], for indices that are not consecutive.
-    pub fn single_values(self, max_term_digits: Option<u64>, truth: bool) -> Result<OneByOne> {
-        self.one_by_one(max_term_digits, move |machine, tree, n| {
-            let value = machine.call(tree, std::slice::from_ref(n), &mut io::sink())?;
-            if truth { value.is_true().map(Value::from) } else { Ok(value) }
-        })
-    }
-
-    fn holds_at_zero(self) -> bool {
-        let mut run = Run::default();
-        self.values(None, true).and_then(|mut tests| tests.fill(&Int::ZERO, 1, &mut run)).is_ok()
-            && run.terms().any(|truth| !truth.is_zero())
-    }
-
-    fn one_by_one(
-        self,
-        max_term_digits: Option<u64>,
-        term: impl Fn(&mut Machine, &Tree, &Value) -> Result<Value> + Copy + Send + Sync + 'static,
-    ) -> Result<OneByOne> {
-        let Self { tree, globals, function, route } = self;
-        let mut original = machine_for(&tree, globals, function, route)?;
-        original.max_value_digits = max_term_digits;
-        let (is_shared, original) =
-            (Arc::new(AtomicBool::new(!original.is_stateful())), Mutex::new(original));
-        let may_share = is_shared.clone();
-        let start = move || -> Worker {
-            let (mut machine, tree, may_share) = (
-                original.lock().unwrap_or_else(PoisonError::into_inner).fork(),
-                tree.clone(),
-                may_share.clone(),
-            );
-            Box::new(move |n| {
-                if machine.remembered_bytes() > MOST_REPEATED_BYTES {
-                    may_share.store(false, Relaxed);
-                }
-                term(&mut machine, &tree, n)?.whole().map_err(|error| tree.locate(error, tree[function].body))
-            })
-        };
-        Ok(OneByOne {
-            start: Box::new(start),
-            idle: Mutex::default(),
-            is_shared,
-            is_steady: false,
-            timing: Timing::default(),
-            done: Default::default(),
-        })
-    }
-}
-
-/// Computes the term at an index, as an integer.
-type Worker = Box<dyn FnMut(&Value) -> Result<Value> + Send>;
-
-/// Computes each term by itself.
-pub(super) struct OneByOne {
-    start: Box<dyn Fn() -> Worker + Send + Sync>,
-    idle: Mutex<Vec<Worker>>,
-    /// Whether any worker may compute any term. If not, there is one worker, and it goes in order.
-    is_shared: Arc<AtomicBool>,
-    is_steady: bool,
-    timing: Timing,
-    /// The consecutive indices that were computed last, and whether several workers had a part in them.
-    done: (Range<Int>, bool),
-}
-
-impl OneByOne {
-    fn of_entry(entry: &'static Entry, sequence: &Sequence) -> Self {
-        let max_term_digits = sequence.max_term_digits.filter(|_| entry.is_limited_by_its_terms());
-        let start = move || -> Worker {
-            let mut walker = entry.walker().expect("the entry has no formula");
-            Box::new(move |n| {
-                let (n, limit) = (n.to_int()?, context::max_digits());
-                let Some(cut) = max_term_digits.filter(|&digits| digits < limit.get()) else {
-                    return walker(&n).map(Value::from);
-                };
-                context::with_max_digits(limit.at_most(cut), || walker(&n)).map(Value::from).map_err(
-                    |error| {
-                        if error.settings() == [Setting::MaxDigits] { Error::long_term(cut) } else { error }
-                    },
-                )
-            })
-        };
-        Self {
-            start: Box::new(start),
-            idle: Mutex::default(),
-            is_shared: Arc::new((!entry.is_best_in_order()).into()),
-            is_steady: true,
-            timing: Timing::default(),
-            done: Default::default(),
-        }
-    }
-
-    /// Appends the terms at `first` + `positions` to `terms`, up to the first error.
-    pub fn compute(
-        &self,
-        first: &Int,
-        positions: impl Iterator<Item = usize>,
-        terms: &mut Vec<Value>,
-    ) -> Result<()> {
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let kept = idle().pop();
-        let (mut worker, short) = (kept.unwrap_or_else(&self.start), first.to_i64());
-        let outcome = positions.map(|position| position as i64).try_for_each(|position| {
-            let n = short
-                .and_then(|first| first.checked_add(position))
-                .map_or_else(|| (first + position).into(), Value::from);
-            context::check().and_then(|()| worker(&n)).map(|term| terms.push(term))
-        });
-        idle().push(worker);
-        outcome
-    }
-
-    /// As [`Self::compute`], on all threads, in shares of this `length`. An error stops the shares after its own.
-    fn in_shares(&self, first: &Int, count: usize, length: usize) -> Vec<(Result<()>, Vec<Value>)> {
-        let whole = Context::current();
-        let parts: Vec<Context> = (0..count.div_ceil(length)).map(|_| whole.for_part()).collect();
-        // The shares start in order, so that each worker goes up through the indices and can resume its loops.
-        let next = AtomicUsize::new(0);
-        let mut shares = parallel::map(true, 0..parts.len(), |_| {
-            let index = next.fetch_add(1, Relaxed);
-            let (mut terms, start) = (Vec::with_capacity(length), index * length);
-            let outcome =
-                parts[index].run(|| self.compute(first, start..count.min(start + length), &mut terms));
-            parts[index + 1..].iter().filter(|_| outcome.is_err()).for_each(Context::cancel);
-            (index, (outcome, terms))
-        });
-        shares.sort_by_key(|&(index, _)| index);
-        shares.into_iter().map(|(_, share)| share).collect()
-    }
-
-    /// Goes on with one new worker, which computes the terms that are done once more and so remembers them.
-    fn start_again_alone(&mut self) -> Result<()> {
-        self.is_shared.store(false, Relaxed);
-        self.idle = Mutex::default();
-        let (mut worker, (Range { start: mut n, end }, _)) = ((self.start)(), self.done.clone());
-        while n < end {
-            context::check().and_then(|()| worker(&n.clone().into()))?;
-            n += 1;
-        }
-        (self.idle, self.done.1) = (Mutex::new(vec![worker]), false);
-        Ok(())
-    }
-}
-
-impl Source for OneByOne {
-    fn fill(&mut self, first: &Int, count: usize, run: &mut Run) -> Result<()> {
-        /// The most terms at a time, each of which may have memory of its own.
-        const MOST_TERMS: usize = 1 << 15;
-
-        let (count, may_share) = (count.min(MOST_TERMS), self.is_shared.load(Relaxed));
-        if *first != self.done.0.end {
-            self.done = (first.clone()..first.clone(), false);
-        }
-        let mut timing = self.timing;
-        let shares = timing.run(count, may_share, |share| match share {
-            Some(length) => self.in_shares(first, count, length),
-            None => {
-                let mut terms = Vec::with_capacity(count);
-                vec![(self.compute(first, 0..count, &mut terms), terms)]
-            }
-        });
-        (self.timing, self.done.1) = (timing, self.done.1 || shares.len() > 1);
-        if may_share && !self.is_shared.load(Relaxed) {
-            self.idle.get_mut().unwrap_or_else(PoisonError::into_inner).truncate(1);
-        }
-        let mut terms = Vec::with_capacity(count);
-        let outcome = shares.into_iter().try_for_each(|(outcome, share)| {
-            terms.extend(share);
-            outcome
-        });
-        // A worker that has skipped terms recurses through them, which may take more memory than going in order.
-        if self.done.1 && outcome.as_ref().is_err_and(|error| error.settings().contains(&Setting::MaxMemory))
-        {
-            return self.start_again_alone().and_then(|()| self.fill(first, count, run));
-        }
-        self.done.0.end += Int::from(terms.len());
-        run.set(terms)?;
-        outcome
-    }
-
-    fn is_steady(&self) -> bool {
-        self.is_steady
     }
 }
 

@@ -1,7 +1,7 @@
 //! Computes a branch-free formula in machine words, a block of indices at a time.
 
+use super::one_by_one::{Compiled, OneByOne};
 use super::run::{MAX_WORD, Run, Source, Timing};
-use super::source::{Compiled, OneByOne};
 use crate::expr::{BLOCK, Columns, WordFormula};
 use crate::{Int, Result, context, parallel};
 

@@ -1,7 +1,9 @@
 //! Turns the bytes of a file into UTF-8.
 
 use std::fmt;
-use std::io::{self, BufRead, Read};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
 use std::str::FromStr;
 
 use encoding_rs::{Decoder, DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
@@ -93,6 +95,12 @@ fn declared_in_xml(start: &[u8]) -> Option<&'static encoding_rs::Encoding> {
     let after = &declaration[memchr::memmem::find(declaration, b"encoding")?..];
     let label = after.split(|byte| b"\"'".contains(byte)).nth(1)?;
     encoding_rs::Encoding::for_label_no_replacement(label).map(encoding_rs::Encoding::output_encoding)
+}
+
+impl Decoded<BufReader<File>> {
+    pub(crate) fn open(path: &Path, named: Option<Encoding>) -> Result<Self> {
+        Ok(Self::new(BufReader::new(File::open(path)?), named)?)
+    }
 }
 
 impl<R: BufRead> BufRead for Decoded<R> {

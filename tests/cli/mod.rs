@@ -57,6 +57,7 @@ fn fibonacci_commands() {
     run(&words("fib 7/2")).fails(2, "integer");
     run(&words("fib 5 --mod 0")).fails(2, "modulus");
     run(&words("fib 5 --threads 0")).fails(2, "--threads");
+    run(&words("fib 5 --threads 1025")).fails(3, "--threads");
     run(&words("fib --jsno 5")).fails(2, "--json");
     assert!(run(&words("fib 5 --time")).stderr.contains("compute"));
 }

@@ -16,7 +16,7 @@ use zeckon::{Context, ErrorKind, Int, games};
 /// The names in the one kernel of an acyclic graph.
 fn kernel_of(game: &games::GameGraph) -> HashSet<String> {
     let names = game.vertices().map(|position| format!("{position}\n"));
-    let arcs = game.arcs().map(|(from, to)| format!("{from} {to}\n"));
+    let arcs = game.arcs().map(Result::unwrap).map(|(from, to)| format!("{from} {to}\n"));
     let graph: Digraph = names.chain(arcs).collect::<String>().parse().unwrap();
     graph.kernel(Duration::MAX).unwrap().unwrap().into_iter().map(String::from).collect()
 }

@@ -1,6 +1,7 @@
 use fastrand::Rng;
 use zeckon::fibonacci::fib;
-use zeckon::games::nim::{self, Cap, GrundyTable, Rules};
+use zeckon::games::GameGraph;
+use zeckon::games::nim::{Cap, GrundyTable, Rules};
 use zeckon::numeration::Zeckendorf;
 use zeckon::{Context, ErrorKind, Int, Setting};
 
@@ -99,7 +100,7 @@ fn losing_positions_are_the_kernel_of_the_graph() {
                 && rules.smallest_winning_move(&pile.into(), &Cap::AtMost(cap.into())).unwrap().is_none()
         };
         let losing = reference::board(45, 45).filter(loses).map(|(pile, cap)| format!("{pile}_{cap}"));
-        assert_eq!(kernel_of(&nim::graph(&rules, 45).unwrap()), losing.collect(), "{rules:?}");
+        assert_eq!(kernel_of(&GameGraph::new(rules.clone(), 45).unwrap()), losing.collect(), "{rules:?}");
     }
 }
 
@@ -218,5 +219,5 @@ fn refusals() {
     let past = Int::from(GrundyTable::MAX_PILE + 1);
     let error = GrundyTable::new(Rules::default()).value(&past, &Cap::WholePile).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Limit);
-    assert_eq!(nim::graph(&Rules::default(), usize::MAX).err().map(|e| e.kind()), Some(ErrorKind::Limit));
+    assert_eq!(GameGraph::new(Rules::default(), usize::MAX).err().map(|e| e.kind()), Some(ErrorKind::Limit));
 }

@@ -7,7 +7,7 @@ use zeckon::expr::Expr;
 use zeckon::games::sum::Solver;
 use zeckon::games::{Game, Play, Position, wythoff};
 use zeckon::rules::{Rules, parse_sum};
-use zeckon::{ErrorKind, Int};
+use zeckon::{Context, ErrorKind, Int};
 
 use crate::common::cases;
 
@@ -309,4 +309,11 @@ fn a_rule_is_a_part_of_a_sum() {
         (solve("rules(\"(k,0), (0,k), (k,k)\", 10, 20) + heap(7)"), solve("wythoff(10, 20) + heap(7)"));
     assert_eq!((&given.grundy, given.moves[0].to.piles()), (&known.grundy, known.moves[0].to.piles()));
     assert_eq!(parse_sum(&given.moves[0].to.to_string(), None).unwrap(), [given.moves[0].to.clone()]);
+}
+
+#[test]
+fn a_proof_that_lacked_memory_is_tried_again_with_more() {
+    let rules = Rules::parse("(k,0), (k,k)", None, true).unwrap();
+    assert!(Context::new().with_max_memory(300).run(|| rules.prove(None)).is_err());
+    assert_eq!(rules.prove(None).unwrap().automaton.state_count(), 7);
 }

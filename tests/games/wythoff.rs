@@ -1,5 +1,6 @@
 use fastrand::Rng;
 use zeckon::fibonacci::fib;
+use zeckon::games::GameGraph;
 use zeckon::games::wythoff::{self, GrundyTable, Rules, Side};
 use zeckon::{ErrorKind, Int};
 
@@ -43,7 +44,7 @@ fn moves_and_grundy_values_match_a_search() {
 #[test]
 fn losing_positions_are_the_kernel_of_the_graph() {
     for (_, _, rules) in variants() {
-        let mut kernel = kernel_of(&wythoff::graph(&rules, 24).unwrap());
+        let mut kernel = kernel_of(&GameGraph::new(rules.clone(), 24).unwrap());
         kernel.remove("end");
         let losing = board(24, 24).filter(|&(x, y)| rules.is_losing(&x.into(), &y.into()).unwrap());
         assert_eq!(kernel, losing.map(|(x, y)| format!("{x}_{y}")).collect(), "{rules:?}");
@@ -169,7 +170,7 @@ fn refusals() {
     let limit = [
         wythoff::array(&one, &vast).err(),
         table.value(&zero, &(GrundyTable::MAX_PILE + 1).into()).err(),
-        wythoff::graph(&Rules::with_a(vast).unwrap(), usize::MAX).err(),
+        GameGraph::new(Rules::with_a(vast).unwrap(), usize::MAX).err(),
     ];
     assert_eq!(limit.map(|error| error.unwrap().kind()), [ErrorKind::Limit; 3]);
 }

@@ -165,7 +165,7 @@ fn what_could_be_read_two_ways_or_is_lacking_is_refused() {
         ("zeta(n)", "zeta", "special functions"),
         ("ellap(e, n)", "ellap", "elliptic curves"),
         ("sum(k = 1, n, break)", "break", "loops"),
-        ("a(n^2) = n", "n^2", "a name or a number"),
+        ("a(n^2) = n", "n^2", "names or numbers"),
     ];
     for (text, place, cause) in rows {
         let error = text.parse::<Sequence>().expect_err(text);

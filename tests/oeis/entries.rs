@@ -300,7 +300,7 @@ fn other_entries_are_functions_as_far_as_the_copy_knows_them() {
 fn a_folder_is_audited_in_order_past_a_bad_entry_and_with_its_bfiles() {
     let folder = tempfile::tempdir().unwrap();
     let save = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
-    save("1.seq", &entry("0,1,2,3", 0, &["%N a(n) = n."]).replace("999999", "999001"));
+    save("1.TXT", &entry("0,1,2,3", 0, &["%N a(n) = n."]).replace("999999", "999001"));
     save("2.seq", "%S A999002 1,x");
     save("3.seq", &entry("0,1,2,3", 0, &["%N a(n) = n."]));
     save("b999999.txt", "0 0\n1 1\n2 2\n3 3\n4 5\n");
@@ -311,4 +311,25 @@ fn a_folder_is_audited_in_order_past_a_bad_entry_and_with_its_bfiles() {
     let brief: Vec<_> =
         found.iter().map(|one| format!("{} {} {}", one["id"], one["verdict"], one["n"])).collect();
     assert_eq!(brief, [r#""A999001" "agrees" null"#, r#""A999999" "differs" "4""#]);
+}
+
+#[test]
+fn a_program_that_changes_a_global_variable_runs_from_the_offset() {
+    let text = entry("1,3,6,10,15,21,28,36,45,55", 1, &["%o (PARI) s=0; a(n) = s+=n"]);
+    assert_eq!(answer(&["table", &text, "--from", "21", "--count", "2"]), "21 231\n22 253");
+    assert_eq!(answer(&["table", &text, "--from", "5", "--count", "1"]), "5 15");
+    run(&["table", &text, "--from", "10^18"]).fails(3, "global variable");
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("A999999.seq"), text).unwrap();
+    let terms = "[A999999(30), A999999(21), A999999(30)]";
+    assert_eq!(answer(&["eval", terms, "--oeis", folder.path().to_str().unwrap()]), "[465, 231, 465]");
+}
+
+#[test]
+fn an_audit_says_when_it_has_nothing_to_check() {
+    assert!(
+        run_with(&["oeis", "audit", "-"], entry("1,2,3", 1, &["%C Text."]))
+            .stderr
+            .contains("no name, formula")
+    );
 }

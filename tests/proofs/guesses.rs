@@ -148,3 +148,13 @@ fn a_recursion_is_not_taken_for_an_integer_below_its_start() {
     let text = "a(n) = if(n < 0, 1/2, n == 0, 0, n - a(a(n - 1)))\nfloor(a(10^5 - n)) == a(10^5 - n)";
     assert!(!zeckon::proof::prove(text).is_ok_and(|verdict| verdict.is_true()));
 }
+
+#[test]
+fn a_recursion_at_a_float_is_not_taken_for_one_at_an_integer() {
+    for text in [
+        "a(n) = if(n < 1, 0, (n%2 + a(n>>1))%2)\nn < 10^6 || a(2.0*n) == a(n)",
+        "a(n) = if(n <= 0, 0, n - a(a(n - 1)))\nn < 10^6 || a(n + 0.0)>>1 == a(n)>>1",
+    ] {
+        assert!(!zeckon::proof::prove(text).is_ok_and(|verdict| verdict.is_true()), "{text}");
+    }
+}

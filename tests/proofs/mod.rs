@@ -312,6 +312,10 @@ fn verification_catches_wrong_answers() {
         assert_eq!(claim.verify(&proof::prove(other).unwrap()).unwrap(), Some(false), "{other}");
     }
     assert_eq!(claim.verify_automaton(&statement("n != 5").automaton(None).unwrap()).unwrap(), Some(false));
+    // These are 0 at the same n, and differ only in their outputs.
+    let (word, other) = (statement("n % 3"), statement("2*n % 3"));
+    assert_eq!(word.verify_automaton(&word.automaton(None).unwrap()).unwrap(), Some(true));
+    assert_eq!(word.verify_automaton(&other.automaton(None).unwrap()).unwrap(), Some(false));
 }
 
 /// Runs a file in Walnut's format, with digits from the weights of the continued fraction that it is set up with.

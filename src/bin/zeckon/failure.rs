@@ -93,6 +93,11 @@ impl Failure {
         Self::new(Kind::Syntax, message)
     }
 
+    /// A value past a stated limit.
+    pub fn limit(message: impl Display) -> Self {
+        Self::new(Kind::Limit, message)
+    }
+
     /// A file that cannot be read or written.
     pub fn io(message: impl Display) -> Self {
         Self::new(Kind::Io, message)

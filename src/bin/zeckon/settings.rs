@@ -56,10 +56,9 @@ fn max_digits(digits: Input) -> Result<MaxDigits> {
 }
 
 fn threads(count: Input) -> Result<NonZeroUsize> {
-    let count = usize::try_from(&count.int()?).ok().filter(|&count| count <= MOST_THREADS);
-    count
-        .and_then(NonZeroUsize::new)
-        .ok_or_else(|| Failure::usage(format_args!("it must be from 1 to {MOST_THREADS}")))
+    let count = usize::try_from(saturate(&count.int()?)).ok().filter(|&count| count <= MOST_THREADS);
+    let count = count.ok_or_else(|| Failure::limit(format_args!("it may be at most {MOST_THREADS}")))?;
+    NonZeroUsize::new(count).ok_or_else(|| Failure::usage("it must be at least 1"))
 }
 
 pub fn duration(seconds: Input) -> Result<Duration> {

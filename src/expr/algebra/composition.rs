@@ -1,9 +1,10 @@
 //! One series in another, by Paterson and Stockmeyer's method: about 2√n products in place of the n of Horner's rule.
 
-use super::product::{self, Integers};
+use super::product::Integers;
 use crate::expr::Value;
 use crate::expr::value::Series;
 use crate::int::ProductSum;
+use crate::polynomial;
 use crate::{Int, Result, context};
 
 /// With fewer terms than this, Horner's rule is as quick.
@@ -34,13 +35,13 @@ fn composed(outer: &[Int], inner: Vec<Int>, low: usize, length: usize) -> Result
     // Power j starts at its valuation, j·low.
     let mut powers = vec![vec![Int::from(1)], inner[low..].to_vec()];
     for j in 2..=block {
-        powers.push(product::of_integers(&powers[j / 2], &powers[j - j / 2], length - j * low)?);
+        powers.push(polynomial::product(&powers[j / 2], &powers[j - j / 2], length - j * low)?);
     }
     let (mut all, mut sum) = (Vec::new(), ProductSum::default());
     for (index, part) in outer.chunks(block).enumerate().rev() {
         let own = length - index * block * low;
         let above = match own.checked_sub(block * low).filter(|_| !all.is_empty()) {
-            Some(rest) => product::of_integers(&all, &powers[block], rest)?,
+            Some(rest) => polynomial::product(&all, &powers[block], rest)?,
             None => Vec::new(),
         };
         context::check()?;

@@ -1,9 +1,10 @@
 //! Greatest common divisors and contents.
 
-use super::product::{Integers, of_integers, pack, unpack};
+use super::product::Integers;
 use super::{div, main_variable, mul, substitute};
 use crate::expr::value::{Algebraic, Polynomial};
 use crate::expr::{Builtin, Value};
+use crate::polynomial::{pack, product, unpack};
 use crate::{Int, Rational, Result, context};
 
 /// The greatest common divisor of the coefficients of a polynomial, or of the elements of a vector.
@@ -95,6 +96,17 @@ impl Polynomial {
         Ok([common, first, second])
     }
 
+    /// Square-free polynomials whose product is this one, up to a constant. The k-th has the roots that occur k times or more.
+    pub fn square_free_parts(&self) -> Result<Vec<Self>> {
+        let (mut parts, mut rest) = (Vec::new(), self.clone());
+        while rest.degree() > Some(0) {
+            let [repeated, simple, _] = rest.common_factor(&rest.derivative()?)?;
+            parts.push(simple);
+            rest = repeated;
+        }
+        Ok(parts)
+    }
+
     pub fn monic(&self) -> Result<Self> {
         let leading = self.leading();
         if self.degree().is_none() {
@@ -148,7 +160,7 @@ fn of_primitives(x: &[Int], y: &[Int]) -> Result<[Vec<Int>; 3]> {
         }
         let [first, second] = values.map(|value| digits(&value.floor_div(&pack(&common, width))));
         let divides = |cofactor: &[Int], whole: &[Int]| {
-            Ok::<_, crate::Error>(of_integers(&common, cofactor, common.len() + cofactor.len() - 1)? == whole)
+            Ok::<_, crate::Error>(product(&common, cofactor, common.len() + cofactor.len() - 1)? == whole)
         };
         if divides(&first, x)? && divides(&second, y)? {
             return Ok([common, first, second]);

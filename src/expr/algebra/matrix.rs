@@ -199,15 +199,46 @@ fn eliminate_by<T: Clone + From<i64>>(
 pub(in crate::expr) fn determinant(x: &Value) -> Result<Value> {
     let (count, mut rows) = (square(x)?.len(), x.rows().unwrap_or_default());
     // A residue may have no inverse, so the integers are eliminated.
-    if let Some([_, modulus]) = one_of(x)?.as_residue().filter(|[_, modulus]| modulus.is_number()) {
-        return super::residue::new(&determinant(&Builtin::Lift.apply(std::slice::from_ref(x))?)?, modulus);
+    if let Some([_, modulus]) = x.find(|part| part.as_residue().filter(|[_, modulus]| modulus.is_number())) {
+        let has_another =
+            |part: &Value| part.as_residue().is_some_and(|[_, own]| own.as_int() != modulus.as_int());
+        return match x.has(has_another) {
+            true => determinant_without_division(&rows),
+            false => {
+                super::residue::new(&determinant(&Builtin::Lift.apply(std::slice::from_ref(x))?)?, modulus)
+            }
+        };
     }
     match eliminate(&mut rows, count)? {
         _ if count == 0 => Ok(1.into()),
+        // A series with no known term is no pivot, and neither is it zero.
+        (pivots, _)
+            if pivots.len() < count
+                && x.has(|part| part.as_series().is_some() || part.as_residue().is_some()) =>
+        {
+            determinant_without_division(&x.rows().unwrap_or_default())
+        }
         (pivots, _) if pivots.len() < count => Ok(Value::ZERO),
         (_, true) => neg(&rows[count - 1][count - 1]),
         (_, false) => Ok(rows[count - 1][count - 1].clone()),
     }
+}
+
+/// By Bird's method, in O(n⁴) operations. Each round keeps the upper triangle of the last product, puts minus the sum of the
+/// later diagonal entries on the diagonal, and multiplies by the matrix. The corner ends as the determinant, up to its sign.
+fn determinant_without_division(rows: &[Vec<Value>]) -> Result<Value> {
+    let (count, mut product) = (rows.len(), rows.to_vec());
+    for _ in 1..count {
+        let mut diagonal = Value::ZERO;
+        for (i, row) in product.iter_mut().enumerate().rev() {
+            context::check()?;
+            let next = sub(&diagonal, &row[i])?;
+            row[i] = std::mem::replace(&mut diagonal, next);
+            let entry = |j: usize| dot(row[i..].iter().zip(rows[i..].iter().map(|other| &other[j])));
+            *row = (0..count).map(entry).collect::<Result<_>>()?;
+        }
+    }
+    if count % 2 == 0 { neg(&product[0][0]) } else { Ok(product[0][0].clone()) }
 }
 
 pub(in crate::expr) fn rank(x: &Value) -> Result<Value> {

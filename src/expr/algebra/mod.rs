@@ -222,17 +222,7 @@ fn power(x: &Value, y: &Value) -> Result<Value> {
 
 /// The 1 of the ring of the coefficients of `x`: a residue if one of them is.
 pub(super) fn one_of(x: &Value) -> Result<Value> {
-    fn modulus(x: &Value) -> Option<&Value> {
-        let inside = || {
-            x.as_slice()
-                .into_iter()
-                .flatten()
-                .chain(x.as_algebraic().into_iter().flat_map(Algebraic::parts))
-                .find_map(modulus)
-        };
-        x.as_residue().map(|[_, modulus]| modulus).or_else(inside)
-    }
-    modulus(x).map_or(Ok(1.into()), |modulus| residue::new(&1.into(), modulus))
+    x.find(Value::as_residue).map_or(Ok(1.into()), |[_, modulus]| residue::new(&1.into(), modulus))
 }
 
 /// `x` with `change` made to each coefficient, or to both parts of a complex number.

@@ -25,7 +25,7 @@ pub(super) fn binary(operator: Builtin, variable: &Symbol, x: &Value, y: &Value)
 }
 
 fn is_exact(x: &Value) -> bool {
-    !x.is_float() && x.as_series().is_none() && x.as_algebraic().is_none_or(|own| own.parts().all(is_exact))
+    !x.has(|part| part.is_float() || part.as_series().is_some())
 }
 
 /// The quotient in lowest terms. Over the rationals, its coefficients are integers with no common divisor.

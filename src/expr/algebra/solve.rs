@@ -88,11 +88,10 @@ fn with_slope(function: &Value, x: FloatBall) -> [FloatBall; 2] {
 
 /// The real roots of a polynomial with rational coefficients, ascending, each as often as it is one.
 pub(in crate::expr) fn real_roots(polynomial: &Polynomial) -> Result<Vec<Real>> {
-    let mut rest = polynomial.map(|term| Ok(term.real()?.simplified()?.into()))?;
-    rest.degree().ok_or_else(|| Error::domain("every number is a root of the zero polynomial"))?;
+    let whole = polynomial.map(|term| Ok(term.real()?.simplified()?.into()))?;
+    whole.degree().ok_or_else(|| Error::domain("every number is a root of the zero polynomial"))?;
     let mut roots = Vec::<Real>::new();
-    while rest.degree() > Some(0) {
-        let [repeated, simple, _] = rest.common_factor(&rest.derivative()?)?;
+    for simple in whole.square_free_parts()? {
         let integers = Integers::of(&simple.coefficients)
             .ok_or_else(|| Error::domain("roots are found only for rational coefficients"))?;
         for root in Real::roots(&integers.numerators)? {
@@ -102,7 +101,6 @@ pub(in crate::expr) fn real_roots(polynomial: &Polynomial) -> Result<Vec<Real>> 
             }
             roots.insert(place, root);
         }
-        rest = repeated;
     }
     Ok(roots)
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::guessed::Values;
 use super::term::Term;
-use super::translate::{Means, Translator};
+use super::translate::{Methods, Translator};
 use crate::automata::{Dfa, Reduction};
 use crate::expr::graph::{Id, Op};
 use crate::logic::{self, Builder, Counts, Formula, Linear, Polynomial, Quadratic, Sample, Teacher};
@@ -30,7 +30,9 @@ impl Translator<'_> {
             difference => self.number(&difference)?,
         };
         match test(&mut self.builder, &difference) {
-            Err(error) if self.means == Means::Guesses && self.builder.depends_on_statistic(&difference) => {
+            Err(error)
+                if self.methods == Methods::Guesses && self.builder.depends_on_statistic(&difference) =>
+            {
                 let counted = self.count(&(&difference).into(), id)?.ok_or(error)?;
                 test(&mut self.builder, &counted)
             }
@@ -40,7 +42,8 @@ impl Translator<'_> {
 
     /// Whether a term that is not linear because of `origin` is worth counting.
     pub fn may_count(&self, origin: Id) -> bool {
-        self.means == Means::Guesses || (self.means == Means::Counts && self.graph[origin].op == Op::Sum)
+        self.methods == Methods::Guesses
+            || (self.methods == Methods::Counts && self.graph[origin].op == Op::Sum)
     }
 
     /// A term with the sign of `value`, if that is some counts less a small constant. Those may be infinite.
@@ -65,7 +68,7 @@ impl Translator<'_> {
     pub fn count_modulo(&mut self, value: &Polynomial, modulus: &Int) -> Result<Option<Term>> {
         let Ok(modulus @ 1..) = u8::try_from(modulus) else { return Ok(None) };
         if !self.is_settled {
-            return self.put_off().map(Some);
+            return self.placeholder().map(Some);
         }
         let guard = self.guard();
         let counts = Counts::new(&mut self.builder, value.clone(), guard)?;
@@ -80,7 +83,7 @@ impl Translator<'_> {
     /// `value` as a linear term, if it has few values, or is a sum for which an automaton is found.
     pub fn count(&mut self, value: &Polynomial, origin: Id) -> Result<Option<Quadratic>> {
         if !self.is_settled {
-            return self.put_off().and_then(|term| self.number(&term)).map(Some);
+            return self.placeholder().and_then(|term| self.number(&term)).map(Some);
         }
         let guard = self.guard();
         let counts = match Counts::new(&mut self.builder, value.clone(), guard) {
@@ -91,7 +94,7 @@ impl Translator<'_> {
         };
         if let Some(form) = counts.value(&mut self.builder, None)? {
             return Ok(Some(counts.over_denominator(form)));
-        } else if self.means < Means::Guesses || self.graph[origin].op != Op::Sum {
+        } else if self.methods < Methods::Guesses || self.graph[origin].op != Op::Sum {
             return Ok(None);
         }
         // The linear part may be large, and is no part of the guess.

@@ -103,10 +103,7 @@ impl Translator<'_> {
             .iter()
             .map(|argument| self.integer_from(0, argument, id))
             .collect::<Result<Vec<_>>>()?;
-        if let [(accepted, one), (_, zero)] = &table.cases[..]
-            && *one == 1
-            && zero.is_zero()
-        {
+        if let Some(accepted) = table.as_relation() {
             self.builder.require(&table.numeration)?;
             return Ok(self.builder.accepted(accepted, &arguments)?.into());
         }

@@ -4,7 +4,7 @@
 //! k comes from the track's length, and any term at s·k + c is linear in that weight and the next.
 
 use super::term::Term;
-use super::translate::{Means, Translator};
+use super::translate::{Methods, Translator};
 use crate::expr::graph::Id;
 use crate::expr::{Builtin, Value};
 use crate::logic::{Formula, Linear, Quadratic, Statistic, Var};
@@ -51,7 +51,7 @@ impl Translator<'_> {
     /// A Fibonacci number, a Lucas number or a power, if its index is a multiple of a variable plus a constant.
     pub fn at_index(&mut self, builtin: Builtin, arguments: &[Term]) -> Result<Option<Term>> {
         let (numeration, index) = match (builtin, arguments) {
-            _ if self.means == Means::Direct => return Ok(None),
+            _ if self.methods == Methods::Direct => return Ok(None),
             (Builtin::Fibonacci | Builtin::Lucas, [Term::Number(index)]) => {
                 (Some(DigitSystem::zeckendorf()), index)
             }
@@ -81,7 +81,7 @@ impl Translator<'_> {
             self.builder.require(&numeration)?;
             if binding.index.is_none() {
                 self.strides.insert(binding.variable, stride);
-                return self.put_off().map(Some);
+                return self.placeholder().map(Some);
             }
             // The weight w(j) is F(j + 2) in Zeckendorf's numeration.
             let term = |offset: i64| -> Result<Value> { builtin.apply(&[(&shift + offset).into()]) };

@@ -10,6 +10,7 @@ mod guessed;
 mod indices;
 mod loops;
 mod lowered;
+mod morphic;
 mod plain;
 mod plan;
 mod recursion;
@@ -17,7 +18,6 @@ mod set;
 pub(crate) mod statement;
 mod term;
 mod translate;
-mod words;
 
 use std::collections::hash_map::Entry;
 
@@ -27,14 +27,15 @@ pub(super) use plain::upper_bounds;
 use plain::{Frame, Nesting, Plain};
 use plan::{Input, Plan, Question};
 pub(crate) use set::Set;
-use translate::{Means, Translator};
+use translate::{Methods, Translator};
 
 use super::effects::Effects;
 use super::graph::Op;
 use super::tree::{Kind, NodeId, Tree};
 use super::{Scope, Value};
+use crate::context::with_memory;
 use crate::logic::{Builder, Compiler};
-use crate::{Context, Error, ErrorKind, Int, Result, Setting};
+use crate::{Error, Int, Result, Setting};
 
 /// A sum of more terms than this is refused if it fits no automaton. Its loop would take days.
 pub(super) const LONGEST_LOOP: f64 = 1e13;
@@ -48,22 +49,10 @@ const TRIAL_MEMORY: u64 = 128 << 20;
 /// How many evaluations are spent on a quantifier that has neither an automaton nor a bound.
 const SHORT_SEARCH: u64 = 1 << 20;
 
-/// Whether the error ends all work, and not just one way to an answer.
-fn is_final(error: &Error) -> bool {
-    error.kind() == ErrorKind::Cancelled || error.settings().contains(&Setting::Timeout)
-}
-
-/// Calls `work` with at most `bytes` of memory.
-fn with_memory<T>(bytes: u64, work: impl FnOnce() -> T) -> T {
-    let context = Context::current();
-    let bytes = bytes.min(context.max_memory());
-    context.with_max_memory(bytes).enter(work)
-}
-
 /// Turns an error that leaves another way open into `None`.
 fn optional<T>(outcome: Result<T>) -> Result<Option<T>> {
     match outcome {
-        Err(error) if !is_final(&error) => Ok(None),
+        Err(error) if !error.is_final() => Ok(None),
         outcome => outcome.map(Some),
     }
 }
@@ -77,7 +66,7 @@ fn effects_of_quiet<'a>(tree: &'a Tree, globals: &[Value], root: NodeId) -> Resu
 
 /// As [`effects_of_quiet`], and refuses calls that lead back to the scope's function. Constant parts are evaluated
 /// while a formula is built, and such a call would nest that without bound.
-fn effects_of_fit(scope: Scope<'_>, root: NodeId) -> Result<Effects<'_>> {
+fn effects_without_recursion(scope: Scope<'_>, root: NodeId) -> Result<Effects<'_>> {
     let effects = effects_of_quiet(scope.tree, scope.globals, root)?;
     if effects.called().any(|function| function == scope.function) {
         return Err(scope
@@ -157,7 +146,7 @@ impl Automata {
         let memory = if is_bounded { TRIAL_MEMORY } else { u64::MAX };
         let error = match self.answer(scope, node, (&[], false), memory, is_bounded) {
             Ok(value) => return Ok((value.is_true()?, Vec::new())),
-            Err(error) if is_final(&error) => return Err(error),
+            Err(error) if error.is_final() => return Err(error),
             Err(error) => error,
         };
         let depth = Nesting::depth();
@@ -188,7 +177,7 @@ impl Automata {
         let memory = (2.0 * steps).max(f64::from(1 << 20)) as u64;
         let can_loop = terms <= LONGEST_LOOP || jumps;
         match self.answer(scope, node, (&[from, to], is_float), memory, can_loop) {
-            Err(error) if !can_loop && !is_final(&error) => Err(too_long(&error)),
+            Err(error) if !can_loop && !error.is_final() => Err(too_long(&error)),
             outcome => optional(outcome),
         }
     }
@@ -216,8 +205,8 @@ impl Automata {
         let search = || {
             let (mut translator, search) = Translator::new(
                 scope,
-                &effects_of_fit(scope, body)?,
-                (Builder::new(), Means::Counts),
+                &effects_without_recursion(scope, body)?,
+                (Builder::new(), Methods::Counts),
                 |lowering| {
                     let from = lowering.graph.constant(from.clone());
                     lowering.over(Op::Least, (local, is_float), &[from], body)
@@ -263,8 +252,9 @@ impl Automata {
         {
             return Err(failure.error.clone());
         }
-        let means = if gives_up { Means::Counts } else { Means::Guesses };
-        let question = Question { scope, node, ends, is_float, locals: &self.outlines[&node].locals, means };
+        let methods = if gives_up { Methods::Counts } else { Methods::Guesses };
+        let question =
+            Question { scope, node, ends, is_float, locals: &self.outlines[&node].locals, methods };
         let build = |inputs: Option<&[Input]>| {
             scope.tree.with_stack(|| with_memory(memory, || question.plan(inputs)))
         };
@@ -281,7 +271,7 @@ impl Automata {
         let plan = build(None).inspect_err(|error| {
             let memory = if error.settings().contains(&Setting::MaxMemory) { memory } else { u64::MAX };
             self.failures
-                .extend((!is_final(error)).then(|| (node, Failure { memory, error: error.clone() })));
+                .extend((!error.is_final()).then(|| (node, Failure { memory, error: error.clone() })));
         });
         plan?.run(&[])
     }

@@ -104,7 +104,7 @@ impl<'a> Plain<'a> {
     }
 
     /// The value of a node that has no quantifier.
-    fn value(&mut self, frame: &mut Frame, node: NodeId) -> Result<Option<Value>> {
+    pub fn value(&mut self, frame: &mut Frame, node: NodeId) -> Result<Option<Value>> {
         let Some(budget) = self.budget.checked_sub(1) else { return Ok(None) };
         self.budget = budget;
         self.leaf(frame.function, node)?.map(|leaf| leaf.run(&mut frame.locals)).transpose()

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::term::{Term, surd_value};
-use super::translate::{Means, Translator};
-use super::{effects_of_fit, optional};
+use super::translate::{Methods, Translator};
+use super::{effects_without_recursion, optional};
 use crate::expr::graph::{Id, Op};
 use crate::expr::tree::{Kind, NodeId, Variable};
 use crate::expr::{Builtin, Scope, Value};
@@ -33,21 +33,21 @@ pub(super) struct Question<'a> {
     pub is_float: bool,
     /// The local variables from outside that the body uses.
     pub locals: &'a [usize],
-    pub means: Means,
+    pub methods: Methods,
 }
 
 #[derive(Debug)]
 enum Answer {
     Truth(Relation),
     Sum {
-        total: Counts,
+        total: WeightedCounts,
         /// It is 0 if no term is a float. Without it, the sum is a float.
-        floats: Option<Counts>,
+        floats: Option<WeightedCounts>,
     },
 }
 
 /// Coefficients of numbers of solutions.
-type Counts = Vec<(Value, Relation)>;
+type WeightedCounts = Vec<(Value, Relation)>;
 
 #[derive(Debug)]
 pub(super) struct Plan {
@@ -80,9 +80,9 @@ impl Question<'_> {
 
     /// A plan for all values of `inputs`, or else for the present values alone.
     pub fn plan(&self, inputs: Option<&[Input]>) -> Result<Plan> {
-        let (Self { scope, node, .. }, effects) = (*self, effects_of_fit(self.scope, self.node)?);
+        let (Self { scope, node, .. }, effects) = (*self, effects_without_recursion(self.scope, self.node)?);
         let (mut translator, (root, given)) =
-            Translator::new(scope, &effects, (Builder::with_parameters(), self.means), |lowering| {
+            Translator::new(scope, &effects, (Builder::with_parameters(), self.methods), |lowering| {
                 let mut given: Vec<Id> = self.ends.iter().map(|_| lowering.graph.variable()).collect();
                 given.extend(inputs.iter().flat_map(|_| self.locals).map(|&local| lowering.bind(local)));
                 let root = match scope.tree[node].kind {
@@ -150,7 +150,7 @@ impl Question<'_> {
         let answer = match truth {
             Some(formula) => Answer::Truth(compiler.relation(&builder, formula, &[])?),
             None => {
-                let mut compile = |counts: Vec<(_, _, Vec<Var>)>| -> Result<Counts> {
+                let mut compile = |counts: Vec<(_, _, Vec<Var>)>| -> Result<WeightedCounts> {
                     counts
                         .into_iter()
                         .map(|(coefficient, formula, summed)| {
@@ -178,7 +178,7 @@ impl Plan {
         if let Some((_, error)) = self.faults.iter().find(|(occurs, _)| occurs.holds(&given)) {
             return Err(error.clone());
         }
-        let add_up = |counts: &Counts| {
+        let add_up = |counts: &WeightedCounts| {
             counts.iter().try_fold(Value::from(0), |total, (coefficient, relation)| {
                 let count = relation
                     .count(&given)?

@@ -7,10 +7,11 @@ use std::io::sink;
 use std::sync::Arc;
 
 use super::guessed::{Guessed, Values};
+use super::optional;
 use super::term::Term;
 use super::translate::Translator;
-use super::{optional, with_memory};
 use crate::automata::Dfa;
+use crate::context::with_memory;
 use crate::expr::graph::Id;
 use crate::expr::tree::FunctionId;
 use crate::expr::{Machine, Route, Value};
@@ -82,10 +83,16 @@ impl Translator<'_> {
         let Some(number) = self.recursive.iter().position(|own| own.function == function) else {
             return Err(Error::domain(format!("{title} is recursive")));
         };
+        // A guess is proved for integer parameters, and some operations differ on an equal float.
+        if operands.iter().any(|&operand| self.graph.may_be_float(operand)) {
+            return Err(self
+                .graph
+                .locate(Error::domain(format!("no automaton follows {title} at a float")), id));
+        }
         let arguments =
             operands.iter().map(|&operand| self.term(operand).and_then(|term| self.integer(&term, id)));
         let arguments = arguments.collect::<Result<Vec<_>>>()?;
-        let Some(guessed) = self.recursive[number].guessed.clone() else { return self.put_off() };
+        let Some(guessed) = self.recursive[number].guessed.clone() else { return self.placeholder() };
         let bounds = arguments.iter().map(|argument| self.builder.at_most(&guessed.from.into(), argument));
         let bounds = bounds.collect::<Result<Vec<_>>>()?;
         let is_inside = self.builder.and(bounds);
@@ -155,7 +162,7 @@ impl Translator<'_> {
     }
 
     /// Reads each definition, which shows the numeration that it needs.
-    pub fn survey_definitions(&mut self) -> Result<()> {
+    pub fn find_numeration(&mut self) -> Result<()> {
         for number in 0..self.recursive.len() {
             let body = self.recursive[number].body.clone()?;
             if self.graph.may_be_float(body) {
@@ -186,7 +193,7 @@ impl Translator<'_> {
         };
         let tables = self.recursive.iter().map(start).collect::<Result<_>>()?;
         let titles: Vec<_> = self.recursive.iter().map(|own| self.tree[own.function].title()).collect();
-        Ok(logic::learn(&mut Definitions { translator: self, tables }, numeration, &titles.join(" and "))?.0)
+        logic::learn(&mut Definitions { translator: self, tables }, numeration, &titles.join(" and "))
     }
 
     /// Whether no fault occurs in the body of any function if its `calls` are so, and if need be its guess equals it.
@@ -242,7 +249,7 @@ impl Teacher for Definitions<'_, '_> {
                 machine.call(tree, &arguments, &mut sink())?.to_int()
             };
             // A call that never ends would otherwise fill all memory.
-            super::with_memory(1 << 29, || values.sample(bound, value)).map_err(|error| {
+            with_memory(1 << 29, || values.sample(bound, value)).map_err(|error| {
                 error.within(&format!("no automaton follows {}", tree[own.function].title()), true)
             })
         };
@@ -250,7 +257,7 @@ impl Teacher for Definitions<'_, '_> {
     }
 
     fn proves(&mut self, numeration: &DigitSystem, guesses: &[Arc<Dfa>]) -> Result<bool> {
-        self.translator.on_trial(numeration, |this| {
+        self.translator.check_guess(numeration, |this| {
             for (number, ((_, values), graph)) in self.tables.iter().zip(guesses).enumerate() {
                 let Some(guessed) = values.function(graph, &mut this.builder)? else { return Ok(false) };
                 this.recursive[number].guessed = Some(guessed);

@@ -1,7 +1,8 @@
 //! The members of a set, or of a larger one that fits an automaton.
 
-use super::translate::{Means, Translator};
-use super::{TRIAL_MEMORY, effects_of_fit, optional, with_memory};
+use super::translate::{Methods, Translator};
+use super::{TRIAL_MEMORY, effects_without_recursion, optional};
+use crate::context::with_memory;
 use crate::expr::Scope;
 use crate::expr::tree::{Connective, Kind, NodeId, Tree, Variable};
 use crate::logic::{Builder, Compiler, Formula, Linear, Members};
@@ -36,7 +37,7 @@ impl Set {
             scope,
             least,
             &[scope.tree[scope.function].body],
-            if guesses { Means::Guesses } else { Means::Counts },
+            if guesses { Methods::Guesses } else { Methods::Counts },
         )
     }
 
@@ -47,7 +48,7 @@ impl Set {
             && let [argument] = arguments[..]
             && matches!(tree[argument].kind, Kind::Variable(Variable::Local(0)))
             && let Some(function) = tree.with_stack(|| {
-                Ok(effects_of_fit(scope, body)
+                Ok(effects_without_recursion(scope, body)
                     .ok()
                     .and_then(|effects| Some(effects.callee(callee)?.function)))
             })?
@@ -55,14 +56,15 @@ impl Set {
         {
             return Self::around(Scope { function, ..scope }, least);
         }
-        let is_quiet =
-            |node| effects_of_fit(scope, body).is_ok_and(|effects| effects.summary(node).is_quiet());
+        let is_quiet = |node| {
+            effects_without_recursion(scope, body).is_ok_and(|effects| effects.summary(node).is_quiet())
+        };
         let (mut fitting, mut set) = (Vec::new(), None);
         for condition in scope.tree.with_stack(|| {
             Ok(conjuncts(scope.tree, body).into_iter().take_while(|&node| is_quiet(node)).collect::<Vec<_>>())
         })? {
             fitting.push(condition);
-            match Self::of_all(scope, least, &fitting, Means::Counts)? {
+            match Self::of_all(scope, least, &fitting, Methods::Counts)? {
                 Some(smaller) => set = Some(smaller),
                 None => drop(fitting.pop()),
             }
@@ -70,11 +72,11 @@ impl Set {
         Ok(set)
     }
 
-    fn of_all(scope: Scope, least: &Int, conditions: &[NodeId], means: Means) -> Result<Option<Self>> {
+    fn of_all(scope: Scope, least: &Int, conditions: &[NodeId], methods: Methods) -> Result<Option<Self>> {
         let build = || {
-            let effects = effects_of_fit(scope, scope.tree[scope.function].body)?;
+            let effects = effects_without_recursion(scope, scope.tree[scope.function].body)?;
             let (mut translator, (k, tests)) =
-                Translator::new(scope, &effects, (Builder::new(), means), |lowering| {
+                Translator::new(scope, &effects, (Builder::new(), methods), |lowering| {
                     Ok((
                         lowering.bind(0),
                         conditions.iter().map(|&node| lowering.result(node)).collect::<Result<Vec<_>>>()?,

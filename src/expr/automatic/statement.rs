@@ -5,10 +5,11 @@ use std::time::Duration;
 use super::lowered::Lowered;
 use super::plain::{Frame, Plain};
 use super::term::Term;
-use super::translate::{Means, Translator};
-use super::{TRIAL_MEMORY, effects_of_quiet, is_final, with_memory};
+use super::translate::{Methods, Translator};
+use super::{TRIAL_MEMORY, effects_of_quiet};
+use crate::context::with_memory;
 use crate::expr::effects::Effects;
-use crate::expr::recurrence::{self, Reader, Work};
+use crate::expr::recurrence::{self, Recurrences, Work};
 use crate::expr::tree::{FunctionId, Kind, NodeId, Tree};
 use crate::expr::{Builtin, Route, Scope, Value, run_setup};
 use crate::logic::{Builder, Compiler, Table};
@@ -26,10 +27,10 @@ const CHECK: Effort = Effort(1 << 18, Duration::from_secs(1));
 const SHORT: Effort = Effort(1 << 20, Duration::from_secs(1));
 
 /// For a statement that linear recurrences get next. Most false ones fail at once.
-const GLANCE: Effort = Effort(64, Duration::from_millis(20));
+const BEFORE_RECURRENCES: Effort = Effort(64, Duration::from_millis(20));
 
 /// For a statement whose automata are guessed next.
-const BRIEF: Effort = Effort(1 << 13, Duration::from_millis(50));
+const BEFORE_GUESSES: Effort = Effort(1 << 13, Duration::from_millis(50));
 
 /// For a statement whose automaton is large, which would take longer.
 const LONG: Effort = Effort(1 << 21, Duration::from_secs(10));
@@ -56,7 +57,7 @@ pub(crate) struct Refutation {
 }
 
 /// How a search ended.
-enum Search {
+enum SearchOutcome {
     Found(Vec<Int>),
     /// The claim is true for this many tuples.
     Passed(u64),
@@ -106,15 +107,15 @@ impl<'a> Claim<'a> {
         Scope { tree: self.tree, globals: self.effects.globals(), function: self.main, locals: &[] }
     }
 
-    fn lower(&self, means: Means) -> Result<Lowered> {
-        self.lower_for(means, false)
+    fn lower(&self, methods: Methods) -> Result<Lowered> {
+        self.lower_for(methods, false)
     }
 
     /// Where it `counts_value`, a sum or a statistic of digits is a value if it has few.
-    fn lower_for(&self, means: Means, counts_value: bool) -> Result<Lowered> {
+    fn lower_for(&self, methods: Methods, counts_value: bool) -> Result<Lowered> {
         let builder = self.numeration.as_ref().map_or_else(Builder::new, Builder::in_numeration);
         let (mut translator, (free, root)) =
-            Translator::new(self.scope(), &self.effects, (builder, means), |lowering| {
+            Translator::new(self.scope(), &self.effects, (builder, methods), |lowering| {
                 let free: Vec<_> = self.locals.iter().map(|&local| lowering.bind(local)).collect();
                 Ok((free, lowering.result(self.body)?))
             })?;
@@ -127,7 +128,7 @@ impl<'a> Claim<'a> {
                 Term::Number(number) if counts_value => this.count(&number.into(), root)?,
                 Term::Polynomial(polynomial, origin) if counts_value => this
                     .count(polynomial, *origin)
-                    .or_else(|error| if is_final(&error) { Err(error) } else { Ok(None) })?,
+                    .or_else(|error| if error.is_final() { Err(error) } else { Ok(None) })?,
                 Term::Number(_) | Term::Polynomial(..) | Term::Known(_) | Term::Truth(_) => None,
             };
             let value = value.and_then(|number| number.as_integer().cloned());
@@ -163,8 +164,8 @@ impl<'a> Claim<'a> {
 
     /// The automaton of each value if there are few, and else that of where the claim is true.
     pub fn table(&self) -> Result<Table> {
-        let mut lowered = match self.lower_for(Means::Counts, true) {
-            Err(error) if !is_final(&error) => self.lower_for(Means::Guesses, true)?,
+        let mut lowered = match self.lower_for(Methods::Counts, true) {
+            Err(error) if !error.is_final() => self.lower_for(Methods::Guesses, true)?,
             outcome => outcome?,
         };
         self.check_faults(&mut lowered)?;
@@ -173,11 +174,11 @@ impl<'a> Claim<'a> {
 
     /// The least counterexample, or `None` if the claim is true, and the work if linear recurrences decide that.
     pub fn refute(&self) -> Result<(Option<Refutation>, Option<Work>)> {
-        let error = match self.lower(Means::Direct) {
+        let error = match self.lower(Methods::Direct) {
             Ok(lowered) => return Ok((self.by_automata(lowered)?, None)),
             Err(error) => error,
         };
-        if let Some(early) = self.search_despite(&error, GLANCE)? {
+        if let Some(early) = self.search_despite(&error, BEFORE_RECURRENCES)? {
             return Ok((Some(early), None));
         }
         // Linear recurrences can take long over what an automaton that counts decides at once.
@@ -187,16 +188,18 @@ impl<'a> Claim<'a> {
             outcome => return outcome,
         };
         let is_cut_short = other.settings().contains(&Setting::Timeout);
-        if let Some(early) = self.search_despite(if is_cut_short { &error } else { &other }, BRIEF)? {
+        if let Some(early) =
+            self.search_despite(if is_cut_short { &error } else { &other }, BEFORE_GUESSES)?
+        {
             return Ok((Some(early), None));
         }
-        let error = match self.lower(Means::Guesses) {
+        let error = match self.lower(Methods::Guesses) {
             Ok(lowered) => return Ok((self.by_automata(lowered)?, None)),
-            Err(error) if is_cut_short && !is_final(&error) => match self.by_recurrences() {
+            Err(error) if is_cut_short && !error.is_final() => match self.by_recurrences() {
                 Err(other) => other,
                 outcome => return outcome,
             },
-            Err(error) if self.is_about_recurrences() && !is_final(&error) => other,
+            Err(error) if self.is_about_recurrences() && !error.is_final() => other,
             Err(error) => error,
         };
         Ok((Some(self.search_despite(&error, SHORT)?.ok_or(error)?), None))
@@ -204,19 +207,19 @@ impl<'a> Claim<'a> {
 
     /// As [`Self::refute`], with no search and no guessing, so it soon gives up on a claim that no theory covers.
     pub fn refute_directly(&self) -> Result<Option<Refutation>> {
-        match self.lower(Means::Direct) {
+        match self.lower(Methods::Direct) {
             Ok(lowered) => self.by_automata(lowered),
             Err(_) => self.by_recurrences().map(|(refutation, _)| refutation),
         }
     }
 
     fn by_recurrences(&self) -> Result<(Option<Refutation>, Option<Work>)> {
-        let (mut reader, (variables, root)) = Reader::new(self.tree, &self.effects, |lowering| {
+        let (mut recurrences, (variables, root)) = Recurrences::new(self.tree, &self.effects, |lowering| {
             lowering.enter(self.scope());
             let variables: Vec<_> = self.locals.iter().map(|&local| lowering.bind(local)).collect();
             Ok((variables, lowering.result(self.body)?))
         })?;
-        let (values, work) = recurrence::counterexample(&mut reader, root, &variables, self.expected)?;
+        let (values, work) = recurrence::counterexample(&mut recurrences, root, &variables, self.expected)?;
         Ok((values.map(|values| self.checked(values)).transpose()?, Some(work)))
     }
 
@@ -259,13 +262,13 @@ impl<'a> Claim<'a> {
 
     /// Searches for a counterexample, after the automata have failed with `error`.
     fn search_despite(&self, error: &Error, effort: Effort) -> Result<Option<Refutation>> {
-        if is_final(error) {
+        if error.is_final() {
             return Err(error.clone());
         }
         // Automata for the inner quantifiers help only if their size was not the trouble.
         match self.search(effort, error.kind() != ErrorKind::Limit)? {
-            Search::Found(values) => self.checked(values).map(Some),
-            Search::Passed(_) => Ok(None),
+            SearchOutcome::Found(values) => self.checked(values).map(Some),
+            SearchOutcome::Passed(_) => Ok(None),
         }
     }
 
@@ -279,25 +282,29 @@ impl<'a> Claim<'a> {
         Ok(context::within(effort.1, || work(&mut plain))?.ok())
     }
 
+    fn set_variables(&self, frame: &mut Frame, values: impl Iterator<Item = Value>) {
+        self.locals.iter().zip(values).for_each(|(&local, value)| frame.locals[local] = value);
+    }
+
     fn truth_at(
         &self,
         plain: &mut Plain,
         frame: &mut Frame,
         values: impl Iterator<Item = Value>,
     ) -> Result<Option<bool>> {
-        self.locals.iter().zip(values).for_each(|(&local, value)| frame.locals[local] = value);
+        self.set_variables(frame, values);
         Ok(plain.truth(frame, self.body)?.map(|truth| truth == self.expected))
     }
 
     /// The truth of the claim at `values`, if an evaluation that uses no automaton settles it.
-    pub fn plain_truth(&self, values: &[Int]) -> Result<Option<bool>> {
+    fn plain_truth(&self, values: &[Int]) -> Result<Option<bool>> {
         let mut frame = Frame::new(self.tree, self.main, Vec::new());
         let values = values.iter().cloned().map(Value::from);
         Ok(self.with_evaluator(CHECK, |plain| self.truth_at(plain, &mut frame, values))?.flatten())
     }
 
     /// Tries tuples in order of their largest value, and then lexicographically, until one is not settled.
-    fn search(&self, effort: Effort, allows_automata: bool) -> Result<Search> {
+    fn search(&self, effort: Effort, allows_automata: bool) -> Result<SearchOutcome> {
         let has_quantifiers = self.effects.summary(self.body).quantifies;
         let mut passed = 0;
         let found = self.with_evaluator(effort, |plain| {
@@ -322,7 +329,7 @@ impl<'a> Claim<'a> {
             }
             Ok(None)
         })?;
-        Ok(found.flatten().map_or(Search::Passed(passed), Search::Found))
+        Ok(found.flatten().map_or(SearchOutcome::Passed(passed), SearchOutcome::Found))
     }
 
     /// Whether plain evaluation agrees that `counterexample` is the least one, or that there is none, as far as a
@@ -331,23 +338,26 @@ impl<'a> Claim<'a> {
         let truth = counterexample.map(|values| self.plain_truth(values)).transpose()?.flatten();
         Ok(match self.search(SHORT, false)? {
             _ if truth == Some(true) => Some(false),
-            Search::Found(least) => Some(counterexample == Some(&least[..])),
-            Search::Passed(passed) => (passed > 0 || truth.is_some()).then_some(true),
+            SearchOutcome::Found(least) => Some(counterexample == Some(&least[..])),
+            SearchOutcome::Passed(passed) => (passed > 0 || truth.is_some()).then_some(true),
         })
     }
 
-    /// Whether plain evaluation gives the answers of `accepts` at small values. `None` if it settles no case.
-    pub fn agrees_with(&self, accepts: impl Fn(&[Int]) -> Result<bool>) -> Result<Option<bool>> {
+    /// Whether plain evaluation gives the values of `table` at small arguments. `None` if it settles no case.
+    pub fn agrees_with(&self, table: &Table) -> Result<Option<bool>> {
         let (mut tuple, mut agrees) = (vec![0; self.locals.len()], Ok(None));
         self.with_evaluator(SHORT, |plain| {
             let mut frame = Frame::new(self.tree, self.main, Vec::new());
             while plain.budget > 0 && matches!(agrees, Ok(None | Some(true))) {
                 context::check()?;
-                if let Some(truth) =
-                    self.truth_at(plain, &mut frame, tuple.iter().map(|&value| value.into()))?
-                {
-                    let values: Vec<Int> = tuple.iter().map(|&value| value.into()).collect();
-                    agrees = accepts(&values).map(|accepted| Some(accepted == truth));
+                let arguments: Vec<Int> = tuple.iter().map(|&value| value.into()).collect();
+                self.set_variables(&mut frame, arguments.iter().cloned().map(Value::from));
+                let value = match table.has_outputs() {
+                    true => plain.value(&mut frame, self.body)?,
+                    false => plain.truth(&mut frame, self.body)?.map(Value::from),
+                };
+                if let Some(value) = value {
+                    agrees = table.at(&arguments).and_then(|output| value.equals(&output.into())).map(Some);
                 }
                 if !advance(&mut tuple) {
                     break;

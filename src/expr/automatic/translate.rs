@@ -7,12 +7,13 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
+use super::TRIAL_MEMORY;
 use super::guessed::Guessed;
 use super::indices::Binding;
+use super::morphic::Morphism;
 use super::recursion::{Calls, Recursive};
 use super::term::Term;
-use super::words::Morphism;
-use super::{TRIAL_MEMORY, is_final, with_memory};
+use crate::context::with_memory;
 use crate::expr::effects::Effects;
 use crate::expr::graph::{Graph, Id, Lowering, Mode, Op};
 use crate::expr::tree::{Connective, Tree};
@@ -30,7 +31,7 @@ pub(super) struct Fault {
 
 /// How much work a translation may take. Each includes those before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Means {
+pub(crate) enum Methods {
     /// Terms whose automata are built directly.
     Direct,
     /// Sums inside comparisons, and variables as indices.
@@ -42,7 +43,7 @@ pub(crate) enum Means {
 pub(super) struct Translator<'a> {
     pub tree: &'a Tree,
     pub globals: &'a [Value],
-    pub means: Means,
+    pub methods: Methods,
     pub graph: Graph,
     pub builder: Builder,
     pub faults: Vec<Fault>,
@@ -59,7 +60,7 @@ pub(super) struct Translator<'a> {
     guards: Vec<Formula>,
     reliances: usize,
 
-    /// Whether the numeration is known. Until then a term that needs it is [put off](Self::put_off).
+    /// Whether the numeration is known. Until then a term that needs it gets a [placeholder](Self::placeholder).
     pub is_settled: bool,
     is_incomplete: bool,
     /// The numeration to take if no term requires one.
@@ -76,7 +77,7 @@ impl<'a> Translator<'a> {
     pub fn new<T>(
         scope: Scope<'a>,
         effects: &Effects,
-        (builder, means): (Builder, Means),
+        (builder, methods): (Builder, Methods),
         read: impl FnOnce(&mut Lowering) -> Result<T>,
     ) -> Result<(Self, T)> {
         let mut lowering = Lowering::new(scope.tree, effects, Mode::Thorough, |what| {
@@ -89,7 +90,7 @@ impl<'a> Translator<'a> {
                 error
             }
         });
-        if means == Means::Guesses {
+        if methods == Methods::Guesses {
             lowering = lowering.keeping_recursion();
             lowering.graph.has_integer_calls = true;
         }
@@ -105,7 +106,7 @@ impl<'a> Translator<'a> {
         let translator = Self {
             tree: scope.tree,
             globals: scope.globals,
-            means,
+            methods,
             recursive: recursive.collect(),
             graph: lowering.graph,
             builder,
@@ -132,10 +133,10 @@ impl<'a> Translator<'a> {
         parallel::with_stack(4 * self.graph.len(), move || {
             let (builder, faults, is_logical) = (self.builder.clone(), self.faults.len(), self.is_logical);
             let outcome = self.in_new_scope(&work);
-            if !mem::take(&mut self.is_incomplete) || outcome.as_ref().is_err_and(is_final) {
+            if !mem::take(&mut self.is_incomplete) || outcome.as_ref().is_err_and(Error::is_final) {
                 return outcome;
             }
-            self.survey_definitions()?;
+            self.find_numeration()?;
             let mut numeration = self.builder.required().or(self.preferred.clone());
             (self.builder, self.is_logical, self.is_settled) = (builder, is_logical, true);
             self.faults.truncate(faults);
@@ -148,7 +149,7 @@ impl<'a> Translator<'a> {
     }
 
     /// Stands for a term that needs the numeration.
-    pub fn put_off(&mut self) -> Result<Term> {
+    pub fn placeholder(&mut self) -> Result<Term> {
         self.is_incomplete = true;
         // Few values let it fit wherever the real term might.
         let (unknown, most) = (Linear::variable(self.builder.variable()), 31.into());
@@ -165,7 +166,7 @@ impl<'a> Translator<'a> {
     }
 
     /// Checks a guess with formulas of its own. One whose automata are too large fails.
-    pub fn on_trial(
+    pub fn check_guess(
         &mut self,
         numeration: &DigitSystem,
         check: impl FnOnce(&mut Self) -> Result<bool>,
@@ -175,7 +176,7 @@ impl<'a> Translator<'a> {
         let outcome = with_memory(4 * TRIAL_MEMORY, || self.in_new_scope(check));
         (self.builder, self.faults, self.is_logical) = (builder, faults, is_logical);
         outcome.or_else(|error| {
-            if error.kind() == ErrorKind::Limit && !is_final(&error) { Ok(false) } else { Err(error) }
+            if error.kind() == ErrorKind::Limit && !error.is_final() { Ok(false) } else { Err(error) }
         })
     }
 

@@ -291,7 +291,7 @@ impl Builtin {
                 self.name()
             );
             return Err(Error::domain(cause).with_hint(
-                "write a decimal as a fraction, as in 3/2 or 10^6, and take the floor of a root",
+                "write 3/2 for 1.5, 10^6 for 1e6 and n! for factorial(n), and take the floor of a root",
             ));
         }
         Ok(())

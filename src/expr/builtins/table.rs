@@ -235,7 +235,7 @@ builtins! {
     FibPartitions ["fibpartitions"] "(n): the number of ways to write n as a sum of distinct Fibonacci numbers" => OfInt(golden::partitions),
         word(golden::partitions_word);
     Word ["word"] "(RULES, n, S): letter n of the limit of a morphism such as \"0->01, 1->0\" that begins with S" => OfValues(2, 3, morphism::letter), floats(Kept);
-        ShiftDigits ["shiftdigits"] "(n, k, b): n with k zeros after its digits in a base or a numeration such as \"narayana\", or without its last -k" => OfValues(3, 3, super::numeration::shift_digits);
+    ShiftDigits ["shiftdigits"] "(n, k, b): n with k zeros after its digits in a base or a numeration such as \"narayana\", or without its last -k" => OfValues(3, 3, super::numeration::shift_digits);
     Walnut ["walnut"] "(TEXT, x, ...): the output of an automaton in Walnut's format, whose lines may end in ;" => OfValues(2, ANY, super::loaded::value);
     OeisTerm ["oeisterm"] "(ID, k): the k-th term, from 1, of an entry in a local copy of the OEIS" => OfValues(2, 2, super::loaded::term);
     Mex ["mex"] "(v): the least integer from 0 that is not in v" => OfValues(1, 1, vector::mex), vector();

@@ -25,8 +25,8 @@ pub(super) fn elements_or_self(value: &Value) -> Result<&[Value]> {
     }
 }
 
-fn shaped<'a>(shape: Shape, values: impl IntoIterator<Item = &'a Value>) -> Result<Value> {
-    Elements::of(shape, values.into_iter().cloned().map(Ok)).map(Value::from)
+fn copied<'a>(shape: Shape, values: impl IntoIterator<Item = &'a Value>) -> Result<Value> {
+    crate::expr::algebra::matrix::shaped(shape, values.into_iter().cloned().map(Ok))
 }
 
 pub(super) fn of_values(values: &[Value]) -> Result<Value> {
@@ -70,8 +70,8 @@ pub(super) fn slice(arguments: &[Value]) -> Result<Value> {
     };
     let (first, last) = (place(&arguments[1])?, place(&arguments[2])?);
     vector.with_elements(&last, |elements| match first.compare(&last)? {
-        Ordering::Greater => shaped(vector.shape(), []),
-        Ordering::Less | Ordering::Equal => shaped(
+        Ordering::Greater => copied(vector.shape(), []),
+        Ordering::Less | Ordering::Equal => copied(
             vector.shape(),
             &elements[position(&first, elements.len())?..=position(&last, elements.len())?],
         ),
@@ -153,13 +153,8 @@ fn fold(
         }
         Some(Ok(word.into()))
     });
-    let mut parts = parts.peekable();
-    let first = parts.next().unwrap_or_else(|| Ok(empty.into()));
-    if parts.peek().is_none() {
-        return first;
-    }
     let combine = |left: Result<Value>, right: Result<Value>| operator.apply_quickly(&[left?, right?]);
-    balanced_fold([first].into_iter().chain(parts), combine).expect("there is a first part")
+    balanced_fold(parts, combine).unwrap_or_else(|| Ok(empty.into()))
 }
 
 pub(super) fn sum(arguments: &[Value]) -> Result<Value> {
@@ -174,7 +169,8 @@ pub(super) fn sum_of_squares(x: &Value) -> Result<Value> {
         (_, Some(Algebraic::Complex(..))) => {
             return Builtin::Mul.apply(&[x.clone(), Builtin::Conj.apply(std::slice::from_ref(x))?]);
         }
-        _ => return Builtin::Mul.apply_quickly(&[x.clone(), x.clone()]),
+        _ if x.is_number() => return Builtin::Mul.apply_quickly(&[x.clone(), x.clone()]),
+        _ => return Err(x.expected("a number, a polynomial or a vector")),
     };
     fold(&parts.iter().map(sum_of_squares).collect::<Result<Vec<_>>>()?, Builtin::Add, i64::checked_add, 0)
 }
@@ -258,14 +254,14 @@ pub(super) fn to_vector(arguments: &[Value]) -> Result<Value> {
     {
         return Ok(endless.clone());
     } else if let (Some(values), 1) = (arguments[0].as_slice(), arguments.len()) {
-        return shaped(Shape::Vector, values);
+        return copied(Shape::Vector, values);
     }
     resized(spread(&arguments[0], arguments.get(1))?, arguments.get(1))
 }
 
 pub(super) fn reversed(arguments: &[Value]) -> Result<Value> {
     if let (Some(values), 1) = (arguments[0].as_slice(), arguments.len()) {
-        return shaped(Shape::Vector, values.iter().rev());
+        return copied(Shape::Vector, values.iter().rev());
     }
     let length =
         arguments.get(1).map(|length| length.int().map(|length| Value::from(-&*length))).transpose()?;
@@ -273,7 +269,7 @@ pub(super) fn reversed(arguments: &[Value]) -> Result<Value> {
 }
 
 pub(super) fn to_list(arguments: &[Value]) -> Result<Value> {
-    shaped(
+    copied(
         Shape::List,
         &arguments.first().map_or(Ok(Vec::new()), |x| {
             if x.as_text().is_some() { Ok(vec![x.clone()]) } else { spread(x, None) }
@@ -291,15 +287,7 @@ pub(super) fn to_positions(arguments: &[Value]) -> Result<Value> {
 }
 
 pub(super) fn to_text(arguments: &[Value]) -> Result<Value> {
-    fn has_float(value: &Value) -> bool {
-        let mut parts = value
-            .as_slice()
-            .into_iter()
-            .flatten()
-            .chain(value.as_algebraic().into_iter().flat_map(Algebraic::parts));
-        value.is_float() || value.discriminant() != 0 || parts.any(has_float)
-    }
-    if arguments.iter().any(has_float) {
+    if arguments.iter().any(|value| value.has(|part| part.is_float() || part.discriminant() != 0)) {
         let error = Error::domain("the text of a float depends on a precision, and there is none");
         return Err(error.with_hint("print it, or take digits(floor(x*10^k))"));
     }

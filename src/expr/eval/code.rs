@@ -328,7 +328,7 @@ pub(super) struct Code {
     /// The number of tables for the values of expressions.
     pub tables: u32,
     /// The remainders and sizes, the inner ones first. Each has the instructions of its operands and its own, and its register.
-    pub sites: Vec<(NodeId, std::ops::Range<usize>, Register)>,
+    pub reductions: Vec<(NodeId, std::ops::Range<usize>, Register)>,
     /// The number of registers before the first frame.
     pub fixed: usize,
     /// The global variables that the code may change.

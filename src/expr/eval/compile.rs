@@ -10,7 +10,7 @@ use crate::expr::Value;
 use crate::expr::builtins::{Builtin, Quick};
 use crate::expr::effects::Effects;
 use crate::expr::graph::never_returns;
-use crate::expr::recurrence::Site;
+use crate::expr::recurrence::Reduction;
 use crate::expr::tree::{FunctionId, Kind, NodeId, Tree, Variable};
 use crate::{Context, Error, Result};
 
@@ -106,8 +106,7 @@ pub(super) fn compile(
         Ok((compiler.code, compiler.fixed))
     };
     // A long vector is not computed ahead either.
-    let memory = context.max_memory().min(1 << 16);
-    context.with_max_memory(memory).enter(|| tree.with_stack(compile))
+    crate::context::with_memory(1 << 16, || tree.with_stack(compile))
 }
 
 impl Compiler<'_> {
@@ -324,12 +323,12 @@ impl Compiler<'_> {
             }
             Kind::Apply(builtin, ref arguments) => self.with_result(to, node, |this, to| {
                 if !this.in_words_first(node, to) {
-                    let is_site = this.in_words
-                        && Site::is_for(builtin)
+                    let is_reduction = this.in_words
+                        && Reduction::is_for(builtin)
                         && !matches!(tree[arguments[0]].kind, Kind::Variable(_));
                     // The size of what is below a site is not that of the expression around it.
                     let (start, expression) = (this.code.instructions.len(), this.expression);
-                    this.expression = expression.filter(|_| !is_site);
+                    this.expression = expression.filter(|_| !is_reduction);
                     let arguments = match builtin {
                         Builtin::Index | Builtin::Slice => this.vector_and_indices(arguments),
                         _ if builtin.is_comparison() => this.sides(arguments),
@@ -337,7 +336,7 @@ impl Compiler<'_> {
                     };
                     this.expression = expression;
                     this.apply(builtin, &arguments, to, node);
-                    this.code.sites.extend(is_site.then_some((
+                    this.code.reductions.extend(is_reduction.then_some((
                         node,
                         start..this.code.instructions.len(),
                         to,

@@ -4,7 +4,7 @@ use super::code::{Instruction, Register};
 use super::compile::Compiler;
 use super::constant::Constant;
 use crate::expr::builtins::Builtin;
-use crate::expr::recurrence::Site;
+use crate::expr::recurrence::Reduction;
 use crate::expr::tree::{Kind, NodeId};
 use crate::expr::words::WordFormula;
 
@@ -58,7 +58,7 @@ impl Compiler<'_> {
                     | Kind::Apply(Builtin::PolCoef | Builtin::Cell, _)
             )
         };
-        matches!(self.tree[node].kind, Kind::Apply(builtin, _) if Site::is_for(builtin))
+        matches!(self.tree[node].kind, Kind::Apply(builtin, _) if Reduction::is_for(builtin))
             && self.tree.descendants(node).any(is_call)
     }
 

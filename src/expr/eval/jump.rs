@@ -9,7 +9,7 @@ use super::Scope;
 use super::code::Register;
 use super::machine::{Machine, Position};
 use crate::expr::Value;
-use crate::expr::recurrence::{Definition, Site};
+use crate::expr::recurrence::{Definition, Reduction};
 use crate::expr::tree::{NodeId, Tree};
 use crate::{Error, Result};
 
@@ -20,9 +20,18 @@ const NEAREST_CALLS: usize = 16;
 pub(super) struct Jumps {
     /// For each routine, its recurrence once that has been looked for.
     pub definitions: Vec<Option<Option<Arc<Definition>>>>,
-    sites: FxHashMap<NodeId, Option<Site>>,
-    /// A value that was found without its operands: how many calls stay, where to go on, and its register.
-    pub landing: Option<(usize, Position, Register, Value)>,
+    reductions: FxHashMap<NodeId, Option<Reduction>>,
+    early_result: Option<EarlyResult>,
+}
+
+/// The value of a [`Reduction`] that was found without its operands.
+struct EarlyResult {
+    value: Value,
+    register: Register,
+    /// How many of the open calls stay.
+    depth: usize,
+    /// The instruction after those that would have computed it.
+    after: Position,
 }
 
 impl Machine {
@@ -78,33 +87,37 @@ impl Machine {
         Ok(Some(term))
     }
 
-    /// If the instruction before `at` is on the way to a remainder or a size that needs no long number, fails with that
-    /// value as the [landing](Jumps::landing).
+    /// If the instruction before `at` is on the way to a remainder or a size that needs no long number, keeps that
+    /// value for [`Self::take_early_result`]. It then fails, since an error is the one way out of the loop over instructions that
+    /// costs the other instructions nothing.
     pub(super) fn avoid_long_number(&mut self, tree: &Tree, mut at: Position) -> Result<()> {
         let code = Arc::clone(&self.code);
-        for depth in (0..self.frames.len()).rev().take(if code.sites.is_empty() { 0 } else { NEAREST_CALLS })
+        for depth in
+            (0..self.frames.len()).rev().take(if code.reductions.is_empty() { 0 } else { NEAREST_CALLS })
         {
             let function = code.routines[self.frames[depth].routine as usize].function;
             for (node, instructions, to) in
-                code.sites.iter().filter(|(_, instructions, _)| instructions.contains(&(at.next - 1)))
+                code.reductions.iter().filter(|(_, instructions, _)| instructions.contains(&(at.next - 1)))
             {
                 let (globals, locals) = (
                     &self.registers[..tree.globals.len()],
                     &self.registers[at.base..][..tree[function].locals.len()],
                 );
                 let scope = Scope { tree, globals, function, locals };
-                let mut site = self
+                let mut reduction = self
                     .jumps
-                    .sites
+                    .reductions
                     .remove(node)
-                    .map_or_else(|| Site::new(scope, *node, &code.changed_globals), Ok)?;
-                let value = site.as_mut().map(|site| site.value(tree, locals)).transpose()?.flatten();
-                if site.as_ref().is_none_or(|site| !site.is_for_once) {
-                    self.jumps.sites.insert(*node, site);
+                    .map_or_else(|| Reduction::new(scope, *node, &code.changed_globals), Ok)?;
+                let value =
+                    reduction.as_mut().map(|reduction| reduction.value(tree, locals)).transpose()?.flatten();
+                if reduction.as_ref().is_none_or(|reduction| !reduction.is_for_once) {
+                    self.jumps.reductions.insert(*node, reduction);
                 }
                 if let Some(value) = value {
-                    self.jumps.landing =
-                        Some((depth + 1, Position { next: instructions.end, base: at.base }, *to, value));
+                    let after = Position { next: instructions.end, base: at.base };
+                    self.jumps.early_result =
+                        Some(EarlyResult { value, register: *to, depth: depth + 1, after });
                     return Err(Error::cancelled());
                 }
             }
@@ -116,16 +129,16 @@ impl Machine {
         Ok(())
     }
 
-    /// Ends the calls above the landing, if there is one, and says where to go on.
-    pub(super) fn land(&mut self, tree: &Tree) -> Option<Position> {
-        let (depth, at, to, value) = self.jumps.landing.take()?;
+    /// Stores an [`EarlyResult`], if there is one, ends the calls that were computing it, and says where to go on.
+    pub(super) fn take_early_result(&mut self, tree: &Tree) -> Option<Position> {
+        let EarlyResult { value, register, depth, after } = self.jumps.early_result.take()?;
         for frame in self.frames.drain(depth..) {
             let routine = &self.code.routines[frame.routine as usize];
             self.keys.truncate(
                 self.keys.len() - if routine.is_memoised { tree[routine.function].inputs() } else { 0 },
             );
         }
-        self.registers[to.at(at.base)] = value;
-        Some(at)
+        self.registers[register.at(after.base)] = value;
+        Some(after)
     }
 }

@@ -151,7 +151,7 @@ impl Machine {
 
     pub fn call(&mut self, tree: &Tree, arguments: &[Value], out: &mut dyn Write) -> Result<Value> {
         self.first_values.iter().flatten().for_each(|(place, value)| self.registers[*place] = value.clone());
-        let outcome = self.call_routine(tree, 0, arguments, out);
+        let outcome = self.call_first_routine(tree, arguments, out);
         self.restore(0);
         outcome
     }
@@ -163,13 +163,7 @@ impl Machine {
         }
     }
 
-    pub(super) fn call_routine(
-        &mut self,
-        tree: &Tree,
-        routine: u32,
-        arguments: &[Value],
-        out: &mut dyn Write,
-    ) -> Result<Value> {
+    fn call_first_routine(&mut self, tree: &Tree, arguments: &[Value], out: &mut dyn Write) -> Result<Value> {
         // A call that failed or was cancelled has left its frames.
         if !self.frames.is_empty() {
             self.frames.clear();
@@ -179,16 +173,16 @@ impl Machine {
         self.surveyed.clear();
         self.steps = 0;
         let code = Arc::clone(&self.code);
-        self.reserve(code.fixed + code.routines[routine as usize].frame)?;
+        self.reserve(code.fixed + code.routines[0].frame)?;
         (code.fixed..).zip(arguments).for_each(|(place, argument)| self.set(place, argument));
-        let frame = Frame { routine, resume: 0, to: Register::fixed(0) };
+        let frame = Frame { routine: 0, resume: 0, to: Register::fixed(0) };
         if let Some(value) = self.enter(tree, &code, frame, code.fixed, arguments.len())? {
             return Ok(value);
         }
-        let mut position = Position { next: code.routines[routine as usize].start, base: code.fixed };
+        let mut position = Position { next: code.routines[0].start, base: code.fixed };
         let mut outcome = self.run(tree, &code, &mut position, out);
-        while let Some(landing) = self.land(tree) {
-            position = landing;
+        while let Some(after) = self.take_early_result(tree) {
+            position = after;
             outcome = self.run(tree, &code, &mut position, out);
         }
         outcome.map_err(|error| {

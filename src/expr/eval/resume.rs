@@ -84,7 +84,7 @@ impl Compiler<'_> {
 }
 
 /// Whether no program can tell two values apart, as far as that is quick to see.
-fn is_identical(x: &Value, y: &Value) -> bool {
+fn is_interchangeable(x: &Value, y: &Value) -> bool {
     x.is_same(y)
         || (x.word().is_none()
             && x.bytes() == y.bytes()
@@ -103,7 +103,10 @@ impl Machine {
         let [inputs, copies, outputs] =
             [own.inputs, own.copies, own.outputs].map(|list| &code.lists[list.range()]);
         let is_same = !last.inputs.is_empty()
-            && inputs.iter().zip(&last.inputs).all(|(input, old)| is_identical(&registers[at(input)], old));
+            && inputs
+                .iter()
+                .zip(&last.inputs)
+                .all(|(input, old)| is_interchangeable(&registers[at(input)], old));
         let ends = registers[at(&own.counter)].word().zip(registers[at(&own.end)].word());
         let skipped = ends
             .filter(|&(_, end)| is_same && last.next - 1 <= end)

@@ -18,7 +18,7 @@ pub(super) fn survey(scope: Scope, root: NodeId, refuse: bool) -> Result<Option<
     while let Some(node) = waiting.pop() {
         order.push(node);
         if let Kind::Apply(builtin, arguments) = &tree[node].kind
-            && !is_site(*builtin)
+            && !is_reduction(*builtin)
         {
             waiting.extend(arguments);
         }
@@ -33,8 +33,8 @@ pub(super) fn survey(scope: Scope, root: NodeId, refuse: bool) -> Result<Option<
 }
 
 /// The operands of a remainder or a size may never be computed, and get a survey of their own if they are.
-fn is_site(builtin: Builtin) -> bool {
-    crate::expr::recurrence::Site::is_for(builtin)
+fn is_reduction(builtin: Builtin) -> bool {
+    crate::expr::recurrence::Reduction::is_for(builtin)
 }
 
 /// The estimate for a node, whose arguments are on top of the `stack`.
@@ -50,7 +50,7 @@ fn estimate(scope: Scope, kind: &Kind, stack: &mut Vec<Estimate>, refuse: bool) 
             let size = Magnitude::positive(literal.mantissa.log10() + literal.exponent.approx());
             (fold_literal(literal).map(Ok), Some(size), true)
         }
-        Kind::Apply(builtin, arguments) if !is_site(*builtin) => {
+        Kind::Apply(builtin, arguments) if !is_reduction(*builtin) => {
             let (values, sizes): (Vec<_>, Vec<_>) = stack.drain(stack.len() - arguments.len()..).unzip();
             let values = values.into_iter().collect::<Option<Vec<_>>>().filter(|_| builtin.is_mathematics());
             (

@@ -85,8 +85,6 @@ pub(crate) struct Graph {
     known: FxHashMap<(Op, Operands), Id>,
     constants: FxHashMap<Key, Id>,
     forms: FxHashMap<Id, Linear<Id>>,
-    /// The nodes that have dropped out of a [linear form](Self::linear), which has a value only where they do.
-    pub cancelled: Vec<Id>,
     floats: FxHashMap<Id, Option<Id>>,
     /// Whether operations on constants stay as they are.
     keeps_constants: bool,
@@ -224,13 +222,7 @@ impl Graph {
             match self[next].operands.iter().find(|operand| is_linear && !self.forms.contains_key(operand)) {
                 Some(&operand) => waiting.push(operand),
                 None => {
-                    let form = self.combined(next).inspect(|form| {
-                        let parts = self.nodes[next.0]
-                            .operands
-                            .iter()
-                            .flat_map(|operand| self.forms[operand].terms.keys());
-                        self.cancelled.extend(parts.filter(|part| !form.terms.contains_key(part)));
-                    });
+                    let form = self.combined(next);
                     self.forms.insert(next, form.unwrap_or_else(|| Linear::of(next)));
                     waiting.pop();
                 }

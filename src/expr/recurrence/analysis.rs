@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::sequence::Recurrence;
 use super::spectrum::{Spectra, Spectrum, polynomial};
-use super::{Point, Reader, refusal};
+use super::{Point, Recurrences, refusal};
 use crate::expr::algebra::{self, matrix};
 use crate::expr::graph::{Id, Op};
 use crate::expr::value::{Algebraic, Polynomial, Symbol};
@@ -15,7 +15,7 @@ use crate::linear::Linear;
 use crate::{Error, Int, context};
 
 #[derive(Clone, Debug)]
-pub(super) enum Shape {
+pub(super) enum Behaviour {
     Constant(Value),
     /// A linear form that is not constant, over a positive integer. It is no float.
     Line(Linear<Id>, Int),
@@ -24,7 +24,7 @@ pub(super) enum Shape {
     Periodic(Id, Arc<[i64]>),
 }
 
-/// Why a node has no [`Shape`] yet.
+/// Why a node has no [`Behaviour`] yet.
 #[derive(Debug)]
 pub(super) enum Obstacle {
     /// The values of this variable below this number are cases of their own.
@@ -45,10 +45,10 @@ impl From<Error> for Obstacle {
 pub(super) type Outcome<T> = Result<T, Obstacle>;
 
 pub(super) struct Analysis<'r, 'a> {
-    pub reader: &'r mut Reader<'a>,
+    pub recurrences: &'r mut Recurrences<'a>,
     /// The variables of the enclosing sums, the innermost last. Each runs from 0 to its form.
     pub ranges: Vec<(Id, Linear<Id>)>,
-    pub known: FxHashMap<Id, Shape>,
+    pub known: FxHashMap<Id, Behaviour>,
     pub work: Work,
 }
 
@@ -65,7 +65,7 @@ pub(crate) struct Work {
     pub has_dominant_root: bool,
 }
 
-impl Shape {
+impl Behaviour {
     pub fn spectra(&self) -> Outcome<Spectra> {
         Ok(match self {
             Self::Constant(_) => Spectra::default(),
@@ -104,38 +104,32 @@ pub(super) fn floor_of_line(form: &Linear<Id>, below: &Int) -> Outcome<Linear<Id
 
 /// Whether a value is made of numbers alone. A residue is not, as a fraction of it may have no meaning.
 fn is_free_of_residues(value: &Value) -> bool {
-    value.as_residue().is_none()
-        && value
-            .as_slice()
-            .into_iter()
-            .flatten()
-            .chain(value.as_algebraic().into_iter().flat_map(Algebraic::parts))
-            .all(is_free_of_residues)
+    value.find(Value::as_residue).is_none()
 }
 
 impl<'r, 'a> Analysis<'r, 'a> {
-    pub fn new(reader: &'r mut Reader<'a>) -> Self {
-        Self { reader, ranges: Vec::new(), known: FxHashMap::default(), work: Work::default() }
+    pub fn new(recurrences: &'r mut Recurrences<'a>) -> Self {
+        Self { recurrences, ranges: Vec::new(), known: FxHashMap::default(), work: Work::default() }
     }
 
     pub fn refuse<T>(&self, id: Id, what: &str) -> Outcome<T> {
-        Err(self.reader.graph.locate(refusal(what), id).into())
+        Err(self.recurrences.graph.locate(refusal(what), id).into())
     }
 
-    pub fn shape(&mut self, id: Id) -> Outcome<Shape> {
+    pub fn shape(&mut self, id: Id) -> Outcome<Behaviour> {
         if let Some(known) = self.known.get(&id) {
             return Ok(known.clone());
         }
         context::check()?;
         let shape = self.read(id).map_err(|obstacle| match obstacle {
-            Obstacle::Refusal(error) => Obstacle::Refusal(self.reader.graph.locate(error, id)),
+            Obstacle::Refusal(error) => Obstacle::Refusal(self.recurrences.graph.locate(error, id)),
             split => split,
         });
         shape.inspect(|shape| drop(self.known.insert(id, shape.clone())))
     }
 
     /// The shape of `id` where the variables of sums have no end, so that it may be evaluated anywhere.
-    pub fn shape_everywhere(&mut self, id: Id) -> Outcome<Shape> {
+    pub fn shape_everywhere(&mut self, id: Id) -> Outcome<Behaviour> {
         if self.ranges.is_empty() {
             return self.shape(id);
         }
@@ -147,7 +141,7 @@ impl<'r, 'a> Analysis<'r, 'a> {
 
     pub fn spectra(&mut self, id: Id) -> Outcome<Spectra> {
         match self.shape(id)? {
-            Shape::Constant(value) if !is_free_of_residues(&value) => self.refuse(id, "a residue"),
+            Behaviour::Constant(value) if !is_free_of_residues(&value) => self.refuse(id, "a residue"),
             shape => shape.spectra(),
         }
     }
@@ -202,20 +196,20 @@ impl<'r, 'a> Analysis<'r, 'a> {
         )
     }
 
-    fn read(&mut self, id: Id) -> Outcome<Shape> {
-        let operands = self.reader.graph[id].operands.clone();
-        match self.reader.graph[id].op {
-            Op::Constant(_) => Ok(Shape::Constant(self.reader.value(id, &mut Point::default())?)),
-            Op::Variable => Ok(Shape::Line(Linear::of(id), 1.into())),
-            Op::Fail(error) => Err(self.reader.graph.error(error).clone().into()),
+    fn read(&mut self, id: Id) -> Outcome<Behaviour> {
+        let operands = self.recurrences.graph[id].operands.clone();
+        match self.recurrences.graph[id].op {
+            Op::Constant(_) => Ok(Behaviour::Constant(self.recurrences.value(id, &mut Point::default())?)),
+            Op::Variable => Ok(Behaviour::Line(Linear::of(id), 1.into())),
+            Op::Fail(error) => Err(self.recurrences.graph.error(error).clone().into()),
             Op::Apply(builtin) => self.apply(id, builtin, &operands),
             Op::Select => match self.shape(operands[0])? {
-                Shape::Periodic(variable, table) => self.selection_by_table(variable, &table, &operands),
+                Behaviour::Periodic(variable, table) => self.selection_by_table(variable, &table, &operands),
                 _ => self.truth(operands[0]).and_then(|truth| self.shape(operands[2 - usize::from(truth)])),
             },
             Op::Connective(_) => self.by_definition(id),
             Op::After => {
-                operands.iter().try_fold(Shape::Constant(Value::ZERO), |_, &operand| self.shape(operand))
+                operands.iter().try_fold(Behaviour::Constant(Value::ZERO), |_, &operand| self.shape(operand))
             }
             Op::Sum => self.sum(id),
             Op::Call(function) => self.call(id, function, &operands),
@@ -224,8 +218,8 @@ impl<'r, 'a> Analysis<'r, 'a> {
         }
     }
 
-    pub fn by_definition(&mut self, id: Id) -> Outcome<Shape> {
-        match (self.reader.graph.definition(id), self.reader.graph[id].op) {
+    pub fn by_definition(&mut self, id: Id) -> Outcome<Behaviour> {
+        match (self.recurrences.graph.definition(id), self.recurrences.graph[id].op) {
             (Some(definition), _) => self.shape(definition),
             (None, Op::Apply(builtin)) => self.refuse(
                 id,
@@ -238,17 +232,17 @@ impl<'r, 'a> Analysis<'r, 'a> {
         }
     }
 
-    fn apply(&mut self, id: Id, builtin: Builtin, operands: &[Id]) -> Outcome<Shape> {
+    fn apply(&mut self, id: Id, builtin: Builtin, operands: &[Id]) -> Outcome<Behaviour> {
         use Builtin::{
             Add, Binomial, Cell, Div, Equal, Fibonacci, Floor, Gcd, ImaginaryPart, Index, Less, LessEqual,
             Lucas, Mod, Mul, Neg, PolCoef, Pow, RealPart, Remainder, Rows, Sub, Transpose, Vector, Whole,
         };
         let shapes = match operands.iter().map(|&operand| self.shape(operand)).collect::<Outcome<Vec<_>>>() {
             Err(Obstacle::Refusal(_)) if builtin == Equal && self.holds_by_induction(id, operands)? => {
-                return Ok(Shape::Constant(1.into()));
+                return Ok(Behaviour::Constant(1.into()));
             }
             Err(Obstacle::Refusal(error))
-                if matches!(builtin, Less | LessEqual | Equal) && self.reader.graph.has_quotient(id) =>
+                if matches!(builtin, Less | LessEqual | Equal) && self.recurrences.graph.has_quotient(id) =>
             {
                 return self.comparison_of_quotients(builtin, operands).map_err(|obstacle| {
                     if let Obstacle::Refusal(_) = obstacle { error.into() } else { obstacle }
@@ -261,85 +255,93 @@ impl<'r, 'a> Analysis<'r, 'a> {
             }
             shapes => shapes?,
         };
-        let constant =
-            |shape: &Shape| if let Shape::Constant(value) = shape { Some(value.clone()) } else { None };
+        let constant = |shape: &Behaviour| {
+            if let Behaviour::Constant(value) = shape { Some(value.clone()) } else { None }
+        };
         if let Some(values) = shapes.iter().map(constant).collect::<Option<Vec<_>>>() {
             // A long term is a constant whose value may never be needed.
             return match builtin.fold(&values) {
                 None if matches!(builtin, Fibonacci | Lucas | Pow) => {
-                    Ok(Shape::Recurrent(Spectra::default()))
+                    Ok(Behaviour::Recurrent(Spectra::default()))
                 }
-                folded => Ok(Shape::Constant(folded.unwrap_or_else(|| builtin.apply(&values))?)),
+                folded => Ok(Behaviour::Constant(folded.unwrap_or_else(|| builtin.apply(&values))?)),
             };
-        } else if shapes.iter().any(|shape| matches!(shape, Shape::Periodic(..))) {
+        } else if shapes.iter().any(|shape| matches!(shape, Behaviour::Periodic(..))) {
             return self.by_table(
                 &shapes,
                 &mut |values| builtin.apply_quickly(values),
                 builtin.quick(shapes.len()),
             );
         }
-        let lines = shapes.iter().map(Shape::as_line).collect::<Option<Vec<_>>>().unwrap_or_default();
-        let is_zero = |shape: &Shape| constant(shape).is_some_and(|value| value.word() == Some(0));
+        let lines = shapes.iter().map(Behaviour::as_line).collect::<Option<Vec<_>>>().unwrap_or_default();
+        let is_zero = |shape: &Behaviour| constant(shape).is_some_and(|value| value.word() == Some(0));
         Ok(match (builtin, &lines[..], &shapes[..]) {
-            (Add, [(x, p), (y, q)], _) => Shape::of_line(x * q + y * p, p * q),
-            (Sub, [(x, p), (y, q)], _) => Shape::of_line(x * q - y * p, p * q),
-            (Neg, [(x, p)], _) => Shape::of_line(-x, p.clone()),
+            (Add, [(x, p), (y, q)], _) => Behaviour::of_line(x * q + y * p, p * q),
+            (Sub, [(x, p), (y, q)], _) => Behaviour::of_line(x * q - y * p, p * q),
+            (Neg, [(x, p)], _) => Behaviour::of_line(-x, p.clone()),
             (Mul, [(x, p), (y, q)] | [(y, q), (x, p)], _) if y.terms.is_empty() => {
-                Shape::of_line(x * &y.constant, p * q)
+                Behaviour::of_line(x * &y.constant, p * q)
             }
             (Div, [(x, p), (y, q)], _) if y.terms.is_empty() && !y.is_zero() => {
-                Shape::of_line(x * q, p * &y.constant)
+                Behaviour::of_line(x * q, p * &y.constant)
             }
-            (Floor, [(x, p)], _) => Shape::of_line(floor_of_line(x, p)?, 1.into()),
-            (Whole, [_], _) => Shape::of_line(self.index(operands[0])?, 1.into()),
-            (Mul, _, [Shape::Recurrent(_), zero] | [zero, Shape::Recurrent(_)])
-                if is_zero(zero) && self.reader.graph.is_number(id) =>
+            (Floor, [(x, p)], _) => Behaviour::of_line(floor_of_line(x, p)?, 1.into()),
+            (Whole, [_], _) => Behaviour::of_line(self.index(operands[0])?, 1.into()),
+            (Mul, _, [Behaviour::Recurrent(_), zero] | [zero, Behaviour::Recurrent(_)])
+                if is_zero(zero) && self.recurrences.graph.is_number(id) =>
             {
                 zero.clone()
             }
             (Add | Sub | Vector | Rows, ..) => {
                 let first = self.spectra(operands[0])?;
-                Shape::Recurrent(
+                Behaviour::Recurrent(
                     operands[1..]
                         .iter()
                         .try_fold(first, |all, &other| Ok::<_, Obstacle>(all.plus(&self.spectra(other)?)?))?,
                 )
             }
             (Neg | Transpose, ..)
-            | (Index, _, [_, Shape::Constant(_)])
-            | (Cell, _, [_, Shape::Constant(_), Shape::Constant(_)]) => {
-                Shape::Recurrent(self.spectra(operands[0])?)
+            | (Index, _, [_, Behaviour::Constant(_)])
+            | (Cell, _, [_, Behaviour::Constant(_), Behaviour::Constant(_)]) => {
+                Behaviour::Recurrent(self.spectra(operands[0])?)
             }
-            (RealPart | ImaginaryPart, ..) if !self.reader.graph.has_float(operands[0]) => {
-                Shape::Recurrent(self.spectra(operands[0])?)
+            (RealPart | ImaginaryPart, ..) if !self.recurrences.graph.has_float(operands[0]) => {
+                Behaviour::Recurrent(self.spectra(operands[0])?)
             }
-            (Mul, ..) => Shape::Recurrent(self.spectra(operands[0])?.times(&self.spectra(operands[1])?)?),
-            (Div, ..) => Shape::Recurrent(self.spectra(operands[0])?.times(&self.reciprocal(operands[1])?)?),
-            (Pow, _, [_, Shape::Constant(exponent)]) => self.constant_power(id, operands[0], exponent)?,
-            (Pow, _, [Shape::Constant(base), Shape::Line(form, below)]) => {
+            (Mul, ..) => Behaviour::Recurrent(self.spectra(operands[0])?.times(&self.spectra(operands[1])?)?),
+            (Div, ..) => {
+                Behaviour::Recurrent(self.spectra(operands[0])?.times(&self.reciprocal(operands[1])?)?)
+            }
+            (Pow, _, [_, Behaviour::Constant(exponent)]) => self.constant_power(id, operands[0], exponent)?,
+            (Pow, _, [Behaviour::Constant(base), Behaviour::Line(form, below)]) => {
                 self.powers(id, base, &floor_of_line(form, below)?)?
             }
             (Fibonacci | Lucas, ..) => {
                 let index = self.index(operands[0])?;
-                Shape::Recurrent(Spectra::along(&Spectrum::of(&polynomial([-1, -1, 1])?)?.0, &index.terms)?)
+                Behaviour::Recurrent(Spectra::along(
+                    &Spectrum::of(&polynomial([-1, -1, 1])?)?.0,
+                    &index.terms,
+                )?)
             }
-            (PolCoef, _, [Shape::Constant(function), _]) => self.coefficient(id, function, operands[1])?,
+            (PolCoef, _, [Behaviour::Constant(function), _]) => {
+                self.coefficient(id, function, operands[1])?
+            }
             (Binomial, _, [_, _]) => self.binomial(id, operands)?,
             (Less | LessEqual | Equal, ..) => self.comparison(id, builtin, operands)?,
             (Floor | Whole, ..) => self.floor(id, operands[0])?,
-            (Remainder | Mod, _, [_, Shape::Constant(modulus)]) => {
+            (Remainder | Mod, _, [_, Behaviour::Constant(modulus)]) => {
                 self.remainder(id, operands[0], modulus)?
             }
-            (Gcd, _, [_, Shape::Constant(_)] | [Shape::Constant(_), _]) => {
+            (Gcd, _, [_, Behaviour::Constant(_)] | [Behaviour::Constant(_), _]) => {
                 let (x, modulus) = if constant(&shapes[0]).is_some() {
                     (operands[1], operands[0])
                 } else {
                     (operands[0], operands[1])
                 };
-                let whole = self.reader.graph.apply(Whole, &[x]);
-                let rest = self.reader.graph.apply(Remainder, &[whole, modulus]);
-                let reduced = self.reader.graph.apply(Gcd, &[rest, modulus]);
-                if matches!(self.shape(rest)?, Shape::Constant(_) | Shape::Periodic(..)) {
+                let whole = self.recurrences.graph.apply(Whole, &[x]);
+                let rest = self.recurrences.graph.apply(Remainder, &[whole, modulus]);
+                let reduced = self.recurrences.graph.apply(Gcd, &[rest, modulus]);
+                if matches!(self.shape(rest)?, Behaviour::Constant(_) | Behaviour::Periodic(..)) {
                     self.shape(reduced)?
                 } else {
                     self.by_definition(id)?
@@ -353,9 +355,9 @@ impl<'r, 'a> Analysis<'r, 'a> {
     fn reciprocal(&mut self, id: Id) -> Outcome<Spectra> {
         self.shape_everywhere(id)?;
         let spectra = self.spectra(id)?;
-        if spectra.cases() > 1 || self.reader.graph.has_matrix(id) {
+        if spectra.cases() > 1 || self.recurrences.graph.has_matrix(id) {
             return self.refuse(id, "a quotient by this");
-        } else if self.reader.value(id, &mut Point::default())?.is_zero()? {
+        } else if self.recurrences.value(id, &mut Point::default())?.is_zero()? {
             return Err(Error::division_by_zero().into());
         }
         Ok(Spectra(
@@ -367,19 +369,19 @@ impl<'r, 'a> Analysis<'r, 'a> {
         ))
     }
 
-    fn constant_power(&mut self, id: Id, base: Id, exponent: &Value) -> Outcome<Shape> {
+    fn constant_power(&mut self, id: Id, base: Id, exponent: &Value) -> Outcome<Behaviour> {
         let Some(exponent) = exponent.as_int().filter(|exponent| exponent.bits() < 16) else {
             return self.refuse(id, "this power");
         };
         let spectra = if exponent.is_negative() { self.reciprocal(base)? } else { self.spectra(base)? };
-        Ok(Shape::Recurrent(match exponent.is_zero() {
+        Ok(Behaviour::Recurrent(match exponent.is_zero() {
             true => Spectra::default(),
             false => algebra::power_by_squaring(&spectra, &exponent.abs(), Spectra::times)?,
         }))
     }
 
     /// `base`^`exponent`, for a rational, a surd, a complex number or a matrix of rationals.
-    fn powers(&mut self, id: Id, base: &Value, exponent: &Linear<Id>) -> Outcome<Shape> {
+    fn powers(&mut self, id: Id, base: &Value, exponent: &Linear<Id>) -> Outcome<Behaviour> {
         let x = Polynomial::monomial(&Symbol::x())?;
         let exact = if base.is_number() { base.real()?.simplified()?.into() } else { base.clone() };
         let characteristic = match base.as_slice() {
@@ -400,12 +402,12 @@ impl<'r, 'a> Analysis<'r, 'a> {
             spectrum.multiplicity = 1;
         }
         match (zeros, self.is_natural(&(exponent - Int::from(zeros)))) {
-            (0, _) | (_, Ok(true)) => Ok(Shape::Recurrent(Spectra::along(&spectrum, &exponent.terms)?)),
+            (0, _) | (_, Ok(true)) => Ok(Behaviour::Recurrent(Spectra::along(&spectrum, &exponent.terms)?)),
             (_, outcome) => outcome.and_then(|_| self.refuse(id, "this power")),
         }
     }
 
-    fn coefficient(&mut self, id: Id, function: &Value, index: Id) -> Outcome<Shape> {
+    fn coefficient(&mut self, id: Id, function: &Value, index: Id) -> Outcome<Behaviour> {
         let parts = match function.as_algebraic() {
             Some(Algebraic::Quotient(parts)) => parts.clone(),
             Some(Algebraic::Polynomial(own)) => [own.clone(), own.with(vec![1.into()])?],
@@ -420,11 +422,11 @@ impl<'r, 'a> Analysis<'r, 'a> {
             self.index(index)?,
         );
         self.require(&index, start, id)?;
-        Ok(Shape::Recurrent(Spectra::along(&spectrum, &index.terms)?))
+        Ok(Behaviour::Recurrent(Spectra::along(&spectrum, &index.terms)?))
     }
 
     /// A binomial coefficient that is a polynomial.
-    fn binomial(&mut self, id: Id, operands: &[Id]) -> Outcome<Shape> {
+    fn binomial(&mut self, id: Id, operands: &[Id]) -> Outcome<Behaviour> {
         let bottom = self.index(operands[1])?;
         let degree = match bottom.as_constant() {
             Some(degree) => degree.clone(),
@@ -439,9 +441,9 @@ impl<'r, 'a> Analysis<'r, 'a> {
         };
         let spectra = self.spectra(operands[0])?;
         if degree.is_negative() {
-            return Ok(Shape::Constant(Value::ZERO));
+            return Ok(Behaviour::Constant(Value::ZERO));
         }
-        Ok(Shape::Recurrent(if degree.is_zero() {
+        Ok(Behaviour::Recurrent(if degree.is_zero() {
             Spectra::default()
         } else {
             algebra::power_by_squaring(&spectra.plus(&Spectra::default())?, &degree, Spectra::times)?

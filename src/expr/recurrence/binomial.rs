@@ -17,13 +17,13 @@ type Weight = [Linear<Id>; 2];
 const MOST_MISSING: i64 = 200;
 
 impl Analysis<'_, '_> {
-    /// `id` as a sum of sequences, of which some are times a binomial coefficient .
+    /// `id` as a sum of sequences, of which some are times a binomial coefficient.
     pub fn weighted(&mut self, id: Id) -> Outcome<Vec<(Option<Weight>, Spectra)>> {
         let error = match self.spectra(id) {
             Err(Obstacle::Refusal(error)) => error,
             outcome => return outcome.map(|spectra| vec![(None, spectra)]),
         };
-        Ok(match (self.reader.graph[id].op, &self.reader.graph[id].operands.clone()[..]) {
+        Ok(match (self.recurrences.graph[id].op, &self.recurrences.graph[id].operands.clone()[..]) {
             (Op::Apply(Builtin::Binomial), &[top, bottom]) => {
                 vec![(Some([self.index(top)?, self.index(bottom)?]), Spectra::default())]
             }
@@ -41,8 +41,8 @@ impl Analysis<'_, '_> {
             }
             (Op::Apply(operator @ (Builtin::Mul | Builtin::Div)), &[x, mut y]) => {
                 if operator == Builtin::Div {
-                    let one = self.reader.graph.constant(1);
-                    y = self.reader.graph.apply(operator, &[one, y]);
+                    let one = self.recurrences.graph.constant(1);
+                    y = self.recurrences.graph.apply(operator, &[one, y]);
                     self.spectra(y)?;
                 }
                 let (left, right, mut all) = (self.weighted(x)?, self.weighted(y)?, Vec::new());

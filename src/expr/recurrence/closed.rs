@@ -1,13 +1,14 @@
 //! The least recurrence of a sequence, its generating function and its closed form.
 
-use super::Reader;
+use super::Recurrences;
 use super::analysis::Analysis;
+use super::roots::{complex_factor, real_roots};
 use super::sequence::Recurrence;
 use super::spectrum::{Spectrum, polynomial};
-use crate::expr::algebra::{self, matrix, solve};
+use crate::expr::algebra::{self, matrix};
 use crate::expr::effects::Effects;
 use crate::expr::graph::Id;
-use crate::expr::value::{Polynomial, Shape, Symbol};
+use crate::expr::value::{Polynomial, Shape, Symbol, power_text};
 use crate::expr::{Builtin, Formula, Route, Value, has_no_terms};
 use crate::linear::Linear;
 use crate::real::Real;
@@ -21,96 +22,6 @@ const MOST_FIRST_TERMS: usize = 2000;
 pub(crate) struct Description {
     from: i64,
     sequence: Recurrence,
-}
-
-/// The distinct real roots of a rational polynomial, ascending, with their multiplicities. A quadratic one is a surd.
-pub(super) fn real_roots(whole: &Polynomial) -> Result<Vec<(Real, usize)>> {
-    let mut roots: Vec<(Real, usize)> = Vec::new();
-    let mut rest = whole.clone();
-    while rest.degree() > Some(0) {
-        let [repeated, simple, _] = rest.common_factor(&rest.derivative()?)?;
-        let (mut own, scale) = (
-            solve::real_roots(&simple)?,
-            Builtin::Denominator.apply(&[Value::vector(simple.monic()?.coefficients)?])?.to_real()?,
-        );
-        for (i, j) in (0..own.len()).flat_map(|j| (0..j).map(move |i| (i, j))) {
-            if own[i].surd().is_none() && own[j].surd().is_none() {
-                let near = |x: Real| {
-                    Ok::<_, Error>(
-                        Value::from(
-                            Real::from(x.try_mul(&scale)?.enclosure(2)?.lower + 50)
-                                .try_div(&100.into())?
-                                .floor()?,
-                        )
-                        .to_real()?
-                        .try_div(&scale)?
-                        .into(),
-                    )
-                };
-                let factor = polynomial([
-                    near(own[i].try_mul(&own[j])?)?,
-                    near(-&own[i].try_add(&own[j])?)?,
-                    Value::from(1),
-                ])?;
-                if simple.divide(&factor)?[1].degree().is_none() {
-                    for exact in solve::real_roots(&factor)? {
-                        let place = own.iter().position(|root| {
-                            root.surd().is_none() && root.compare(&exact).is_ok_and(|order| order.is_eq())
-                        });
-                        place.into_iter().for_each(|place| own[place] = exact.clone());
-                    }
-                }
-            }
-        }
-        if roots.is_empty() {
-            roots = own.into_iter().map(|root| (root, 1)).collect();
-        } else {
-            // These are some of the roots that are known, in the same order.
-            let mut known = roots.iter_mut();
-            for root in own {
-                known
-                    .find(|(other, _)| other.compare(&root).is_ok_and(|order| order.is_eq()))
-                    .into_iter()
-                    .for_each(|(_, count)| *count += 1);
-            }
-        }
-        rest = repeated;
-    }
-    Ok(roots)
-}
-
-/// Guesses at the factors x² + bx + c of a monic rational polynomial that has no real root, by Bairstow's iteration.
-fn complex_factor(whole: &Polynomial) -> Result<Option<Polynomial>> {
-    let floats =
-        whole.coefficients.iter().rev().map(|term| term.real()?.to_f64()).collect::<Result<Vec<_>>>()?;
-    let scale = Builtin::Denominator.apply(&[Value::vector(whole.coefficients.clone())?])?;
-    let divided = |all: &[f64], b: f64, c: f64| {
-        all.iter()
-            .scan([0.0; 2], |last, term| {
-                *last = [term - b * last[0] - c * last[1], last[0]];
-                Some(last[0])
-            })
-            .collect::<Vec<_>>()
-    };
-    for start in 0..40 {
-        let (mut b, mut c, n) =
-            (f64::from(start % 7) * 0.61 - 1.9, f64::from(start / 7 + 1).powi(2) * 0.83, floats.len() - 1);
-        for _ in 0..if n > 2 { 200 } else { 0 } {
-            let first = divided(&floats, b, c);
-            let second = divided(&first, b, c);
-            let size = second[n - 2].powi(2) - second[n - 1] * second[n - 3];
-            (b, c) = (
-                b + (first[n - 1] * second[n - 2] - first[n] * second[n - 3]) / size,
-                c + (first[n] * second[n - 2] - first[n - 1] * second[n - 1]) / size,
-            );
-        }
-        let near = |x: f64| algebra::div(&((x * scale.real()?.to_f64()?).round() as i64).into(), &scale);
-        let factor = if n == 2 { whole.clone() } else { polynomial([near(c)?, near(b)?, 1.into()])? };
-        if whole.divide(&factor)?[1].degree().is_none() {
-            return Ok(Some(factor));
-        }
-    }
-    Ok(None)
 }
 
 /// A number as text that reads back in.
@@ -144,18 +55,11 @@ fn sum(terms: impl IntoIterator<Item = String>) -> String {
     if text.is_empty() { "0".into() } else { text }
 }
 
-fn power(name: &str, exponent: i64) -> String {
-    [String::new(), name.into()]
-        .get(exponent as usize)
-        .cloned()
-        .unwrap_or_else(|| format!("{name}^{exponent}"))
-}
-
 fn in_powers(coefficients: &[Value], name: &str, first: i64) -> Result<String> {
     Ok(sum(coefficients
         .iter()
         .zip(first..)
-        .map(|(term, exponent)| Ok(times(&spelled(term)?, &power(name, exponent))))
+        .map(|(term, exponent)| Ok(times(&spelled(term)?, &power_text(name, exponent))))
         .collect::<Result<Vec<_>>>()?))
 }
 
@@ -171,7 +75,7 @@ impl Description {
                 &globals,
                 tree[function.or(formula.subjects.last).ok_or_else(has_no_terms)?].body,
             );
-            let (mut reader, (n, root)) = Reader::new(tree, &effects, |lowering| {
+            let (mut recurrences, (n, root)) = Recurrences::new(tree, &effects, |lowering| {
                 let n = lowering.graph.variable();
                 let root = match (function, last) {
                     _ if effects.first_outside_change().is_some() && function.is_some() => {
@@ -186,9 +90,10 @@ impl Description {
                 };
                 Ok((n, root))
             })?;
-            let root = reader.substituted(root, n, &(Linear::of(n) + from));
-            reader
-                .with_stack(|reader| Ok(Self { from, sequence: reader.whole_sequence(root, n)?.reduced()? }))
+            let root = recurrences.substituted(root, n, &(Linear::of(n) + from));
+            recurrences.with_stack(|recurrences| {
+                Ok(Self { from, sequence: recurrences.whole_sequence(root, n)?.reduced()? })
+            })
         })
     }
 
@@ -316,7 +221,7 @@ fn component(characteristic: &Polynomial, terms: &[Value], root: &Value, start: 
     })
 }
 
-impl Reader<'_> {
+impl Recurrences<'_> {
     /// `root` as one sequence in `n`. That of each residue class modulo q has a recurrence in the q-th power of the shift.
     fn whole_sequence(&mut self, root: Id, n: Id) -> Result<Recurrence> {
         let classes =

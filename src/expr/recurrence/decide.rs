@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::analysis::{Analysis, Obstacle, Outcome, Shape};
-use super::ring::{Ring, Words};
+use super::analysis::{Analysis, Behaviour, Obstacle, Outcome};
+use super::ring::{Ring, WordResidues};
 use super::sequence::Recurrence;
 use super::spectrum::{Spectra, Spectrum};
 use super::{Point, growth};
@@ -34,7 +34,7 @@ impl Analysis<'_, '_> {
                 point.insert(variable, ((number % spectrum.order() as u64) as i64).into());
                 number /= spectrum.order() as u64;
             }
-            context::check().and_then(|()| self.reader.value(id, &mut point))
+            context::check().and_then(|()| self.recurrences.value(id, &mut point))
         };
         (0..spectra.cases()).map(value).collect()
     }
@@ -77,7 +77,7 @@ impl Analysis<'_, '_> {
     /// Whether `id` is not zero, if that is the same everywhere.
     pub fn truth(&mut self, id: Id) -> Outcome<bool> {
         match self.shape(id)? {
-            Shape::Constant(value) => Ok(value.is_true()?),
+            Behaviour::Constant(value) => Ok(value.is_true()?),
             _ => Ok(self.sign(id)?.is_ne()),
         }
     }
@@ -145,25 +145,25 @@ impl Analysis<'_, '_> {
                 return Err(Obstacle::Residue(variable, step.into()));
             }
         }
-        let cause = "no theorem decides this: no root of its recurrence is shown to outweigh the others";
-        Err(self.reader.graph.locate(Error::domain(cause), id).into())
+        let cause = "no theorem decides this sign or floor: it needs a recurrence with a dominant root";
+        Err(self.recurrences.graph.locate(Error::domain(cause), id).into())
     }
 
-    pub fn comparison(&mut self, id: Id, builtin: Builtin, sides: &[Id]) -> Outcome<Shape> {
-        let difference = self.reader.graph.apply(Builtin::Sub, sides);
-        if self.reader.graph.has_matrix(difference)
-            && self.reader.value(difference, &mut Point::default())?.as_slice().is_some()
+    pub fn comparison(&mut self, id: Id, builtin: Builtin, sides: &[Id]) -> Outcome<Behaviour> {
+        let difference = self.recurrences.graph.apply(Builtin::Sub, sides);
+        if self.recurrences.graph.has_matrix(difference)
+            && self.recurrences.value(difference, &mut Point::default())?.as_slice().is_some()
         {
             let spectra = self.shape_everywhere(difference)?.spectra()?;
             let is_identity = builtin == Builtin::Equal
                 && self.grid(id, &spectra)?.iter().all(|truth| truth.word() == Some(1));
             return if is_identity {
-                Ok(Shape::Constant(1.into()))
+                Ok(Behaviour::Constant(1.into()))
             } else {
                 self.refuse(id, "a comparison of vectors")
             };
         }
-        Ok(Shape::Constant(Value::from(match (builtin, self.shape(difference)?.as_line()) {
+        Ok(Behaviour::Constant(Value::from(match (builtin, self.shape(difference)?.as_line()) {
             (Builtin::Less, Some((form, _))) => !self.is_natural(&form)?,
             (Builtin::LessEqual, Some((form, _))) => self.is_natural(&-&form)?,
             _ => builtin.apply(&[(self.sign(difference)? as i64).into(), Value::ZERO])?.is_true()?,
@@ -171,33 +171,33 @@ impl Analysis<'_, '_> {
     }
 
     /// A comparison with quotients in it, from the signs of a numerator and of each denominator.
-    pub fn comparison_of_quotients(&mut self, builtin: Builtin, sides: &[Id]) -> Outcome<Shape> {
-        let (difference, mut divisors) = (self.reader.graph.apply(Builtin::Sub, sides), Vec::new());
-        let [above, below] = self.reader.fraction(difference, &mut divisors)?;
+    pub fn comparison_of_quotients(&mut self, builtin: Builtin, sides: &[Id]) -> Outcome<Behaviour> {
+        let (difference, mut divisors) = (self.recurrences.graph.apply(Builtin::Sub, sides), Vec::new());
+        let [above, below] = self.recurrences.fraction(difference, &mut divisors)?;
         for divisor in divisors {
             self.truth(divisor)?.then_some(()).ok_or_else(Error::division_by_zero)?;
         }
         let sign = self.sign(above)? as i64;
         let sign =
             if sign == 0 || builtin == Builtin::Equal { sign } else { sign * self.sign(below)? as i64 };
-        Ok(Shape::Constant(builtin.apply(&[sign.into(), Value::ZERO])?))
+        Ok(Behaviour::Constant(builtin.apply(&[sign.into(), Value::ZERO])?))
     }
 
     /// The floor of `x`, or `x` itself if `id` requires it to be an integer.
-    pub fn floor(&mut self, id: Id, x: Id) -> Outcome<Shape> {
+    pub fn floor(&mut self, id: Id, x: Id) -> Outcome<Behaviour> {
         let spectra = self.shape_everywhere(x)?.spectra()?;
         let (values, is_floor) =
-            (self.grid(x, &spectra)?, self.reader.graph[id].op == Op::Apply(Builtin::Floor));
+            (self.grid(x, &spectra)?, self.recurrences.graph[id].op == Op::Apply(Builtin::Floor));
         let fractions =
             values.iter().map(|value| value.real()?.to_rational()).collect::<Result<Option<Vec<_>>>>()?;
-        let widened = Shape::Recurrent(spectra.plus(&Spectra::default())?);
+        let widened = Behaviour::Recurrent(spectra.plus(&Spectra::default())?);
         if let Some(fractions) = fractions.filter(|_| spectra.0.values().all(Spectrum::is_integral)) {
             let below =
                 fractions.iter().fold(Int::from(1), |common, fraction| common.lcm(fraction.denominator()));
-            let factor = self.reader.graph.constant(below.clone());
-            let whole = self.reader.graph.apply(Builtin::Mul, &[x, factor]);
+            let factor = self.recurrences.graph.constant(below.clone());
+            let whole = self.recurrences.graph.apply(Builtin::Mul, &[x, factor]);
             return match self.residues(whole, &spectra, &below)? {
-                Shape::Constant(rest) if is_floor || rest.is_zero()? => Ok(widened),
+                Behaviour::Constant(rest) if is_floor || rest.is_zero()? => Ok(widened),
                 shape => {
                     shape.spectra().and_then(|_| Err(Error::domain("an argument is not an integer").into()))
                 }
@@ -215,21 +215,21 @@ impl Analysis<'_, '_> {
         })
     }
 
-    pub fn remainder(&mut self, id: Id, x: Id, modulus: &Value) -> Outcome<Shape> {
+    pub fn remainder(&mut self, id: Id, x: Id, modulus: &Value) -> Outcome<Behaviour> {
         let size = modulus.as_int().filter(|size| *size > 0 && !modulus.is_float());
         let shape = self.shape(x)?;
         let (Some(size), false) = (
             size,
-            matches!(&shape, Shape::Line(_, below) if *below != 1)
-                || self.reader.graph.may_be_float(x) && self.reader.graph.has_float(x),
+            matches!(&shape, Behaviour::Line(_, below) if *below != 1)
+                || self.recurrences.graph.may_be_float(x) && self.recurrences.graph.has_float(x),
         ) else {
             return self.by_definition(id);
         };
-        if let (Shape::Line(form, _), true) = (&shape, size <= SHORT_PERIOD as i64) {
+        if let (Behaviour::Line(form, _), true) = (&shape, size <= SHORT_PERIOD as i64) {
             return super::analysis::floor_of_line(form, &size)
-                .map(|_| Shape::Constant(form.constant.floor_mod(&size).into()));
+                .map(|_| Behaviour::Constant(form.constant.floor_mod(&size).into()));
         }
-        let whole = self.reader.graph.apply(Builtin::Whole, &[x]);
+        let whole = self.recurrences.graph.apply(Builtin::Whole, &[x]);
         if let Err(Obstacle::Refusal(_)) = self.shape(whole) {
             return self.by_definition(id);
         }
@@ -243,11 +243,11 @@ impl Analysis<'_, '_> {
     }
 
     /// The remainders of `x`, which is an integer and has recurrences over the integers.
-    pub fn residues(&mut self, x: Id, spectra: &Spectra, modulus: &Int) -> Outcome<Shape> {
+    pub fn residues(&mut self, x: Id, spectra: &Spectra, modulus: &Int) -> Outcome<Behaviour> {
         let (changing, values) =
             self.changing(x, spectra, |value| Ok(value.int()?.floor_mod(modulus).into()))?;
         let Some(&variable) = changing.first() else {
-            return Ok(Shape::Constant(values[0].int()?.floor_mod(modulus).into()));
+            return Ok(Behaviour::Constant(values[0].int()?.floor_mod(modulus).into()));
         };
         let mut sequence = self.sequence(x, variable, &spectra.of(variable))?;
         if changing.len() > 1 {
@@ -257,7 +257,7 @@ impl Analysis<'_, '_> {
         let (start, table) = period(&sequence, modulus)?;
         self.work.period = self.work.period.max(table.len() as u64);
         match start {
-            0 if changing.len() == 1 => Ok(Shape::Periodic(variable, table.into())),
+            0 if changing.len() == 1 => Ok(Behaviour::Periodic(variable, table.into())),
             0 => Err(Obstacle::Residue(variable, table.len().into())),
             _ => Err(Obstacle::Threshold(variable, start.into())),
         }
@@ -266,14 +266,14 @@ impl Analysis<'_, '_> {
     /// `operation` of constants and of periodic operands.
     pub fn by_table(
         &mut self,
-        shapes: &[Shape],
+        shapes: &[Behaviour],
         operation: &mut dyn FnMut(&[Value]) -> Result<Value>,
         quick: Option<Quick>,
-    ) -> Outcome<Shape> {
+    ) -> Outcome<Behaviour> {
         let tables: Vec<_> = shapes
             .iter()
             .filter_map(|shape| {
-                if let Shape::Periodic(variable, table) = shape {
+                if let Behaviour::Periodic(variable, table) = shape {
                     Some((*variable, table.len()))
                 } else {
                     None
@@ -285,9 +285,9 @@ impl Analysis<'_, '_> {
             tables.iter().fold(1, |all, &(_, length)| num_integer::lcm(all, length).min(LONGEST_PERIOD + 1)),
         );
         let split = || Obstacle::Residue(variable, tables[0].1.into());
-        let is_tabular = |shape: &Shape| {
-            matches!(shape, Shape::Constant(_))
-                || matches!(shape, Shape::Periodic(own, _) if *own == variable)
+        let is_tabular = |shape: &Behaviour| {
+            matches!(shape, Behaviour::Constant(_))
+                || matches!(shape, Behaviour::Periodic(own, _) if *own == variable)
         };
         if !shapes.iter().all(is_tabular) || period > LONGEST_PERIOD {
             return Err(split());
@@ -295,7 +295,7 @@ impl Analysis<'_, '_> {
         let words: Option<Vec<Vec<i64>>> = shapes
             .iter()
             .map(|shape| match shape {
-                Shape::Constant(value) => value.word().map(|word| vec![word]),
+                Behaviour::Constant(value) => value.word().map(|word| vec![word]),
                 _ => Some(Vec::new()),
             })
             .collect();
@@ -303,7 +303,7 @@ impl Analysis<'_, '_> {
             .iter()
             .zip(words.iter().flatten())
             .map(|(shape, word)| {
-                if let Shape::Periodic(_, table) = shape { &table[..] } else { word }.iter().cycle()
+                if let Behaviour::Periodic(_, table) = shape { &table[..] } else { word }.iter().cycle()
             })
             .collect();
         let mut all = Vec::with_capacity(period);
@@ -315,10 +315,10 @@ impl Analysis<'_, '_> {
                 Some(Quick::Ball(_)) | None => None,
             };
             let exact = || {
-                let at = |shape: &Shape| match shape {
-                    Shape::Periodic(_, table) => table[place % table.len()].into(),
-                    Shape::Constant(value) => value.clone(),
-                    Shape::Line(..) | Shape::Recurrent(_) => Value::ZERO,
+                let at = |shape: &Behaviour| match shape {
+                    Behaviour::Periodic(_, table) => table[place % table.len()].into(),
+                    Behaviour::Constant(value) => value.clone(),
+                    Behaviour::Line(..) | Behaviour::Recurrent(_) => Value::ZERO,
                 };
                 context::check()
                     .and_then(|()| operation(&shapes.iter().map(at).collect::<Vec<_>>()))
@@ -328,14 +328,14 @@ impl Analysis<'_, '_> {
             all.push(word.or_else(exact).ok_or_else(split)?);
         }
         Ok(if all.iter().all(|&word| word == all[0]) {
-            Shape::Constant(all[0].into())
+            Behaviour::Constant(all[0].into())
         } else {
-            Shape::Periodic(variable, all.into())
+            Behaviour::Periodic(variable, all.into())
         })
     }
 
     /// A selection whose condition has this `table`.
-    pub fn selection_by_table(&mut self, variable: Id, table: &[i64], operands: &[Id]) -> Outcome<Shape> {
+    pub fn selection_by_table(&mut self, variable: Id, table: &[i64], operands: &[Id]) -> Outcome<Behaviour> {
         if let Some(truth) =
             [false, true].into_iter().find(|&truth| table.iter().all(|&word| (word != 0) == truth))
         {
@@ -383,7 +383,7 @@ fn floors_recur(sequence: &Recurrence) -> Result<Option<u64>> {
 /// Where the remainders of an integral `sequence` start to repeat, and one period of them from there.
 pub(super) fn period(sequence: &Recurrence, modulus: &Int) -> Result<(usize, Vec<i64>)> {
     let too_long = || Error::limit(format!("these remainders have no period within {LONGEST_PERIOD} terms"));
-    let ring = Words(modulus.to_i64().ok_or_else(too_long)? as u64);
+    let ring = WordResidues(modulus.to_i64().ok_or_else(too_long)? as u64);
     let factors = sequence.denominator[1..]
         .iter()
         .rev()

@@ -7,11 +7,11 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::analysis::{Analysis, Obstacle, Outcome, Shape};
-use super::ring::{Residues, Ring, Words};
+use super::analysis::{Analysis, Behaviour, Obstacle, Outcome};
+use super::ring::{Residues, Ring, WordResidues};
 use super::sequence::{self, Recurrence};
 use super::spectrum::{Spectra, Spectrum, polynomial};
-use super::{Point, Reader, refusal};
+use super::{Point, Recurrences, refusal};
 use crate::expr::algebra::{self, matrix};
 use crate::expr::builtins::Floats;
 use crate::expr::effects::Effects;
@@ -56,13 +56,13 @@ impl Definition {
     pub fn of(tree: &Tree, globals: &[Value], function: FunctionId) -> Result<Option<Arc<Self>>> {
         tree.with_stack(|| {
             let effects = Effects::of(tree, globals, tree[function].body);
-            let read = Reader::new(tree, &effects, |lowering| {
+            let read = Recurrences::new(tree, &effects, |lowering| {
                 let n = lowering.graph.variable();
                 lowering.function(function, &[n])
             });
             read.ok().map_or_else(
                 || context::check().map(|()| None),
-                |(mut reader, _)| reader.with_stack(|reader| reader.definition(function)),
+                |(mut recurrences, _)| recurrences.with_stack(|recurrences| recurrences.definition(function)),
             )
         })
     }
@@ -78,7 +78,7 @@ impl Definition {
         }
         let index = n - self.start;
         let rest: Int = match self.modulus.as_ref().map(|modulus| (modulus, modulus.to_i64())) {
-            Some((_, Some(word))) => residue(Words(word as u64), &self.sequence, &index)?.into(),
+            Some((_, Some(word))) => residue(WordResidues(word as u64), &self.sequence, &index)?.into(),
             Some((modulus, None)) => {
                 residue(Residues(modulus.clone(), Modulus::new(modulus)), &self.sequence, &index)?
             }
@@ -88,7 +88,7 @@ impl Definition {
     }
 }
 
-impl Reader<'_> {
+impl Recurrences<'_> {
     pub(super) fn definition(&mut self, function: FunctionId) -> Result<Option<Arc<Definition>>> {
         if let Some(known) = self.definitions.get(&function) {
             return Ok(known.clone());
@@ -114,19 +114,22 @@ impl Analysis<'_, '_> {
     /// The definition of `function`, if its recursion has one case from the index `start` on.
     fn define(&mut self, function: FunctionId, start: i64) -> Outcome<Definition> {
         let (n, mut functions, mut equations) =
-            (self.reader.graph.variable(), IndexSet::from([function]), Vec::new());
+            (self.recurrences.graph.variable(), IndexSet::from([function]), Vec::new());
         let (mut forcing, mut modulus, mut has_floats) = (None::<Spectrum>, None, false);
         while let Some(&next) =
             functions.get_index(equations.len()).filter(|_| functions.len() <= MOST_FUNCTIONS)
         {
-            let &(parameter, body) = self.reader.bodies.get(&next).ok_or_else(|| refusal("this function"))?;
-            let body = self.reader.substituted(body, parameter, &(Linear::of(n) + start));
+            let &(parameter, body) =
+                self.recurrences.bodies.get(&next).ok_or_else(|| refusal("this function"))?;
+            let body = self.recurrences.substituted(body, parameter, &(Linear::of(n) + start));
             let (mut general, mut equation) = (self.general_case(body)?, Equation::default());
-            if let (Op::Apply(Builtin::Mod | Builtin::Remainder), &[x, size], 1) =
-                (self.reader.graph[general].op, &self.reader.graph[general].operands[..], functions.len())
-            {
-                has_floats = self.reader.graph.may_be_float(size);
-                let size = self.reader.graph.value(size).and_then(Value::as_int);
+            if let (Op::Apply(Builtin::Mod | Builtin::Remainder), &[x, size], 1) = (
+                self.recurrences.graph[general].op,
+                &self.recurrences.graph[general].operands[..],
+                functions.len(),
+            ) {
+                has_floats = self.recurrences.graph.may_be_float(size);
+                let size = self.recurrences.graph.value(size).and_then(Value::as_int);
                 (general, modulus) =
                     (x, Some(size.filter(|size| *size > 0).ok_or_else(|| refusal("this modulus"))?));
             }
@@ -158,7 +161,7 @@ impl Analysis<'_, '_> {
             .max()
             .unwrap_or(0);
         let mut first = (start..start + order.max(lag))
-            .map(|n| self.reader.step(function, &[n.into()]))
+            .map(|n| self.recurrences.step(function, &[n.into()]))
             .collect::<Result<Vec<_>>>()?;
         first.truncate(order as usize);
         let sequence = Recurrence::new(&characteristic, first);
@@ -169,15 +172,19 @@ impl Analysis<'_, '_> {
         {
             return Err(refusal("these values").into());
         }
-        let graph = &self.reader.graph;
+        let graph = &self.recurrences.graph;
         let tells_floats_apart = |part: Id| {
             matches!(graph[part].op, Op::Apply(builtin)
             if builtin.floats() == Floats::Refused || matches!(builtin, Builtin::ShiftLeft | Builtin::ShiftRight))
         };
-        let is_sensitive =
-            functions.iter().flat_map(|own| graph.parts(self.reader.bodies[own].1)).any(tells_floats_apart);
+        let is_sensitive = functions
+            .iter()
+            .flat_map(|own| graph.parts(self.recurrences.bodies[own].1))
+            .any(tells_floats_apart);
         let at_float = |n: i64| {
-            Ok::<_, crate::Error>(self.reader.step(function, &[Value::number(n.into(), true)])?.is_float())
+            Ok::<_, crate::Error>(
+                self.recurrences.step(function, &[Value::number(n.into(), true)])?.is_float(),
+            )
         };
         let at_floats = (start..start + order)
             .filter(|_| !is_sensitive && start + order < Definition::FAR)
@@ -188,7 +195,7 @@ impl Analysis<'_, '_> {
 
     /// The node that gives the value of `id` in the present case.
     fn general_case(&mut self, id: Id) -> Outcome<Id> {
-        match (self.reader.graph[id].op, &self.reader.graph[id].operands.clone()[..]) {
+        match (self.recurrences.graph[id].op, &self.recurrences.graph[id].operands.clone()[..]) {
             (Op::Select, &[condition, then, otherwise]) => {
                 let arm = if self.truth(condition)? { then } else { otherwise };
                 self.general_case(arm)
@@ -196,7 +203,7 @@ impl Analysis<'_, '_> {
             (Op::After, &[ref others @ .., value]) => {
                 // What was evaluated on the way must have a value too.
                 for &other in others {
-                    if !self.reader.graph.uses(value, other) {
+                    if !self.recurrences.graph.uses(value, other) {
                         self.shape(other)?;
                     }
                 }
@@ -216,24 +223,27 @@ impl Analysis<'_, '_> {
         equation: &mut Equation,
     ) -> Outcome<()> {
         let id = self.general_case(id)?;
-        let (op, operands) = (self.reader.graph[id].op, self.reader.graph[id].operands.clone());
+        let (op, operands) = (self.recurrences.graph[id].op, self.recurrences.graph[id].operands.clone());
         let multiple = |this: &mut Self, id| match this.shape(id)? {
-            Shape::Constant(value) if value.as_exact_ratio().is_some() => Ok(value),
+            Behaviour::Constant(value) if value.as_exact_ratio().is_some() => Ok(value),
             _ => this.refuse(id, "a coefficient that is no constant rational"),
         };
         if equation.calls.len() + equation.rest.len() > 4 * MOST_LAG {
             return self.refuse(id, "so many terms");
         }
         match (op, &operands[..]) {
-            _ if !self.reader.graph.has_call(id) => equation.rest.push((id, factor.clone())),
+            _ if !self.recurrences.graph.has_call(id) => equation.rest.push((id, factor.clone())),
             (Op::Apply(Builtin::Neg), &[x]) => self.combination(x, &algebra::neg(factor)?, n, equation)?,
             (Op::Apply(operator @ (Builtin::Add | Builtin::Sub)), &[x, y]) => {
                 self.combination(x, factor, n, equation)?;
                 self.combination(y, &operator.apply_quickly(&[Value::ZERO, factor.clone()])?, n, equation)?;
             }
             (Op::Apply(operator @ (Builtin::Mul | Builtin::Div)), &[x, y]) => {
-                let (x, y) =
-                    if operator == Builtin::Mul && !self.reader.graph.has_call(x) { (y, x) } else { (x, y) };
+                let (x, y) = if operator == Builtin::Mul && !self.recurrences.graph.has_call(x) {
+                    (y, x)
+                } else {
+                    (x, y)
+                };
                 let factor = operator.apply_quickly(&[factor.clone(), multiple(self, y)?])?;
                 self.combination(x, &factor, n, equation)?;
             }
@@ -249,24 +259,24 @@ impl Analysis<'_, '_> {
     }
 
     /// A call of a recursive function.
-    pub(super) fn call(&mut self, id: Id, function: FunctionId, inputs: &[Id]) -> Outcome<Shape> {
+    pub(super) fn call(&mut self, id: Id, function: FunctionId, inputs: &[Id]) -> Outcome<Behaviour> {
         let shapes = inputs.iter().map(|&input| self.shape(input)).collect::<Outcome<Vec<_>>>()?;
-        let near = |shape: &Shape| {
-            if let Shape::Constant(value) = shape {
+        let near = |shape: &Behaviour| {
+            if let Behaviour::Constant(value) = shape {
                 value.word().filter(|&n| n <= LATEST).map(Value::from)
             } else {
                 None
             }
         };
-        let is_open = self.reader.definitions.get(&function).is_some_and(Option::is_none);
+        let is_open = self.recurrences.definitions.get(&function).is_some_and(Option::is_none);
         if let Some(values) = shapes.iter().map(near).collect::<Option<Vec<_>>>() {
-            return Ok(Shape::Constant(if is_open {
-                self.reader.step(function, &values)
+            return Ok(Behaviour::Constant(if is_open {
+                self.recurrences.step(function, &values)
             } else {
-                self.reader.call(function, &values)
+                self.recurrences.call(function, &values)
             }?));
         }
-        let Some(definition) = self.reader.definition(function)? else {
+        let Some(definition) = self.recurrences.definition(function)? else {
             return self.refuse(id, "this recursive function");
         };
         let (index, (spectrum, _)) =
@@ -275,13 +285,13 @@ impl Analysis<'_, '_> {
         let spectra = Spectra::along(&spectrum, &index.terms)?;
         match &definition.modulus {
             Some(_) if index.terms.is_empty() => {
-                Ok(Shape::Constant(self.reader.value(id, &mut Point::default())?))
+                Ok(Behaviour::Constant(self.recurrences.value(id, &mut Point::default())?))
             }
             Some(modulus) if index.numbers().all(|number| !number.is_negative()) => {
                 self.residues(id, &spectra, modulus)
             }
             Some(_) => self.refuse(id, "this index"),
-            None => Ok(Shape::Recurrent(spectra)),
+            None => Ok(Behaviour::Recurrent(spectra)),
         }
     }
 }

@@ -1,23 +1,16 @@
-//! Remainders and logarithms of numbers that are too long to compute, and long sums.
-//!
-//! A [`Plan`] is the arithmetic that leads to such a number, with all short values filled in. It is then run in a ring.
+//! Remainders and logarithms of numbers that are too long to compute: finds the [`Plan`] of such a number in a graph.
 
 use rustc_hash::FxHashMap;
 
 use super::analysis::Analysis;
-use super::ring::{Exact, Residues, Ring, Scaled, Words};
-use super::sequence::{self, Recurrence};
-use super::{Point, Reader, refusal};
-use crate::ball::{Ball, Constant};
-use crate::expr::effects::Effects;
+use super::plan::{Plan, Step};
+use super::sequence::Recurrence;
+use super::{Point, Recurrences, Reduction, refusal};
 use crate::expr::graph::{Id, Op};
-use crate::expr::tree::{Kind, NodeId, Tree, Variable};
 use crate::expr::value::Algebraic;
-use crate::expr::{Builtin, Scope, Value};
+use crate::expr::{Builtin, Value};
 use crate::fibonacci::Sequence;
-use crate::int::Modulus;
 use crate::linear::Linear;
-use crate::real::Real;
 use crate::{ErrorKind, Int, Result, context};
 
 /// From this index on, a term counts as long.
@@ -25,116 +18,14 @@ const LONG_INDEX: i64 = 2000;
 /// A sum of more terms is not written out.
 const MOST_TERMS: i64 = 1 << 17;
 
-/// The operands are the places of earlier steps.
-enum Step {
-    Short(Value),
-    Add(usize, usize),
-    Neg(usize),
-    Mul(usize, usize),
-    /// The quotient, or its floor if the flag is set.
-    Div(usize, usize, bool),
-    Power(usize, Int),
-    Golden(Sequence, Int),
-    /// The denominator of a recurrence, its first terms, and an index.
-    Term(Vec<Value>, Vec<usize>, Int),
-}
-
-#[derive(Default)]
-struct Plan {
-    steps: Vec<Step>,
-    is_long: bool,
-}
-
-impl Plan {
-    fn push(&mut self, step: Step) -> usize {
-        self.steps.push(step);
-        self.steps.len() - 1
-    }
-
-    fn term(&mut self, sequence: &Recurrence, index: Int) -> Step {
-        let first = sequence.first.iter().map(|term| self.push(Step::Short(term.clone()))).collect();
-        self.is_long = true;
-        Step::Term(sequence.denominator.clone(), first, index)
-    }
-
-    fn run<R: Ring>(&self, ring: &R, root: usize) -> Result<R::Number> {
-        let mut done: Vec<R::Number> = Vec::with_capacity(root + 1);
-        for step in &self.steps[..=root] {
-            done.push(match step {
-                Step::Short(value) => ring.of(value),
-                Step::Add(x, y) => ring.add(&done[*x], &done[*y]),
-                Step::Neg(x) => ring.neg(&done[*x]),
-                Step::Mul(x, y) => ring.mul(&done[*x], &done[*y]),
-                Step::Div(x, y, floors) => ring.div(&done[*x], &done[*y], *floors),
-                Step::Power(x, exponent) => ring.power(&done[*x], exponent),
-                Step::Golden(sequence, index) => ring.golden(*sequence, index).unwrap_or_else(|| {
-                    // The terms at negative indices have a recurrence of their own.
-                    let (sign, first) = (i64::from(index.signum()), sequence.term(&Int::ZERO)?);
-                    let first = [ring.of(&first.into())?, ring.of(&sequence.term(&sign.into())?.into())?];
-                    sequence::term(ring, &[1, -sign, -1].map(Value::from), &first, &index.abs())
-                }),
-                Step::Term(denominator, first, index) => sequence::term(
-                    ring,
-                    denominator,
-                    &first.iter().map(|&place| done[place].clone()).collect::<Vec<_>>(),
-                    index,
-                ),
-            }?);
-        }
-        Ok(done.swap_remove(root))
-    }
-
-    /// The remainder modulo a positive integer. The work is done modulo that times all the divisors.
-    fn remainder(&self, root: usize, modulus: &Int) -> Result<Int> {
-        let mut wider = modulus.clone().max(2.into());
-        for step in &self.steps {
-            match step {
-                Step::Div(_, divisor, _) => match &self.steps[*divisor] {
-                    Step::Short(divisor) if *divisor.int()? > 0 => wider *= &*divisor.int()?,
-                    _ => return Err(refusal("this quotient")),
-                },
-                Step::Short(value) if value.is_float() || !value.is_number() => {
-                    return Err(refusal("a value that is no integer"));
-                }
-                _ => {}
-            }
-        }
-        let rest = match wider.to_i64() {
-            Some(word) => self.run(&Words(word as u64), root)?.into(),
-            None => self.run(&Residues(wider.clone(), Modulus::new(&wider)), root)?,
-        };
-        Ok(rest.floor_mod(modulus))
-    }
-
-    /// The natural logarithm, and the sign. More digits are taken until the ball has those that are asked for.
-    fn logarithm(self, root: usize) -> Option<(Real, bool)> {
-        let at = move |digits: i64| {
-            let scaled = (0..6).find_map(|round| {
-                self.run(&Scaled((digits + 40) << round), root)
-                    .ok()
-                    .filter(|(ball, _)| ball.has_digits(digits + 2))
-            });
-            let (ball, exponent) = scaled?;
-            let (is_negative, digits) = (ball.sign()?.is_lt(), digits + exponent.decimal_len() as i64 + 2);
-            let whole = Constant::Ln10.ball(digits)?.mul(&Ball::exact(exponent), digits);
-            Some((if is_negative { ball.neg() } else { ball }.ln(digits)?.add(&whole, digits), is_negative))
-        };
-        let (_, is_negative) = at(20)?;
-        Some((
-            Real::approximated("the logarithm of a long number", move |digits| Some(at(digits)?.0)).ok()?,
-            is_negative,
-        ))
-    }
-}
-
 /// The nodes that have a step already, at one point.
 type Places = FxHashMap<Id, usize>;
 
-impl Reader<'_> {
+impl Recurrences<'_> {
     /// The value of `id`, if it is a remainder or a size of a long number that a plan leads to.
     pub(super) fn without_long_numbers(&mut self, id: Id, point: &mut Point) -> Result<Option<Value>> {
         let Op::Apply(builtin) = self.graph[id].op else { return Ok(None) };
-        if !Site::is_for(builtin) {
+        if !Reduction::is_for(builtin) {
             return Ok(None);
         }
         match self.shortened(builtin, &self.graph[id].operands.clone(), point) {
@@ -326,7 +217,7 @@ impl Reader<'_> {
 
     /// `id` as the term at `size` of a sequence. It is made by putting a variable for each constant near a multiple of that
     /// number, or for the upper limit of a sum alone.
-    fn plan_in(&mut self, id: Id, size: &Int, point: &mut Point, plan: &mut Plan) -> Result<Step> {
+    pub(super) fn plan_in(&mut self, id: Id, size: &Int, point: &mut Point, plan: &mut Plan) -> Result<Step> {
         // The graph may be used again, so it must not grow.
         let original = self.graph.clone();
         let mut values = point
@@ -378,115 +269,4 @@ impl Reader<'_> {
         self.graph = original;
         step
     }
-}
-
-/// A place in a program where a remainder or a size is taken, lowered once for all integer values of its variables.
-pub(in crate::expr) struct Site {
-    reader: Option<Reader<'static>>,
-    root: Id,
-    inputs: Vec<(usize, Id)>,
-    /// Whether it reads anything else that may change, so that it serves only once.
-    pub is_for_once: bool,
-}
-
-impl Site {
-    pub fn is_for(builtin: Builtin) -> bool {
-        use Builtin::{Length, Log, Log2, Log10, Logint, Mod, Remainder, Residue};
-        matches!(builtin, Remainder | Mod | Residue | Log | Log2 | Log10 | Logint | Length)
-    }
-
-    /// `None` if `node` has an effect, or can lead to no long term. `changed` are the global variables that may change.
-    pub fn new(scope: Scope, node: NodeId, changed: &[usize]) -> Result<Option<Self>> {
-        let read = scope.tree.with_stack(|| {
-            let effects = Effects::of(scope.tree, scope.globals, node);
-            let summary = effects.summary(node);
-            if !summary.is_quiet() || effects.called().any(|function| function == scope.function) {
-                return Ok(None);
-            }
-            let is_integer =
-                |local: &usize| scope.locals[*local].as_int().is_some() && !scope.locals[*local].is_float();
-            let (varying, fixed): (Vec<usize>, Vec<usize>) =
-                summary.locals().into_iter().partition(is_integer);
-            let is_for_once = !fixed.is_empty()
-                || changed.iter().any(|&global| summary.reads.contains(&Variable::Global(global)));
-            let (reader, (inputs, root)) = Reader::new(scope.tree, &effects, |lowering| {
-                lowering.enter(scope);
-                let inputs = varying.iter().map(|&local| (local, lowering.bind(local))).collect();
-                Ok((inputs, lowering.result(node)?))
-            })?;
-            Ok(Some(Self { reader: Some(reader.with_tree(None)), root, inputs, is_for_once }))
-        });
-        read.or_else(|_| context::check().map(|()| None))
-    }
-
-    /// The value, if it has a long term that need not be computed.
-    pub fn value(&mut self, tree: &Tree, locals: &[Value]) -> Result<Option<Value>> {
-        let input = |&(local, id): &(usize, Id)| {
-            Some((id, locals[local].clone()))
-                .filter(|(_, value)| value.as_int().is_some() && !value.is_float())
-        };
-        let (Some(mut point), Some(reader)) =
-            (self.inputs.iter().map(input).collect::<Option<Point>>(), self.reader.take())
-        else {
-            return Ok(None);
-        };
-        let (mut reader, mut root) = (reader.with_tree(Some(tree)), self.root);
-        let value = reader.with_stack(|reader| {
-            // What was evaluated on the way is mostly the arguments of calls.
-            if let (Op::After, [others @ .., last]) =
-                (reader.graph[root].op, &reader.graph[root].operands.clone()[..])
-            {
-                root = *last;
-                others
-                    .iter()
-                    .filter(|&&other| !reader.graph.uses(root, other))
-                    .collect::<Vec<_>>()
-                    .into_iter()
-                    .try_for_each(|&other| reader.value(other, &mut point).map(drop))?;
-            }
-            reader.without_long_numbers(root, &mut point)
-        });
-        self.reader = Some(reader.with_tree(None));
-        value
-    }
-}
-
-/// Lowers the sum `node` of `scope` from `from` to `to`. Its counter may be a float.
-pub(super) fn lower_sum<'a>(
-    scope: Scope<'a>,
-    node: NodeId,
-    ends: [Value; 2],
-    is_float: bool,
-) -> Result<(Reader<'a>, Id)> {
-    let Kind::Count { variable, body, .. } = scope.tree[node].kind else { return Err(refusal("this loop")) };
-    let effects = Effects::of(scope.tree, scope.globals, body);
-    if effects.first_outside_change().is_some() || effects.called().any(|function| function == scope.function)
-    {
-        return Err(refusal("a term that prints, changes a global variable or calls its own function"));
-    }
-    Reader::new(scope.tree, &effects, |lowering| {
-        lowering.enter(scope);
-        let ends = ends.map(|end| lowering.graph.constant(end));
-        lowering.over(Op::Sum, (variable, is_float), &ends, body)
-    })
-}
-
-/// The exact value of the sum `node` from `from` to `to`, if its terms have a recurrence.
-pub(in crate::expr) fn long_sum(
-    scope: Scope,
-    node: NodeId,
-    [from, to]: [&Int; 2],
-    is_float: bool,
-) -> Result<Option<Value>> {
-    let planned = scope.tree.with_stack(|| {
-        let (mut reader, sum) = lower_sum(scope, node, [from, to].map(|end| end.clone().into()), is_float)?;
-        let mut plan = Plan::default();
-        // A period of remainders that is longer than the sum is not worth its search.
-        let (count, context) = (to - from + 1, crate::Context::current());
-        let memory = context.max_memory().min((64.0 * count.approx()).max(4e6) as u64);
-        let work = |reader: &mut Reader| reader.plan_in(sum, &count, &mut Point::default(), &mut plan);
-        let step = context.with_max_memory(memory).enter(|| reader.with_stack(work))?;
-        Ok((plan.push(step), plan))
-    });
-    planned.map_or_else(|_| context::check().map(|()| None), |(root, plan)| plan.run(&Exact, root).map(Some))
 }

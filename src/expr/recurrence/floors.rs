@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use super::far::lower_sum;
-use super::{Reader, refusal};
+use super::long_sum::lower_sum;
+use super::{Recurrences, refusal};
 use crate::expr::graph::{Id, Op};
 use crate::expr::tree::NodeId;
 use crate::expr::{Builtin, Scope, Value};
@@ -17,7 +17,7 @@ type Monomial = Vec<usize>;
 type Form = BTreeMap<Monomial, Real>;
 
 struct Terms<'r, 'a> {
-    reader: &'r mut Reader<'a>,
+    recurrences: &'r mut Recurrences<'a>,
     variable: Id,
     /// The α and the β of each floor.
     floors: Vec<(Id, [Real; 2])>,
@@ -48,11 +48,11 @@ impl Terms<'_, '_> {
     fn form(&mut self, id: Id) -> Result<Form> {
         self.budget = self.budget.checked_sub(1).ok_or_else(|| refusal("so long a term"))?;
         let constant = |value: Real| Form::from([(Vec::new(), value)]);
-        if !self.reader.graph.uses(id, self.variable) {
-            return Ok(constant(self.reader.value(id, &mut Default::default())?.into_real()?));
+        if !self.recurrences.graph.uses(id, self.variable) {
+            return Ok(constant(self.recurrences.value(id, &mut Default::default())?.into_real()?));
         }
-        let square = |id: Id| self.reader.graph.value(id).and_then(Value::word) == Some(2);
-        match (self.reader.graph[id].op, &self.reader.graph[id].operands.clone()[..]) {
+        let square = |id: Id| self.recurrences.graph.value(id).and_then(Value::word) == Some(2);
+        match (self.recurrences.graph[id].op, &self.recurrences.graph[id].operands.clone()[..]) {
             (Op::Variable, _) => Ok([(vec![0], 1.into())].into()),
             (Op::After, &[ref others @ .., value]) => others
                 .iter()
@@ -72,7 +72,7 @@ impl Terms<'_, '_> {
             ),
             (Op::Apply(Builtin::Neg), &[x]) => product(&self.form(x)?, &constant((-1).into())),
             (Op::Apply(Builtin::Mul), &[x, y]) => product(&self.form(x)?, &self.form(y)?),
-            (Op::Apply(Builtin::Div), &[x, y]) if !self.reader.graph.uses(y, self.variable) => {
+            (Op::Apply(Builtin::Div), &[x, y]) if !self.recurrences.graph.uses(y, self.variable) => {
                 let divisor = self.form(y)?.into_values().next().unwrap_or(0.into());
                 product(&self.form(x)?, &constant(Real::from(1).try_div(&divisor)?))
             }
@@ -85,7 +85,7 @@ impl Terms<'_, '_> {
                 Ok([(vec![known.map_or(self.floors.len(), |place| place + 1)], 1.into())].into())
             }
             _ => self
-                .reader
+                .recurrences
                 .graph
                 .definition(id)
                 .ok_or_else(|| refusal("this term"))
@@ -137,19 +137,21 @@ pub(in crate::expr) fn floor_sum(
     is_float: bool,
 ) -> Result<Option<Value>> {
     let sum = scope.tree.with_stack(|| {
-        let (mut reader, sum) = lower_sum(scope, node, [from, to].map(|end| end.clone().into()), is_float)?;
-        let (variable, term) = (reader.graph[sum].operands[0], reader.graph[sum].operands[3]);
-        reader.with_stack(|reader| {
-            let total = Terms { reader, variable, floors: Vec::new(), budget: 2000 }.sum(term, from, to)?;
+        let (mut recurrences, sum) =
+            lower_sum(scope, node, [from, to].map(|end| end.clone().into()), is_float)?;
+        let (variable, term) = (recurrences.graph[sum].operands[0], recurrences.graph[sum].operands[3]);
+        recurrences.with_stack(|recurrences| {
+            let total =
+                Terms { recurrences, variable, floors: Vec::new(), budget: 2000 }.sum(term, from, to)?;
             let is_float = |k: i64| {
                 Ok::<_, crate::Error>(
-                    reader
+                    recurrences
                         .value(term, &mut [(variable, (from + k).into())].into_iter().collect())?
                         .is_float(),
                 )
             };
             let floats = (0..3).map(is_float).collect::<Result<Vec<_>>>()?;
-            let is_sure = floats.contains(&true) || !reader.graph.may_be_float(term);
+            let is_sure = floats.contains(&true) || !recurrences.graph.may_be_float(term);
             is_sure
                 .then(|| Value::number(total, floats.contains(&true)))
                 .ok_or_else(|| refusal("which terms are floats"))

@@ -1,8 +1,8 @@
-//! The sign and the size of the far terms of a real sequence, from a root that outweighs the others.
+//! The sign and the size of the far terms of a real sequence, from a dominant root.
 
 use std::cmp::Ordering;
 
-use super::closed::real_roots;
+use super::roots::real_roots;
 use super::sequence::Recurrence;
 use crate::ball::{Ball, FloatBall, Magnitude};
 use crate::expr::Value;
@@ -69,7 +69,7 @@ pub(super) fn envelope(denominator: &[Ball], first: &[Ball], ratio: &Ball, digit
     None
 }
 
-/// The growth of a sequence with a rational recurrence, if a positive root outweighs all the others.
+/// The growth of a sequence with a rational recurrence, if it has a positive dominant root.
 pub(super) fn of(sequence: &Recurrence) -> Result<Option<Growth>> {
     let least = sequence.reduced()?;
     if least.first.is_empty() {

@@ -3,11 +3,11 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::analysis::{Analysis, Obstacle, Outcome};
-use super::far::lower_sum;
+use super::long_sum::lower_sum;
 use super::sequence::Recurrence;
 use super::spectrum::polynomial;
 use super::tail::{Bound, Bounds, does_not_shrink};
-use super::{Point, Reader};
+use super::{Point, Recurrences};
 use crate::ball::{Ball, FloatBall, Magnitude};
 use crate::expr::graph::Id;
 use crate::expr::tree::NodeId;
@@ -28,16 +28,18 @@ enum Part {
 /// The sum or the product `node` of `scope`, whose variable runs from `from` for ever.
 pub(in crate::expr) fn infinite(scope: Scope, node: NodeId, from: &Int, is_product: bool) -> Result<Value> {
     scope.tree.with_stack(|| {
-        let (mut reader, sum) = lower_sum(scope, node, [from.clone().into(), Value::infinity(true)], false)?;
-        let (k, term) = (reader.graph[sum].operands[0], reader.graph[sum].operands[3]);
-        let term = reader.substituted(term, k, &(Linear::of(k) + from.clone()));
-        let (classes, is_steep) = reader.with_stack(|reader| reader.parts(term, k, is_product, 4))?;
+        let (mut recurrences, sum) =
+            lower_sum(scope, node, [from.clone().into(), Value::infinity(true)], false)?;
+        let (k, term) = (recurrences.graph[sum].operands[0], recurrences.graph[sum].operands[3]);
+        let term = recurrences.substituted(term, k, &(Linear::of(k) + from.clone()));
+        let (classes, is_steep) =
+            recurrences.with_stack(|recurrences| recurrences.parts(term, k, is_product, 4))?;
         let operator = if is_product { Builtin::Mul } else { Builtin::Add };
         let mut total = Value::from(is_product);
         for n in 0..classes.start {
             context::check()?;
-            total =
-                operator.apply(&[total, reader.value(term, &mut [(k, n.into())].into_iter().collect())?])?;
+            total = operator
+                .apply(&[total, recurrences.value(term, &mut [(k, n.into())].into_iter().collect())?])?;
         }
         let mut open = Vec::new();
         for (node, part) in classes.each {
@@ -48,7 +50,7 @@ pub(in crate::expr) fn infinite(scope: Scope, node: NodeId, from: &Int, is_produ
                 }
                 Part::Bounded(bound) => {
                     // A first term shows whether it has a value at all.
-                    reader.value(node, &mut Point::default())?;
+                    recurrences.value(node, &mut Point::default())?;
                     open.push((node, bound));
                     continue;
                 }
@@ -56,17 +58,17 @@ pub(in crate::expr) fn infinite(scope: Scope, node: NodeId, from: &Int, is_produ
             total = operator.apply(&[total, value])?;
         }
         if !open.is_empty() {
-            let reader = Mutex::new(reader.with_tree(None));
+            let recurrences = Mutex::new(recurrences.with_tree(None));
             let ball = move |digits| {
-                let mut reader = reader.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut recurrences = recurrences.lock().unwrap_or_else(PoisonError::into_inner);
                 let context = Context::current().for_blocking();
                 open.iter().try_fold(Ball::exact(i64::from(is_product)), |all, &(node, bound)| {
                     let part = context
                         .enter(|| {
-                            reader.with_stack(|reader| {
+                            recurrences.with_stack(|recurrences| {
                                 // As with any working precision, the terms are not held to the limit on answers.
                                 Ok(context::with_max_digits(MaxDigits::CEILING, || {
-                                    reader.add_up(node, k, (bound, is_steep), is_product, digits)
+                                    recurrences.add_up(node, k, (bound, is_steep), is_product, digits)
                                 }))
                             })
                         })
@@ -92,7 +94,7 @@ fn count(Bound { scale, slope }: Bound, digits: i64) -> Option<i64> {
     (slope.sign()?.is_lt() && count < 1e15).then(|| count as i64 + 1)
 }
 
-impl Reader<'_> {
+impl Recurrences<'_> {
     /// The parts for each residue class, and whether the terms shrink faster than any geometric sequence.
     fn parts(
         &mut self,
@@ -178,7 +180,7 @@ impl Bounds<'_, '_, '_> {
             let [above, below] = at_one;
             return Ok(Some(Part::Exact(algebra::div(&above?, &below?)?)));
         }
-        let [above, below] = self.analysis.reader.fraction(term, &mut Vec::new())?;
+        let [above, below] = self.analysis.recurrences.fraction(term, &mut Vec::new())?;
         let Some((above, below)) = sequence(self, above)?.zip(sequence(self, below)?) else {
             return Ok(None);
         };

@@ -14,8 +14,12 @@ mod far;
 mod floors;
 mod growth;
 mod infinite;
+mod long_sum;
+mod plan;
+mod reduction;
 mod region;
 mod ring;
+mod roots;
 mod sequence;
 mod spectrum;
 mod sums;
@@ -29,9 +33,10 @@ use smallvec::SmallVec;
 pub(crate) use analysis::Work;
 pub(crate) use closed::Description;
 pub(super) use definition::Definition;
-pub(super) use far::{Site, long_sum};
 pub(super) use floors::floor_sum;
 pub(super) use infinite::infinite;
+pub(super) use long_sum::long_sum;
+pub(super) use reduction::Reduction;
 pub(super) use region::counterexample;
 pub(super) use sequence::coefficient_of_quotient;
 
@@ -46,7 +51,7 @@ use crate::{Error, Int, Result, context, parallel};
 type Point = FxHashMap<Id, Value>;
 
 /// A lowered program, with what is known about its recursive functions.
-pub(super) struct Reader<'a> {
+pub(super) struct Recurrences<'a> {
     graph: Graph,
     /// The parameter and the body of each recursive function of one argument.
     bodies: FxHashMap<FunctionId, (Id, Id)>,
@@ -61,7 +66,7 @@ fn refusal(what: &str) -> Error {
     Error::domain(format!("no linear recurrence follows {what}"))
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Recurrences<'a> {
     /// Lowers what `read` asks for, and returns its answer too.
     pub fn new<T>(
         tree: &'a Tree,
@@ -78,9 +83,9 @@ impl<'a> Reader<'a> {
         Ok((Self { graph: lowering.graph, bodies, definitions, machines, globals, tree: Some(tree) }, answer))
     }
 
-    fn with_tree(self, tree: Option<&Tree>) -> Reader<'_> {
+    fn with_tree(self, tree: Option<&Tree>) -> Recurrences<'_> {
         let Self { graph, bodies, definitions, machines, globals, .. } = self;
-        Reader { graph, bodies, definitions, machines, globals, tree }
+        Recurrences { graph, bodies, definitions, machines, globals, tree }
     }
 
     /// Calls `work` with enough stack for any node.

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::analysis::{Analysis, Obstacle, Outcome, Shape, Work};
-use super::{Point, Reader};
+use super::analysis::{Analysis, Behaviour, Obstacle, Outcome, Work};
+use super::{Point, Recurrences};
 use crate::expr::graph::Id;
 use crate::linear::Linear;
 use crate::{Error, Int, Result, context};
@@ -40,12 +40,12 @@ fn too_many() -> Error {
 
 /// The least values of the `variables` at which the truth of `root` is not the `expected` one, and what was done.
 pub(in crate::expr) fn counterexample(
-    reader: &mut Reader,
+    recurrences: &mut Recurrences,
     root: Id,
     variables: &[Id],
     expected: bool,
 ) -> Result<(Option<Vec<Int>>, Work)> {
-    reader.with_stack(|reader| {
+    recurrences.with_stack(|recurrences| {
         let mut regions = vec![Region {
             forms: variables.iter().map(|&variable| Linear::of(variable)).collect(),
             bounded: None,
@@ -62,25 +62,25 @@ pub(in crate::expr) fn counterexample(
                 replaced(&forms, variable, &(&Linear::of(variable) * step + start))
             };
             let (one, whole) = (Int::from(1), |forms| Region { forms, bounded: None });
-            let mut lowered = |reader: &mut Reader| {
+            let mut lowered = |recurrences: &mut Recurrences| {
                 analysed += 1;
                 let mut nodes = variables
                     .iter()
                     .zip(&forms)
-                    .map(|(&variable, form)| (variable, reader.node_of(form)))
+                    .map(|(&variable, form)| (variable, recurrences.node_of(form)))
                     .collect();
-                reader.graph.substituted(root, &mut nodes)
+                recurrences.graph.substituted(root, &mut nodes)
             };
             // Now and then, all the values that are left of a long range are tried at once.
             let is_settled = bounded
                 .as_ref()
                 .filter(|(_, count)| *count > MANY && (work.values + 1).is_power_of_two())
                 .is_some_and(|(variable, count)| {
-                    let root = lowered(reader);
+                    let root = lowered(recurrences);
                     let mut analysis = Analysis {
                         work,
                         ranges: vec![(*variable, (count - 1).into())],
-                        ..Analysis::new(reader)
+                        ..Analysis::new(recurrences)
                     };
                     matches!(analysis.first_failure(root, expected), Ok(None))
                         .then(|| work = analysis.work)
@@ -101,7 +101,7 @@ pub(in crate::expr) fn counterexample(
                     .zip(&least)
                     .map(|(&variable, value)| (variable, value.clone().into()))
                     .collect();
-                if reader.value(root, &mut point)?.is_true()? != expected {
+                if recurrences.value(root, &mut point)?.is_true()? != expected {
                     return Ok((Some(least), work));
                 } else if failures.contains(&least) {
                     return Err(Error::undecided(
@@ -110,8 +110,8 @@ pub(in crate::expr) fn counterexample(
                 }
                 Vec::new()
             } else {
-                let root = lowered(reader);
-                let mut analysis = Analysis { work, ..Analysis::new(reader) };
+                let root = lowered(recurrences);
+                let mut analysis = Analysis { work, ..Analysis::new(recurrences) };
                 let failure = analysis.first_failure(root, expected);
                 work = analysis.work;
                 match failure {
@@ -157,7 +157,7 @@ impl Analysis<'_, '_> {
     /// The variable and its least value at which the truth of `root` is not the `expected` one, with the others at 0.
     fn first_failure(&mut self, root: Id, expected: bool) -> Outcome<Option<(Id, Int)>> {
         Ok(match self.shape(root)? {
-            Shape::Periodic(variable, table) => {
+            Behaviour::Periodic(variable, table) => {
                 table.iter().position(|&word| (word != 0) != expected).map(|place| (variable, place.into()))
             }
             _ => (self.truth(root)? != expected).then_some((root, Int::ZERO)),
@@ -172,7 +172,7 @@ pub(super) struct Classes<T> {
     pub each: Vec<(Id, T)>,
 }
 
-impl Reader<'_> {
+impl Recurrences<'_> {
     pub(super) fn classes<T>(
         &mut self,
         root: Id,

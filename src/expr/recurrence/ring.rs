@@ -119,9 +119,9 @@ impl Ring for Exact {
 }
 
 /// Residues of a modulus below 2^63.
-pub(super) struct Words(pub u64);
+pub(super) struct WordResidues(pub u64);
 
-impl Ring for Words {
+impl Ring for WordResidues {
     type Number = u64;
 
     fn of(&self, value: &Value) -> Result<u64> {
@@ -203,7 +203,7 @@ impl Ring for Residues {
     }
 
     fn product(&self, x: &[Int], y: &[Int], length: usize) -> Result<Vec<Int>> {
-        let mut all = product::of_integers(&x[..x.len().min(length)], y, length)?;
+        let mut all = crate::polynomial::product(&x[..x.len().min(length)], y, length)?;
         all.iter_mut().for_each(|term| *term = term.floor_mod(&self.0));
         Ok(all)
     }

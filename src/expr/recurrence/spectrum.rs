@@ -40,14 +40,12 @@ impl Spectrum {
     /// That of the sequences with this rational characteristic polynomial, and how many first terms its root 0 leaves out.
     pub fn of(characteristic: &Polynomial) -> Result<(Self, usize)> {
         let zeros = characteristic.valuation()?.unwrap_or(0);
-        let (mut rest, mut found) =
-            (characteristic.with(characteristic.coefficients[zeros..].to_vec())?, None);
-        while rest.degree() > Some(0) {
-            let [repeated, simple, _] = rest.common_factor(&rest.derivative()?)?;
-            found.get_or_insert(Self { roots: simple.monic()?, multiplicity: 0 }).multiplicity += 1;
-            rest = repeated;
-        }
-        Ok((found.unwrap_or(Self::of_degree(0)), zeros))
+        let parts =
+            characteristic.with(characteristic.coefficients[zeros..].to_vec())?.square_free_parts()?;
+        Ok(match parts.first() {
+            Some(simple) => (Self { roots: simple.monic()?, multiplicity: parts.len() }, zeros),
+            None => (Self::of_degree(0), zeros),
+        })
     }
 
     pub fn roots(&self) -> &Polynomial {

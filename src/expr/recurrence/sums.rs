@@ -3,7 +3,7 @@
 //! The term is a sum of products u(n)·v(k), so the whole is one of products u(n)·V(count), where V sums v.
 
 use super::Point;
-use super::analysis::{Analysis, Obstacle, Outcome, Shape, floor_of_line};
+use super::analysis::{Analysis, Behaviour, Obstacle, Outcome, floor_of_line};
 use super::spectrum::{Spectra, Spectrum};
 use crate::expr::graph::{Id, Op};
 use crate::expr::{Builtin, Value};
@@ -25,25 +25,29 @@ impl Spectrum {
 impl Analysis<'_, '_> {
     /// The terms of the sum `id` at these values of its variable, added up.
     pub fn written_out(&mut self, id: Id, places: impl Iterator<Item = Linear<Id>>) -> Id {
-        let (variable, term) = (self.reader.graph[id].operands[0], self.reader.graph[id].operands[3]);
+        let (variable, term) =
+            (self.recurrences.graph[id].operands[0], self.recurrences.graph[id].operands[3]);
         let mut terms: Vec<Id> =
-            places.map(|place| self.reader.substituted(term, variable, &place)).collect();
+            places.map(|place| self.recurrences.substituted(term, variable, &place)).collect();
         while terms.len() > 1 {
-            terms = terms
-                .chunks(2)
-                .map(
-                    |pair| {
-                        if pair.len() == 2 { self.reader.graph.apply(Builtin::Add, pair) } else { pair[0] }
-                    },
-                )
-                .collect();
+            terms =
+                terms
+                    .chunks(2)
+                    .map(|pair| {
+                        if pair.len() == 2 {
+                            self.recurrences.graph.apply(Builtin::Add, pair)
+                        } else {
+                            pair[0]
+                        }
+                    })
+                    .collect();
         }
-        terms.pop().unwrap_or_else(|| self.reader.graph.constant(0))
+        terms.pop().unwrap_or_else(|| self.recurrences.graph.constant(0))
     }
 
     /// The sum `id` written out, if it has a fixed and small number of terms.
     pub fn if_short(&mut self, id: Id) -> Outcome<Option<Id>> {
-        let operands = self.reader.graph[id].operands.clone();
+        let operands = self.recurrences.graph[id].operands.clone();
         let (from, to) = (self.index(operands[1])?, self.index(operands[2])?);
         let count = (to - &from + 1).as_constant().and_then(Int::to_i64).filter(|&count| count <= FEW_TERMS);
         Ok(count.map(|count| self.written_out(id, (0..count).map(|k| &from + k))))
@@ -51,11 +55,11 @@ impl Analysis<'_, '_> {
 
     /// Whether the equation `id` is between a partial sum and what has the same start and the same steps.
     pub fn holds_by_induction(&mut self, id: Id, sides: &[Id]) -> Outcome<bool> {
-        let Some(side) = sides.iter().position(|&side| self.reader.graph[side].op == Op::Sum) else {
+        let Some(side) = sides.iter().position(|&side| self.recurrences.graph[side].op == Op::Sum) else {
             return Ok(false);
         };
-        let (operands, other) = (self.reader.graph[sides[side]].operands.clone(), sides[1 - side]);
-        let (from, to, graph) = (self.index(operands[1])?, self.index(operands[2])?, &self.reader.graph);
+        let (operands, other) = (self.recurrences.graph[sides[side]].operands.clone(), sides[1 - side]);
+        let (from, to, graph) = (self.index(operands[1])?, self.index(operands[2])?, &self.recurrences.graph);
         let Some(&n) = to.terms.keys().next().filter(|&&n| to.terms.len() == 1 && to.coefficient(n) == 1)
         else {
             return Ok(false);
@@ -71,41 +75,41 @@ impl Analysis<'_, '_> {
             return Ok(false);
         }
         let (term, next) = (
-            self.reader.substituted(operands[3], operands[0], &(to + 1)),
-            self.reader.substituted(other, n, &(Linear::of(n) + 1)),
+            self.recurrences.substituted(operands[3], operands[0], &(to + 1)),
+            self.recurrences.substituted(other, n, &(Linear::of(n) + 1)),
         );
-        let sum = self.reader.graph.apply(Builtin::Add, &[other, term]);
-        let step = self.reader.graph.apply(Builtin::Equal, &[sum, next]);
-        Ok(self.truth(step)? && self.reader.value(id, &mut Point::default())?.is_true()?)
+        let sum = self.recurrences.graph.apply(Builtin::Add, &[other, term]);
+        let step = self.recurrences.graph.apply(Builtin::Equal, &[sum, next]);
+        Ok(self.truth(step)? && self.recurrences.value(id, &mut Point::default())?.is_true()?)
     }
 
-    pub fn sum(&mut self, id: Id) -> Outcome<Shape> {
+    pub fn sum(&mut self, id: Id) -> Outcome<Behaviour> {
         if let Some(terms) = self.if_short(id)? {
             return self.shape(terms);
         }
         let outcome = self.sum_upwards(id);
         let (Err(Obstacle::Refusal(_)), &[k, from, to, term]) =
-            (&outcome, &self.reader.graph[id].operands.clone()[..])
+            (&outcome, &self.recurrences.graph[id].operands.clone()[..])
         else {
             return outcome;
         };
         // A binomial coefficient may fit when the terms are taken from the last.
         let mirrored = self.index(from)? + self.index(to)? - Linear::of(k);
-        let term = self.reader.substituted(term, k, &mirrored);
-        let downwards = self.reader.graph.add(Op::Sum, &[k, from, to, term]);
+        let term = self.recurrences.substituted(term, k, &mirrored);
+        let downwards = self.recurrences.graph.add(Op::Sum, &[k, from, to, term]);
         self.sum_upwards(downwards)
             .or_else(|obstacle| if let Obstacle::Refusal(_) = obstacle { outcome } else { Err(obstacle) })
     }
 
-    fn sum_upwards(&mut self, id: Id) -> Outcome<Shape> {
-        let operands = self.reader.graph[id].operands.clone();
+    fn sum_upwards(&mut self, id: Id) -> Outcome<Behaviour> {
+        let operands = self.recurrences.graph[id].operands.clone();
         let (from, to) = (self.index(operands[1])?, self.index(operands[2])?);
         if !self.is_natural(&(&to - &from + 1))? {
-            return Ok(Shape::Constant(Value::ZERO));
+            return Ok(Behaviour::Constant(Value::ZERO));
         }
         let (mut apart, mut step) = (0, 1);
         while apart.max(step) <= MOST_APART {
-            let inner = self.reader.graph.variable();
+            let inner = self.recurrences.graph.variable();
             let short = |number: Int| number.to_i64().unwrap_or(i64::MAX).min(MOST_APART + 1);
             match self.sum_in_parts(id, inner, [&from, &to], apart, step) {
                 Err(Obstacle::Threshold(variable, count)) if variable == inner => {
@@ -113,7 +117,7 @@ impl Analysis<'_, '_> {
                 }
                 Err(Obstacle::Residue(variable, count)) if variable == inner => step *= short(count),
                 Err(Obstacle::Order(first, second)) if first == inner || second == inner => break,
-                outcome => return outcome.map(Shape::Recurrent),
+                outcome => return outcome.map(Behaviour::Recurrent),
             }
         }
         self.refuse(id, "a sum whose terms fall into so many cases")
@@ -129,8 +133,8 @@ impl Analysis<'_, '_> {
         step: i64,
     ) -> Outcome<Spectra> {
         let (variable, term, count) = (
-            self.reader.graph[id].operands[0],
-            self.reader.graph[id].operands[3],
+            self.recurrences.graph[id].operands[0],
+            self.recurrences.graph[id].operands[3],
             to - from + (1 - 2 * apart),
         );
         self.require(&count, 0, id)?;
@@ -139,7 +143,7 @@ impl Analysis<'_, '_> {
             (apart > 0).then(|| self.spectra(ends)).transpose()?.into_iter().collect();
         for class in 0..step {
             let last = floor_of_line(&(&count - (1 + class)), &step.into())?;
-            let term = self.reader.substituted(
+            let term = self.recurrences.substituted(
                 term,
                 variable,
                 &(&Linear::of(inner) * &step.into() + from + (apart + class)),

@@ -1,6 +1,6 @@
 //! Geometric bounds on the terms of an infinite sum.
 
-use super::Reader;
+use super::Recurrences;
 use super::analysis::{Analysis, Obstacle, Outcome};
 use super::growth::{self, balls, envelope};
 use super::sequence::Recurrence;
@@ -60,7 +60,7 @@ impl Bounds<'_, '_, '_> {
             Err(Obstacle::Refusal(_)) => {}
             sequence => return self.of_sequence(id, &sequence?, upper),
         }
-        let graph = &mut self.analysis.reader.graph;
+        let graph = &mut self.analysis.recurrences.graph;
         let number = |id: Id| graph.value(id).and_then(|value| value.real().ok()?.float_ball().ok()?);
         let (op, operands) = (graph[id].op, graph[id].operands.clone());
         let (first, last) =
@@ -82,7 +82,7 @@ impl Bounds<'_, '_, '_> {
                 self.require_sign(x).and_then(|()| self.of(x, upper))?.times(FloatBall::from(0.5))
             }
             (Op::Apply(Pow), &[x, y]) if last.is_some_and(|exponent| exponent.sign().is_some()) => {
-                if self.analysis.reader.graph.value(y).and_then(Value::as_int).is_none() {
+                if self.analysis.recurrences.graph.value(y).and_then(Value::as_int).is_none() {
                     self.require_sign(x)?;
                 }
                 let exponent = last.unwrap_or(FloatBall::UNKNOWN);
@@ -115,7 +115,7 @@ impl Bounds<'_, '_, '_> {
 
     /// Requires `id` not to be negative, so that it has real powers.
     fn require_sign(&mut self, id: Id) -> Outcome<()> {
-        let [above, below] = self.analysis.reader.fraction(id, &mut Vec::new())?;
+        let [above, below] = self.analysis.recurrences.fraction(id, &mut Vec::new())?;
         let is_negative = self.analysis.sign(above)? as i64 * (self.analysis.sign(below)? as i64) < 0;
         if is_negative {
             Err(Error::domain("the later terms have roots of negative numbers").into())
@@ -126,7 +126,7 @@ impl Bounds<'_, '_, '_> {
 
     /// A bound on 2|`id` − 1| that is at most 1.
     pub fn near_one(&mut self, id: Id) -> Outcome<Bound> {
-        let graph = &mut self.analysis.reader.graph;
+        let graph = &mut self.analysis.recurrences.graph;
         let one = graph.constant(1);
         let gap = match (graph[id].op, &graph[id].operands[..]) {
             (Op::Apply(Builtin::Add | Builtin::Sub), &[x, y]) | (Op::Apply(Builtin::Add), &[y, x])
@@ -136,8 +136,8 @@ impl Bounds<'_, '_, '_> {
             }
             _ => {
                 let difference = graph.apply(Builtin::Sub, &[id, one]);
-                let parts = self.analysis.reader.fraction(difference, &mut Vec::new())?;
-                self.analysis.reader.graph.apply(Builtin::Div, &parts)
+                let parts = self.analysis.recurrences.fraction(difference, &mut Vec::new())?;
+                self.analysis.recurrences.graph.apply(Builtin::Div, &parts)
             }
         };
         let bound = self.of(gap, true)?.plus(Bound { scale: FloatBall::LN_2, slope: FloatBall::ZERO });
@@ -153,9 +153,9 @@ impl Bounds<'_, '_, '_> {
         self.is_steep = true;
         let line = self
             .analysis
-            .reader
+            .recurrences
             .node_of(&(&(Linear::of(self.variable) + 1) * &(sign * self.steepness).into()));
-        let gap = self.analysis.reader.graph.apply(Builtin::Sub, &[id, line]);
+        let gap = self.analysis.recurrences.graph.apply(Builtin::Sub, &[id, line]);
         if self.analysis.sign(gap)? as i64 == sign {
             Ok(())
         } else {
@@ -235,7 +235,7 @@ pub(super) fn does_not_shrink() -> Error {
     Error::domain("the terms are not shown to shrink geometrically")
 }
 
-impl Reader<'_> {
+impl Recurrences<'_> {
     /// `id` as a numerator and a denominator that have no quotients at their top. `divisors` get what must not be zero.
     pub(super) fn fraction(&mut self, id: Id, divisors: &mut Vec<Id>) -> Result<[Id; 2]> {
         use Builtin::{Add, Div, Mul, Neg, Pow, Sub};

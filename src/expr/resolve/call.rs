@@ -1,9 +1,11 @@
 //! Resolves calls: of a variable that holds a function, of a built-in, or of one of our own definitions.
 
-use super::{Body, lacking, library};
+use super::{Body, lacking};
 use crate::catalogue::{self, Entry};
 use crate::expr::builtins::Builtin;
+use crate::expr::prelude;
 use crate::expr::syntax::{Form, Head, ItemId};
+use crate::expr::tree::require_count;
 use crate::expr::tree::{FunctionId, Kind, NodeId, Origin, Variable};
 use crate::expr::{Goal, Value};
 use crate::float::Format;
@@ -61,7 +63,7 @@ impl<'r> Body<'r> {
     /// A call of a function of the prelude that only our own code sees.
     pub fn helper(&mut self, name: &str, arguments: Vec<NodeId>, item: ItemId) -> Result<Kind> {
         let source =
-            library::source(name, true).ok_or_else(|| Error::syntax("this function takes no pointer"))?;
+            prelude::source(name, true).ok_or_else(|| Error::syntax("this function takes no pointer"))?;
         let function = self.resolver.library(name, &source, None)?;
         self.library_call(function, arguments, item)
     }
@@ -181,7 +183,7 @@ impl<'r> Body<'r> {
             (Some(_), None)
                 if self.origin != Origin::Library
                     && !self.resolver.has_function_values
-                    && super::help(name).is_some() => {}
+                    && prelude::help(name).is_some() => {}
             (Some(variable), None) if self.resolver.has_function_values || self.origin == Origin::Library => {
                 return Ok(Callee::Variable(variable));
             }
@@ -194,7 +196,7 @@ impl<'r> Body<'r> {
             return entry.map(Callee::Entry).map_err(|error| error.with_setting(crate::Setting::Oeis));
         }
         let format = name.parse().ok().filter(|_| self.resolver.goal == Goal::Study);
-        let callee = library::source(name, self.origin == Origin::Library).map(Callee::Library);
+        let callee = prelude::source(name, self.origin == Origin::Library).map(Callee::Library);
         let callee = callee.or(format.map(Callee::Round));
         callee
             .or_else(|| self.variable_to_come(name).map(Callee::Variable))
@@ -269,19 +271,4 @@ impl<'r> Body<'r> {
         arguments.resize_with(most, || self.constant(Value::OMITTED, item));
         Ok(Kind::Call(function, arguments))
     }
-}
-
-/// Refuses a call of `name` unless it has from `least` to `most` arguments.
-pub(in crate::expr) fn require_count(name: &str, count: usize, least: usize, most: usize) -> Result<()> {
-    if (least..=most).contains(&count) {
-        return Ok(());
-    }
-    let (bound, wanted) = match (least == most, count < least) {
-        (true, _) => ("", least),
-        (false, true) => ("at least ", least),
-        (false, false) => ("at most ", most),
-    };
-    let words = ["no arguments", "one argument", "two arguments", "three arguments", "four arguments"];
-    let wanted = words.get(wanted).map_or_else(|| format!("{wanted} arguments"), |&words| words.to_owned());
-    Err(Error::syntax(format!("{name} takes {bound}{wanted}, but it has {count}")))
 }

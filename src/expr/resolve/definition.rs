@@ -88,7 +88,8 @@ impl<'r> Body<'r> {
                     conditions.push(self.add(Kind::Apply(Builtin::Equal, sides), parameter));
                 }
                 None => {
-                    let error = Error::syntax("a parameter must be a name or a number");
+                    let error =
+                        Error::syntax("this = defines a function, whose parameters must be names or numbers");
                     return Err(
                         self.locate(error.with_hint("write == to compare, and if(…) for cases"), parameter)
                     );

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Body, lacking};
 use crate::expr::builtins::{Builtin, needs_brackets};
+use crate::expr::prelude;
 use crate::expr::syntax::{Head, ItemId};
 use crate::expr::tree::{Kind, Literal, NodeId, Origin, Variable};
 use crate::expr::{Goal, Value};
@@ -137,7 +138,7 @@ impl<'r> Body<'r> {
             }
             None => match (self.resolver.meaning(name)?, self.resolver.goal) {
                 (Some(value), _) => Ok(Kind::Constant(value)),
-                (None, _) if super::help(name).is_some() && name.len() > 1 => {
+                (None, _) if prelude::help(name).is_some() && name.len() > 1 => {
                     self.wrapper(name, 1, item).map(Kind::Constant)
                 }
                 (None, goal) => self

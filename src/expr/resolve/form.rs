@@ -1,8 +1,9 @@
 //! Resolves the forms: conditions, loops, declarations and quantifiers.
 
-use super::{Body, require_count};
+use super::Body;
 use crate::expr::builtins::{Builtin, Change};
 use crate::expr::syntax::{Form, Head, ItemId, SERIES_PRECISION, Usage};
+use crate::expr::tree::require_count;
 use crate::expr::tree::{Fold, Kind, NodeId, Variable};
 use crate::expr::value::Algebraic;
 use crate::{Error, Result};

@@ -32,6 +32,12 @@ const LACKING: &[(&str, &str, &str)] = &[
         "every number is exact, so it needs a closed form",
         "intnum* sumnum* sumalt sumpos prodeuler* sumeuler* bestappr lindep precision random derivnum",
     ),
+    (
+        "zeckon has only part of PARI/GP's library",
+        "the manual's page on expressions lists its functions",
+        "iferr direuler sumformal parsum parfor* parvector parapply parselect bernvec gettime getabstime matker* mathnf* \
+         matsnf matadjoint matimage polinterpolate polsturm znlog znchar*",
+    ),
 ];
 
 fn lacking(name: &str) -> Option<Error> {
@@ -52,7 +58,6 @@ pub(super) fn function(name: &str) -> Error {
 pub(super) fn variable(name: &str, goal: Goal) -> Error {
     lacking(name).unwrap_or_else(|| {
         unknown(name).with_hint(match (name, goal) {
-
             ("n", Goal::Value | Goal::Prompt) => "n has a value only in a formula, such as that of a table",
             ("n", _) => "a function sees only its own parameters, and variables that are assigned",
             (_, Goal::Sequence) => "the index is n; any other name needs a value, or a quote before it if it is the variable of a polynomial",

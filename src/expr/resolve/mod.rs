@@ -18,11 +18,8 @@ mod symbols;
 
 use std::collections::{HashMap, HashSet};
 
-pub(super) use call::require_count;
-pub(super) use library::help;
-
 use super::builtins::Builtin;
-use super::syntax::{Form, ItemId, Syntax};
+use super::syntax::{ItemId, Syntax};
 use super::tree::{Fold, FunctionId, Kind, NodeId, Origin, Span, Tree, Variable};
 use super::{Goal, Value};
 use crate::{Error, Result};
@@ -70,11 +67,6 @@ struct Body<'r> {
     name: &'r str,
     /// A function that no global variable holds, and its copies of the variables around it.
     own: Option<(FunctionId, std::ops::Range<usize>)>,
-}
-
-/// Whether `name` has a meaning in every program.
-pub(super) fn is_built_in(name: &str) -> bool {
-    Builtin::named(name).is_some() || Form::named(name).is_some() || help(name).is_some()
 }
 
 impl Resolver {

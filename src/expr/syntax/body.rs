@@ -10,9 +10,9 @@ use std::collections::{HashMap, HashSet};
 use super::gp::Piece;
 use super::parse::Parser;
 use super::token::Token;
-use super::{Form, Head, Item, ItemId, Purpose, Syntax, Usage, two_readings};
+use super::{Form, Head, Item, ItemId, Syntax, Usage, two_readings};
 use crate::Result;
-use crate::expr::{Goal, resolve, subject};
+use crate::expr::{Goal, names};
 
 /// What is known of a whole program before its bodies have ends.
 pub(super) struct Program<'a> {
@@ -47,7 +47,7 @@ impl<'a> Program<'a> {
     pub fn lengths(mut self) -> Result<Vec<Vec<usize>>> {
         let is_plain = |line: &Vec<Piece>| line.iter().rev().skip(1).all(|piece| piece.headers.is_empty());
         if !self.lines.iter().all(is_plain) {
-            self.take_stock();
+            self.count_names();
         }
         let (mut all, mut has_result) = (Vec::new(), false);
         for (number, line) in self.lines.iter().enumerate() {
@@ -65,7 +65,8 @@ impl<'a> Program<'a> {
         Ok(all)
     }
 
-    fn take_stock(&mut self) {
+    /// Counts the uses and the assignments of each name, and finds the functions that assign or print.
+    fn count_names(&mut self) {
         for line in self.lines {
             let mut owner = None;
             for piece in line {
@@ -114,7 +115,7 @@ impl<'a> Program<'a> {
             pieces,
             usages: pieces.iter().map(|piece| Usage::of(self.syntax, [piece.statement])).collect(),
         };
-        if is_cut && !needs_result && body.lends_a_parameter(later) {
+        if is_cut && !needs_result && body.shadows_a_later_global(later) {
             return Err(body.unclear(&pieces[length - 1], &later[later.len() - 1]));
         }
         if length == 1 {
@@ -149,13 +150,13 @@ impl Body<'_> {
         let has_no_value = needs_result
             && match goal {
                 Goal::Value | Goal::Statement => true,
-                Goal::Sequence | Goal::Study => last.is_some_and(|form| form.purpose != Purpose::Value),
+                Goal::Sequence | Goal::Study => last.is_some_and(|form| form.is_statement),
                 Goal::Prompt => false,
             };
         let is_forced = is_cut || most < all;
         if let Some(end) = best {
             let is_stuck =
-                is_forced || has_no_value || self.never_returns(end) || self.withholds_a_value(end);
+                is_forced || has_no_value || self.never_returns(end) || self.hides_an_only_assignment(end);
             return Ok(if is_stuck { end } else { all });
         }
         let mut possible = ends;
@@ -179,7 +180,7 @@ impl Body<'_> {
     }
 
     /// Whether a definition among the `later` pieces reads a name that is both a parameter here and a global variable.
-    fn lends_a_parameter(&self, later: &[Piece]) -> bool {
+    fn shadows_a_later_global(&self, later: &[Piece]) -> bool {
         let Program { syntax, assigned, .. } = self.program;
         later.iter().any(|piece| {
             let Some(header) = piece.headers.first() else { return false };
@@ -268,19 +269,19 @@ impl Body<'_> {
         self.usages[at].read.iter().any(|name| {
             self.program.parser.goal.allows_free(name)
                 && !self.program.assigned.contains_key(name)
-                && !resolve::is_built_in(name)
+                && !super::is_built_in(name)
                 && !self.is_local(name, at)
         })
     }
 
     /// Whether the pieces from `end` on give a name its only value, in a function that nothing calls.
-    fn withholds_a_value(&self, end: usize) -> bool {
+    fn hides_an_only_assignment(&self, end: usize) -> bool {
         let Program { syntax, assigned, spellings, .. } = self.program;
         let after = syntax[self.pieces[self.pieces.len() - 1].statement].span.end;
         let is_needed =
             |name: &&str| assigned[name] == 1 && spellings[name].0 > after && !self.is_local(name, end);
         spellings[self.name].1 == 1
-            && !subject::is_chosen_by_name(self.name)
+            && !names::is_chosen_by_name(self.name)
             && self.usages[end..].iter().any(|usage| usage.assigned.iter().any(is_needed))
     }
 

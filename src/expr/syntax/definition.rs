@@ -4,7 +4,6 @@ use super::operator::Level;
 use super::parse::Parser;
 use super::token::Token;
 use super::{Head, ItemId, Usage};
-use crate::expr::resolve;
 use crate::expr::tree::Span;
 use crate::{Error, Result};
 
@@ -40,7 +39,7 @@ impl Parser<'_> {
 
     /// Whether the name that was just taken starts a definition inside an expression of a program.
     pub fn at_inner_definition(&self) -> bool {
-        self.grammar == super::Grammar::Gp
+        self.notation == super::Notation::Gp
             && self.symbol(0) == "("
             && self.symbol_after_brackets(self.at) == "="
     }
@@ -108,7 +107,7 @@ impl Parser<'_> {
                 self.at += 1;
             }
             let is_floor = [0, 1, 2].map(|ahead| self.symbol(ahead)) == ["[", "]", "="];
-            if is_floor && self.is_word(3, "floor") && self.grammar == super::Grammar::Oeis {
+            if is_floor && self.is_word(3, "floor") && self.notation == super::Notation::Oeis {
                 self.at += 4;
                 self.has_oeis_spelling = true;
                 continue;
@@ -192,7 +191,7 @@ impl Parser<'_> {
             let root = |&item: &ItemId| {
                 if item == binding && is_value { self.syntax[item].children[0] } else { item }
             };
-            let keeps_calls = is_value && (resolve::is_built_in(&name) || self.functions.contains(&name[..]));
+            let keeps_calls = is_value && (super::is_built_in(&name) || self.functions.contains(&name[..]));
             self.rename(statements[first..].iter().map(root).collect(), &name, keeps_calls);
         }
         Ok(())

@@ -21,7 +21,7 @@ use std::collections::HashSet;
 use std::ops::Index;
 use std::sync::Arc;
 
-pub(super) use form::{Form, Purpose};
+pub(super) use form::Form;
 pub(crate) use summands::{Summand, summands};
 pub use token::is_incomplete;
 pub(crate) use token::refuse_decimal_comma;
@@ -31,7 +31,7 @@ use super::builtins::Builtin;
 use super::tree::{Connective, Literal, Span};
 use super::{Goal, Notation};
 use crate::{Error, Result, parallel};
-use parse::{Grammar, Parser};
+use parse::Parser;
 
 /// The place of an [`Item`] in its [`Syntax`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -114,22 +114,22 @@ impl Syntax {
     /// other as a PARI/GP program.
     pub fn read(text: &str, notation: Option<Notation>, goal: Goal, earlier: &Earlier) -> Result<Self> {
         let tokens = token::split(text)?;
-        let parser = |grammar| {
-            let mut parser = Parser::new(text, &tokens, grammar, goal)?;
+        let parser = |reading| {
+            let mut parser = Parser::new(text, &tokens, reading, goal)?;
             parser.is_labelled_program |= notation == Some(Notation::Gp);
             parser.syntax.wheres = earlier.wheres;
             Ok::<_, Error>(parser)
         };
         let is_program = |lexeme: &token::Lexeme| matches!(lexeme.token, token::Token::Name(name) if earlier.programs.contains(name));
         parallel::with_stack(tokens.depth(), || match notation {
-            Some(Notation::Gp) => parser(Grammar::Gp)?.program(),
-            Some(Notation::Oeis) => parser(Grammar::Oeis)?.formula(),
-            None if tokens.lexemes.iter().any(is_program) && !parser(Grammar::Gp)?.at_definition(0) => {
-                parser(Grammar::Gp)?.program()
+            Some(Notation::Gp) => parser(Notation::Gp)?.program(),
+            Some(Notation::Oeis) => parser(Notation::Oeis)?.formula(),
+            None if tokens.lexemes.iter().any(is_program) && !parser(Notation::Gp)?.at_definition(0) => {
+                parser(Notation::Gp)?.program()
             }
-            None => match parser(Grammar::Oeis)?.formula_if_wholly_one()? {
+            None => match parser(Notation::Oeis)?.formula_if_wholly_one()? {
                 Some(formula) => Ok(formula),
-                None => parser(Grammar::Gp)?.program(),
+                None => parser(Notation::Gp)?.program(),
             },
         })
     }
@@ -215,7 +215,7 @@ impl Syntax {
     /// Whether `item` is there for its effect, and not for a value.
     pub fn is_command(&self, item: ItemId) -> bool {
         matches!(self[item].head, Head::Assign(_) | Head::Definition(_))
-            || self.callee(item).and_then(Form::named).is_some_and(|form| form.purpose != Purpose::Value)
+            || self.callee(item).and_then(Form::named).is_some_and(|form| form.is_statement)
     }
 }
 
@@ -243,4 +243,9 @@ impl Index<ItemId> for Syntax {
 fn two_readings(text: &str, span: Span, first: &str, second: &str) -> Error {
     let quoted = crate::error::quote(&text[span.clone()]);
     Error::syntax(format!("{quoted} could mean two things: {first}, or {second}")).at(span)
+}
+
+/// Whether `name` has a meaning in every program.
+fn is_built_in(name: &str) -> bool {
+    Builtin::named(name).is_some() || Form::named(name).is_some() || super::prelude::help(name).is_some()
 }

@@ -11,9 +11,9 @@ use crate::expr::builtins::Builtin;
 use crate::expr::tree::Span;
 use crate::{Error, Result};
 
-/// A spelling that is a formula's, and that PARI/GP reads too, in another way.
+/// The spellings that are a formula's, and that PARI/GP reads too, in another way.
 #[derive(Default)]
-struct Doubts {
+struct AmbiguousSpellings {
     /// `!n` where a number is wanted: the subfactorial, or "not n".
     subfactorial: Option<Span>,
     /// `if(n = 0, …)`: an equation, or an assignment.
@@ -35,29 +35,31 @@ enum Role {
 
 impl Parser<'_> {
     pub fn formula(mut self) -> Result<Syntax> {
-        let doubts = self.definitions_and_expression()?;
-        doubts.subfactorial.map_or(Ok(()), |span| Err(self.subfactorial(span)))?;
+        let ambiguous = self.definitions_and_expression()?;
+        ambiguous.subfactorial.map_or(Ok(()), |span| Err(self.subfactorial(span)))?;
         Ok(self.syntax)
     }
 
     /// The formula, unless the text is not wholly one, or is a program that PARI/GP runs as it is in another way.
     pub fn formula_if_wholly_one(mut self) -> Result<Option<Syntax>> {
         let read = (!self.is_labelled_program).then(|| self.definitions_and_expression().ok());
-        let Some(doubts) = read.flatten() else { return Ok(None) };
-        match doubts {
-            Doubts { bracket: Some(span), .. } => {
+        let Some(ambiguous) = read.flatten() else { return Ok(None) };
+        match ambiguous {
+            AmbiguousSpellings { bracket: Some(span), .. } => {
                 Err(two_readings(self.text, span, "a floor in a formula", "a vector in PARI/GP")
                     .with_setting(crate::Setting::Notation))
             }
-            Doubts { subfactorial: Some(span), .. }
+            AmbiguousSpellings { subfactorial: Some(span), .. }
                 if self.has_oeis_spelling || self.text.trim_end().ends_with('.') =>
             {
                 Err(self.subfactorial(span))
             }
             _ if self.has_oeis_spelling => Ok(Some(self.syntax)),
-            Doubts { subfactorial: Some(_), .. } | Doubts { has_step: true, .. } => Ok(None),
-            Doubts { equation: Some(span), .. } => Err(self.equation(span)),
-            Doubts { has_open_body, .. } => Ok((!has_open_body).then_some(self.syntax)),
+            AmbiguousSpellings { subfactorial: Some(_), .. } | AmbiguousSpellings { has_step: true, .. } => {
+                Ok(None)
+            }
+            AmbiguousSpellings { equation: Some(span), .. } => Err(self.equation(span)),
+            AmbiguousSpellings { has_open_body, .. } => Ok((!has_open_body).then_some(self.syntax)),
         }
     }
 
@@ -72,8 +74,9 @@ impl Parser<'_> {
             .with_hint("write (n == 0) for the second, and define the first as n!*sum(k = 0, n, (-1)^k/k!)")
     }
 
-    fn definitions_and_expression(&mut self) -> Result<Doubts> {
-        let (mut statements, mut doubts, mut has_expression) = (Vec::new(), Doubts::default(), false);
+    fn definitions_and_expression(&mut self) -> Result<AmbiguousSpellings> {
+        let (mut statements, mut ambiguous, mut has_expression) =
+            (Vec::new(), AmbiguousSpellings::default(), false);
         while !self.at_end() {
             let (start, headers) = (self.peek(0).span.clone(), self.headers()?);
             let is_definition = !headers.is_empty();
@@ -85,14 +88,14 @@ impl Parser<'_> {
             let body = self.expression(Level::Any)?;
             let tail = self.tail(is_definition)?;
             let is_statement = !is_definition && self.goal == crate::expr::Goal::Statement;
-            self.check(body, if is_statement { Role::Condition } else { Role::Number }, &mut doubts)?;
+            self.check(body, if is_statement { Role::Condition } else { Role::Number }, &mut ambiguous)?;
             if let Some(condition) = tail.condition {
-                self.check(condition, Role::Condition, &mut Doubts::default())?;
+                self.check(condition, Role::Condition, &mut AmbiguousSpellings::default())?;
             }
             for &binding in &tail.bindings {
                 let value =
                     self.syntax.function(binding).map_or(self.syntax[binding].children[1], |f| f.body);
-                self.check(value, Role::Number, &mut doubts)?;
+                self.check(value, Role::Number, &mut ambiguous)?;
             }
             for &parameter in headers.iter().flat_map(|header| &header.parameters) {
                 if self.syntax.binding(parameter).is_some() {
@@ -106,11 +109,10 @@ impl Parser<'_> {
             self.end_of_statement(is_definition)?;
             self.syntax.ends_in_semicolon = self.symbol(0) == ";";
             while self.take(";") {}
-            doubts.has_open_body |= is_definition && !self.at_end() && !self.at_new_line();
+            ambiguous.has_open_body |= is_definition && !self.at_end() && !self.at_new_line();
         }
         // A name on the left of `=` that has no value otherwise can only be assigned one there.
-
-        if let Some(span) = &doubts.equation
+        if let Some(span) = &ambiguous.equation
             && Usage::of(&self.syntax, statements.iter().copied())
                 .read
                 .iter()
@@ -119,7 +121,7 @@ impl Parser<'_> {
             return Err(Error::syntax("a formula has no assignments").at(span.clone()));
         }
         (self.syntax.lines, self.syntax.is_formula) = (vec![statements], true);
-        Ok(doubts)
+        Ok(ambiguous)
     }
 
     fn is_only_assigned(&self, name: &str) -> bool {
@@ -142,14 +144,14 @@ impl Parser<'_> {
     }
 
     /// Refuses what is no mathematics below `item`, and gives brackets, powers and equations their meanings.
-    fn check(&mut self, item: ItemId, role: Role, doubts: &mut Doubts) -> Result<()> {
+    fn check(&mut self, item: ItemId, role: Role, ambiguous: &mut AmbiguousSpellings) -> Result<()> {
         let (children, span) = (self.syntax[item].children.clone(), self.syntax[item].span.clone());
         let mut roles = vec![Role::Number; children.len()];
         let head = match (&self.syntax[item].head, &children[..]) {
             (Head::Number(_) | Head::Text(_) | Head::Name(_), _) => None,
             (Head::Call(name), _) => {
                 let name = name.clone();
-                return self.check_call(item, &name, doubts);
+                return self.check_call(item, &name, ambiguous);
             }
             (Head::Connective(_) | Head::Apply(Builtin::Equivalent), _) => {
                 roles.fill(Role::Condition);
@@ -158,12 +160,12 @@ impl Parser<'_> {
             (Head::Apply(Builtin::Not), _) => {
                 roles.fill(Role::Condition);
                 if role == Role::Number && !self.is_condition(item) {
-                    doubts.subfactorial.get_or_insert(span);
+                    ambiguous.subfactorial.get_or_insert(span);
                 }
                 None
             }
             (Head::Assign(None), &[left, right]) if role == Role::Condition => {
-                doubts.has_step |=
+                ambiguous.has_step |=
                     self.syntax.name(left).is_some_and(|name| Usage::of(&self.syntax, [right]).has(name));
                 if [left, right].iter().any(|&side| self.is_condition(side) && !self.syntax[side].bracketed) {
                     return Err(self.lacks("assignments", item));
@@ -174,7 +176,7 @@ impl Parser<'_> {
                 let is_assignable =
                     before != Some(')') && last.is_some_and(|last| matches!(last.head, Head::Name(_)));
                 self.has_oeis_spelling |= !is_assignable;
-                doubts.equation.get_or_insert(span);
+                ambiguous.equation.get_or_insert(span);
                 Some(Head::Apply(Builtin::Equal))
             }
             (Head::Assign(_), _) => {
@@ -201,7 +203,7 @@ impl Parser<'_> {
         if let Some(head) = head {
             self.syntax.items[item.0].head = head;
         }
-        children.into_iter().zip(roles).try_for_each(|(child, role)| self.check(child, role, doubts))
+        children.into_iter().zip(roles).try_for_each(|(child, role)| self.check(child, role, ambiguous))
     }
 
     /// Whether nobody would take the floor of `item`, so that brackets around it make a vector.
@@ -213,7 +215,7 @@ impl Parser<'_> {
         })
     }
 
-    fn check_call(&mut self, item: ItemId, name: &str, doubts: &mut Doubts) -> Result<()> {
+    fn check_call(&mut self, item: ItemId, name: &str, ambiguous: &mut AmbiguousSpellings) -> Result<()> {
         let (arguments, is_defined) = (self.syntax[item].children.clone(), self.functions.contains(name));
         let form = Form::named(name).filter(|_| !is_defined);
         let takes_vector = |builtin: Builtin| {
@@ -232,7 +234,7 @@ impl Parser<'_> {
         if let (Some(Builtin::HammingWeight), &[only]) = (Builtin::named(name), &arguments[..])
             && matches!(self.syntax[only].head, Head::Apply(Builtin::Vector))
         {
-            doubts.bracket.get_or_insert(self.syntax[only].span.clone());
+            ambiguous.bracket.get_or_insert(self.syntax[only].span.clone());
         }
         // PARI/GP's function gives a float, and mathematics has none.
         if Builtin::named(name) == Some(Builtin::FloatFactorial) && !is_defined && arguments.len() == 1 {
@@ -244,15 +246,15 @@ impl Parser<'_> {
                 (Some("sum" | "prod" | "least" | "suminf" | "prodinf" | "solve"), Some((_, from)))
                     if position == 0 =>
                 {
-                    self.check(from, Role::Number, doubts)
+                    self.check(from, Role::Number, ambiguous)
                 }
                 (Some("if"), _) if position % 2 == 0 && !is_last => {
-                    self.check(argument, Role::Condition, doubts)
+                    self.check(argument, Role::Condition, ambiguous)
                 }
                 (Some("least" | "forall" | "exists"), _) if is_last => {
-                    self.check(argument, Role::Condition, doubts)
+                    self.check(argument, Role::Condition, ambiguous)
                 }
-                _ => self.check(argument, Role::Number, doubts),
+                _ => self.check(argument, Role::Number, ambiguous),
             }?;
         }
         Ok(())

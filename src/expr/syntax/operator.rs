@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::parse::{Grammar, Parser};
+use super::parse::Parser;
 use super::token::{Lexeme, Token};
 use super::{Head, Item, ItemId};
 
+use crate::expr::Notation;
 use crate::expr::builtins::Builtin;
 use crate::expr::tree::{Connective, Literal, Span};
 use crate::{Error, Result};
@@ -133,7 +134,9 @@ impl Parser<'_> {
             "==" => (Builtin::Equal, Level::Comparison),
             "===" => (Builtin::Identical, Level::Comparison),
             // The reader of formulas decides afterwards whether this is an equation.
-            "=" if self.grammar == Grammar::Oeis => return Some((Head::Assign(None), Level::Comparison, 1)),
+            "=" if self.notation == Notation::Oeis => {
+                return Some((Head::Assign(None), Level::Comparison, 1));
+            }
             "!=" | "<>" => (Builtin::NotEqual, Level::Comparison),
             "+" => (Builtin::Add, Level::Sum),
             "-" => (Builtin::Sub, Level::Sum),
@@ -233,7 +236,7 @@ impl Parser<'_> {
                     continue;
                 }
                 Token::Symbol(mark @ ("~" | "'" | "#"))
-                    if self.grammar == Grammar::Gp
+                    if self.notation == Notation::Gp
                         && (mark != "#" || self.lexemes[self.at - 1].span.end == span.start) =>
                 {
                     self.at += 1;
@@ -246,7 +249,7 @@ impl Parser<'_> {
                     continue;
                 }
                 Token::Symbol(".")
-                    if self.grammar == Grammar::Gp
+                    if self.notation == Notation::Gp
                         && self.peek(1).span.start == span.end
                         && ["mod", "pol", "no", "cyc"].iter().any(|member| self.is_word(1, member)) =>
                 {
@@ -278,7 +281,7 @@ impl Parser<'_> {
                     return self.lambda(vec![value], start);
                 }
                 _ if !is_target => break,
-                Token::Symbol("=") if self.grammar != Grammar::Oeis => None,
+                Token::Symbol("=") if self.notation != Notation::Oeis => None,
                 Token::Symbol("+=") => Some(Builtin::Add),
                 Token::Symbol("-=") => Some(Builtin::Sub),
                 Token::Symbol("*=") => Some(Builtin::Mul),

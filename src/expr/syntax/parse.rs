@@ -6,22 +6,17 @@ use super::token::{Lexeme, Token, Tokens};
 use super::{Head, Item, ItemId, Syntax};
 use crate::error::quote;
 use crate::expr::Goal;
+use crate::expr::Notation;
 use crate::expr::builtins::{Builtin, needs_brackets};
 use crate::expr::tree::Span;
 use crate::{Error, Result};
-
-/// The reader that a parser works for, which chooses its table of operators.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Grammar {
-    Gp,
-    Oeis,
-}
 
 pub(super) struct Parser<'a> {
     pub text: &'a str,
     pub lexemes: &'a [Lexeme<'a>],
     pub at: usize,
-    pub grammar: Grammar,
+    /// It chooses the table of operators.
+    pub notation: Notation,
     pub goal: Goal,
     pub syntax: Syntax,
     /// Whether the end of a line ends a statement. In a lone expression it does not.
@@ -39,7 +34,7 @@ pub(super) struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(text: &'a str, tokens: &'a Tokens<'a>, grammar: Grammar, goal: Goal) -> Result<Self> {
+    pub fn new(text: &'a str, tokens: &'a Tokens<'a>, notation: Notation, goal: Goal) -> Result<Self> {
         let lexemes = &tokens.lexemes[..];
         if lexemes.len() == 1 {
             return Err(Error::syntax("the expression is empty"));
@@ -60,13 +55,13 @@ impl<'a> Parser<'a> {
             )
         });
         let is_logic = goal == Goal::Statement
-            || grammar == Grammar::Oeis
+            || notation == Notation::Oeis
             || has(|token| matches!(token, Token::Name("forall" | "exists")));
         let mut parser = Self {
             text,
             lexemes,
             at: 0,
-            grammar,
+            notation,
             goal,
             syntax: Syntax { depth: tokens.depth(), ..Syntax::default() },
             has_lines,

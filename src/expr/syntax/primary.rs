@@ -1,9 +1,10 @@
 //! Parses what stands between operators: numbers, names, calls, brackets and vectors.
 
 use super::operator::Level;
-use super::parse::{Grammar, Parser};
+use super::parse::Parser;
 use super::token::{Lexeme, Token};
 use super::{Head, ItemId, two_readings};
+use crate::expr::Notation;
 use crate::expr::builtins::Builtin;
 use crate::expr::tree::Span;
 use crate::{Error, Result};
@@ -180,7 +181,7 @@ impl Parser<'_> {
         while self.symbol(0) != ")" || !arguments.is_empty() {
             let first = self.at;
             arguments.push(self.sequence()?);
-            if is_text && self.grammar == Grammar::Gp {
+            if is_text && self.notation == Notation::Gp {
                 self.refuse_joined_text(first)?;
             }
             // In text, a string needs no comma on either side.

@@ -67,8 +67,8 @@ impl Tokens<'_> {
 const SYMBOLS: &[&str] = &[
     "<=>", "===", "<<=", ">>=", "\\/=", "**", "//", "\\/", "<<", ">>", "<=", ">=", "==", "!=", "<>", "&&",
     "||", "=>", "->", "+=", "-=", "*=", "/=", "\\=", "%=", "..", "+", "-", "*", "/", "\\", "%", "^", "!",
-    "<", ">", "=", "#", "|", "&", "'", "~", "?", ":", ",", ";", ".", "(", ")", "[", "]", "{", "}", "⌊", "⌋",
-    "⌈", "⌉", "√",
+    "<", ">", "=", "#", "|", "&", "'", "~", ",", ";", ".", "(", ")", "[", "]", "{", "}", "⌊", "⌋", "⌈", "⌉",
+    "√",
 ];
 
 const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
@@ -230,7 +230,7 @@ impl<'a> Lexer<'a> {
         let line = text.lines().next().unwrap_or_default().trim_start();
         let (word, after) =
             line.split_at(line.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(line.len()));
-        let is_command = super::Form::named(word).is_some_and(|form| form.purpose != super::Purpose::Value);
+        let is_command = super::Form::named(word).is_some_and(|form| form.is_statement);
         let is_value = after.starts_with(['(', '[', '"'])
             || self.lexemes.iter().any(|lexeme| matches!(lexeme.token, Token::Name(name) if name == word));
         let is_prose = |bytes: &[u8]| matches!(bytes, [last, b' ', next] if (last.is_ascii_alphanumeric() || b"):".contains(last)) && next.is_ascii_alphabetic());

@@ -103,6 +103,18 @@ impl Algebraic {
 }
 
 impl Value {
+    /// The first answer of `test`, for this value or for one of its elements and coefficients at any depth.
+    pub(in crate::expr) fn find<'a, T>(&'a self, test: impl Fn(&'a Self) -> Option<T> + Copy) -> Option<T> {
+        let elements = self.as_slice().into_iter().flatten();
+        let mut parts = elements.chain(self.as_algebraic().into_iter().flat_map(Algebraic::parts));
+        test(self).or_else(|| parts.find_map(|part| part.find(test)))
+    }
+
+    /// Whether `test` holds for any of those.
+    pub(in crate::expr) fn has(&self, test: impl Fn(&Self) -> bool + Copy) -> bool {
+        self.find(|part| test(part).then_some(())).is_some()
+    }
+
     #[inline]
     pub(in crate::expr) fn as_algebraic(&self) -> Option<&Algebraic> {
         if let Repr::Algebraic(measured) = &self.0 { Some(&measured.algebraic) } else { None }

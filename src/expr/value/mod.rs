@@ -22,6 +22,7 @@ pub(super) use key::Key;
 pub(super) use map::Map;
 use number::Number;
 pub use parts::Parts;
+pub(in crate::expr) use terms::power_text;
 pub(super) use vector::{Elements, Shape, position};
 
 use crate::{Error, Result, context};

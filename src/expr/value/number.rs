@@ -82,7 +82,7 @@ impl Value {
     /// The number.
     ///
     /// # Errors
-    /// If this is a vector or a string.
+    /// If this is no real number.
     pub fn to_real(&self) -> Result<Real> {
         self.real().map(Cow::into_owned)
     }

@@ -4,7 +4,8 @@ use super::{Algebraic, Polynomial, Series, Value};
 use crate::Result;
 use crate::expr::algebra;
 
-fn power(name: &str, exponent: i64) -> String {
+/// `name`^`exponent`, which is empty for the exponent 0.
+pub(in crate::expr) fn power_text(name: &str, exponent: i64) -> String {
     match exponent {
         0 => String::new(),
         1 => name.into(),
@@ -54,7 +55,7 @@ fn polynomial(Polynomial { variable, coefficients }: &Polynomial) -> Result<Stri
             .iter()
             .enumerate()
             .rev()
-            .map(|(exponent, coefficient)| (coefficient, power(&variable.name, exponent as i64)))),
+            .map(|(exponent, coefficient)| (coefficient, power_text(&variable.name, exponent as i64)))),
     }
 }
 
@@ -78,7 +79,7 @@ impl Value {
             Algebraic::Series(series @ Series { variable, valuation, coefficients }) => {
                 let known = sum(coefficients
                     .iter()
-                    .zip((*valuation..).map(|exponent| power(&variable.name, exponent))))?;
+                    .zip((*valuation..).map(|exponent| power_text(&variable.name, exponent))))?;
                 let rest = if series.end() == 1 {
                     variable.name.to_string()
                 } else {

@@ -15,7 +15,7 @@ pub(super) struct Builder {
     pub steps: Vec<Step>,
     pub words: usize,
     pub balls: usize,
-    pub borrowed: Vec<Builtin>,
+    pub in_words: Vec<Builtin>,
 }
 
 impl Builder {

@@ -72,7 +72,7 @@ pub(crate) struct WordFormula {
     balls: usize,
     result: Column,
     /// The built-ins whose implementation in words is used.
-    borrowed: Vec<Builtin>,
+    in_words: Vec<Builtin>,
 }
 
 /// The columns of a formula while it runs.
@@ -151,7 +151,7 @@ impl WordFormula {
 
     /// Whether its values owe nothing to the code that evaluates the same formula exactly.
     pub fn is_independent(&self) -> bool {
-        self.borrowed.iter().all(|builtin| builtin.is_independent())
+        self.in_words.iter().all(|builtin| builtin.is_independent())
     }
 
     /// Evaluates each lane. Sets the flags of the lanes that have no value, and leaves the others.
@@ -280,7 +280,7 @@ impl Builder {
             words: self.words,
             balls: self.balls,
             result,
-            borrowed: self.borrowed,
+            in_words: self.in_words,
         }
     }
 }

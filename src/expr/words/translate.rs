@@ -156,24 +156,24 @@ impl Translator {
             Abs | Sign | Min | Max | ShiftLeft | ShiftRight
                 if are_integral && operands.len() <= 2 && !self.graph.may_be_float(id) =>
             {
-                self.borrow(builtin, operands)
+                self.by_table(builtin, operands)
             }
             _ if self.graph.divides_by_variable(id)
                 && are_integral
                 && !self.graph.may_be_float(id)
                 && builtin != RoundDiv =>
             {
-                self.borrow(builtin, operands)
+                self.by_table(builtin, operands)
             }
             _ => match self.graph.definition(id) {
                 Some(definition) => self.node(definition),
-                None => self.borrow(builtin, operands),
+                None => self.by_table(builtin, operands),
             },
         }
     }
 
     /// Runs a built-in as its entry in the table says.
-    fn borrow(&mut self, builtin: Builtin, operands: &[Symbolic]) -> Option<Symbolic> {
+    fn by_table(&mut self, builtin: Builtin, operands: &[Symbolic]) -> Option<Symbolic> {
         let step = match builtin.quick(operands.len())? {
             Quick::Word(f) => WordStep::Unary(f, self.integer(&operands[0])?),
             Quick::Words(f) => WordStep::Binary(f, self.integer(&operands[0])?, self.integer(&operands[1])?),
@@ -182,7 +182,7 @@ impl Translator {
                 return Some(Symbolic::Ball(self.builder.ball(step)));
             }
         };
-        self.builder.borrowed.push(builtin);
+        self.builder.in_words.push(builtin);
         Some(Symbolic::column(self.builder.word(step)))
     }
 

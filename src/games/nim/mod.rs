@@ -12,19 +12,7 @@ pub mod verify;
 
 pub use grundy::GrundyTable;
 
-use super::GameGraph;
 use crate::{Error, Int, Result, Setting, context};
-
-/// The graph of every position with a pile from 0 to `size`. The vertex `11_7` has a pile of 11 and a cap of 7.
-///
-/// A cap above the pile counts as the pile. The kernel is the set of losing positions. Its O(`size`³) arcs are
-/// generated as they are read, in O(`size`) memory.
-///
-/// # Errors
-/// If the graph would pass the limit on arcs.
-pub fn graph(rules: &Rules, size: usize) -> Result<GameGraph> {
-    GameGraph::new(rules.clone(), size)
-}
 
 /// How much the player about to move may take.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

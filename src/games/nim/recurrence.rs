@@ -10,7 +10,6 @@
 //! remainder. The window is rounded up and the pile down, so the remainder is never negative. If it leaves room for the
 //! next larger choice of terms, that choice replaces this one. The result is thus exact at any precision.
 
-use std::borrow::Cow;
 use std::collections::VecDeque;
 
 use super::Factor;
@@ -252,7 +251,7 @@ fn dot(polynomial: &[Int], window: &[Int]) -> Int {
 }
 
 fn multiply(a: &[Int], b: &[Int]) -> Polynomial {
-    let mut product = convolve(a.iter(), b.iter());
+    let mut product = convolve(a, b);
     for degree in (a.len()..product.len()).rev() {
         let top = std::mem::take(&mut product[degree]);
         product[degree - 1] += &top;
@@ -269,27 +268,17 @@ fn advance(window: &[Int], power: &[Int]) -> Vec<Int> {
     for k in 0..lag {
         weights.push(&weights[k + lag] + &weights[k]);
     }
-    convolve(power.iter().rev(), weights.iter()).drain(lag..=2 * lag).collect()
+    convolve(&Vec::from_iter(power.iter().rev().cloned()), &weights).drain(lag..=2 * lag).collect()
 }
 
-/// The product of two polynomials with no negative coefficient, as one product of integers (Kronecker substitution).
-fn convolve<'a>(
-    a: impl ExactSizeIterator<Item = &'a Int>,
-    b: impl ExactSizeIterator<Item = &'a Int>,
-) -> Vec<Int> {
-    let count = a.len() + b.len() - 1;
-    let [a, b]: [Vec<_>; 2] = [a.map(Int::words).collect(), b.map(Int::words).collect()];
-    let longest = |side: &[Cow<[u64]>]| side.iter().map(|own| own.len()).max().unwrap_or(0);
-    // One more word holds the carries of a sum of products.
-    let width = longest(&a) + longest(&b) + 1;
-    let pack = |side: Vec<Cow<[u64]>>| {
-        let mut words = vec![0; width * side.len()];
-        words.chunks_mut(width).zip(side).for_each(|(slot, own)| slot[..own.len()].copy_from_slice(&own));
-        Int::from_words(&words)
-    };
-    let mut product = (pack(a) * pack(b)).into_words();
-    product.resize(width * count, 0);
-    product.chunks(width).map(Int::from_words).collect()
+fn convolve(a: &[Int], b: &[Int]) -> Vec<Int> {
+    let [first, second] = [a, b].map(|side| side.iter().map(Int::bits).max().unwrap_or(0) as usize);
+    crate::polynomial::by_substitution(
+        a,
+        b,
+        first + second + a.len().ilog2() as usize + 2,
+        a.len() + b.len() - 1,
+    )
 }
 
 #[cfg(test)]

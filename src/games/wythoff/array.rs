@@ -81,7 +81,7 @@ pub fn array(row: &Int, column: &Int) -> Result<Int> {
     row.require_at_least(1, "the row")?;
     column.require_at_least(1, "the column")?;
     // The entry is at least row·φ^(column − 1).
-    context::max_digits().check_estimate(row.log10() + (column.approx() - 1.0) * 0.208_987_64)?;
+    context::max_digits().check_estimate(row.log10() + (column.approx() - 1.0) * fibonacci::LOG10_PHI)?;
     let column = u64::try_from(column)?;
     let (f, f_next) = fibonacci::pair(column);
     Ok(golden::floor_times_phi(row) * f_next + (row - 1) * f)

@@ -14,7 +14,6 @@ pub use array::{Location, Side, array, locate};
 use fraenkel::Fraenkel;
 pub use grundy::GrundyTable;
 
-use super::GameGraph;
 use crate::{Int, Result, context};
 
 /// A losing position, with its smaller pile first.
@@ -69,17 +68,6 @@ pub fn pair(k: &Int) -> Result<Pair> {
 /// ```
 pub fn solve(x: &Int, y: &Int) -> Result<Solution> {
     Rules::default().solve(x, y)
-}
-
-/// The graph of every position with piles from 0 to `size`. The vertex `3_5` has piles of 3 and 5.
-///
-/// Its kernel is the set of losing positions. In misère play, `0_0` wins, so it has an arc to one more vertex,
-/// `end`. The O(a·`size`³) arcs are generated as they are read, in constant memory.
-///
-/// # Errors
-/// If the graph would pass the limit on arcs.
-pub fn graph(rules: &Rules, size: usize) -> Result<GameGraph> {
-    GameGraph::new(rules.clone(), size)
 }
 
 /// A variant of the game. The default is Wythoff's own: a = 1, in normal play.

@@ -36,6 +36,11 @@ fn lowered(counts: &[Int], matrix: &[Vec<Int>]) -> Vec<Int> {
 }
 
 impl DigitSystem {
+    /// The digits of each of the `values`, as the tracks of an automaton.
+    pub(crate) fn encode_each(&self, values: &[Int]) -> Result<Vec<Vec<u8>>> {
+        values.iter().map(|value| self.encode(value)).collect()
+    }
+
     /// The digits of `value` ≥ 0, least significant first.
     pub(crate) fn encode(&self, value: &Int) -> Result<Vec<u8>> {
         let short = self.short_lengths();

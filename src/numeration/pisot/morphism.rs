@@ -53,7 +53,7 @@ impl DigitSystem {
     ///
     /// # Errors
     /// Unless the greatest root is a Pisot number, and there are such weights.
-    pub fn of_recurrence(coefficients: &[i64]) -> Result<Self> {
+    fn of_recurrence(coefficients: &[i64]) -> Result<Self> {
         if coefficients.len() > MOST_LETTERS
             || coefficients.iter().any(|coefficient| coefficient.unsigned_abs() > 255)
         {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::Verdict;
 use super::candidate::Candidate;
-use super::outcome::{Known, Outcome};
+use super::outcome::{EntryTerms, Outcome};
 use super::proof::{self, Comparison};
 use crate::sequence::notation::Claim;
 use crate::{Int, Result, context};
@@ -32,7 +32,7 @@ struct Class {
 /// Terms after those of the entry, and an index with the other value that a recursion has there.
 type Later = (Vec<Int>, Option<(Int, Outcome)>);
 
-pub(super) fn each_other(candidates: &mut [Candidate], known: &Known, time: Duration) -> Result<()> {
+pub(super) fn each_other(candidates: &mut [Candidate], known: &EntryTerms, time: Duration) -> Result<()> {
     let mut classes = classes(candidates, known, time / PROOF)?;
     if classes.len() < 2 {
         return Ok(());
@@ -82,7 +82,7 @@ pub(super) fn each_other(candidates: &mut [Candidate], known: &Known, time: Dura
 }
 
 /// Sorts the lines that fit into classes, and marks those that are proved equal to another line.
-fn classes(candidates: &mut [Candidate], known: &Known, time: Duration) -> Result<Vec<Class>> {
+fn classes(candidates: &mut [Candidate], known: &EntryTerms, time: Duration) -> Result<Vec<Class>> {
     candidates.iter_mut().enumerate().for_each(|(number, candidate)| candidate.class = number);
     let mut order: Vec<usize> =
         (0..candidates.len()).filter(|&number| candidates[number].verdict.fits()).collect();
@@ -95,7 +95,7 @@ fn classes(candidates: &mut [Candidate], known: &Known, time: Duration) -> Resul
         let mut largest: Vec<usize> = (0..classes.len()).collect();
         largest.sort_by_key(|&number| std::cmp::Reverse(classes[number].members.len()));
         for number in largest.into_iter().take(MOST_TRIES) {
-            // A program can only be the definition.
+            // Of two lines, one must be a formula: a program cannot be the equation of a proof.
             let first = classes[number].members[0];
             let stated =
                 classes[number].members.iter().copied().find(|&member| {
@@ -123,7 +123,7 @@ fn classes(candidates: &mut [Candidate], known: &Known, time: Duration) -> Resul
     }
     for Class { members, .. } in &classes {
         for &member in members {
-            // A line that covers only some n is equal to no other, though it is proved from one.
+            // A formula for only some n may follow from another line, but no line is proved equal to it.
             let others = members
                 .iter()
                 .map(|&other| &candidates[other])
@@ -141,7 +141,7 @@ fn classes(candidates: &mut [Candidate], known: &Known, time: Duration) -> Resul
 /// those that it allows, and then what it has where it does not.
 fn later_terms(
     candidate: &Candidate,
-    known: &Known,
+    known: &EntryTerms,
     others: &[Int],
     most: usize,
     time: Duration,
@@ -158,21 +158,24 @@ fn later_terms(
             Ok(())
         }
         (None, Some(Claim::Terms(rule))) => {
-            Known { terms: [&known.terms[..], others].concat().into(), ..*known }.with_rule(rule, |line| {
-                for (n, term) in (known.end()..).zip(others) {
-                    match Outcome::of(line.value_at(&n.into()))? {
-                        _ if !goes_on(terms.len()) => break,
-                        found if found == Outcome::Silent || found == Outcome::Integer(term.clone()) => {
-                            terms.push(term.clone())
-                        }
-                        found => {
-                            dispute = Some((n.into(), found));
-                            break;
+            EntryTerms { terms: [&known.terms[..], others].concat().into(), ..*known }.with_rule(
+                rule,
+                |line| {
+                    for (n, term) in (known.end()..).zip(others) {
+                        match Outcome::of(line.value_at(&n.into()))? {
+                            _ if !goes_on(terms.len()) => break,
+                            found if found == Outcome::Silent || found == Outcome::Integer(term.clone()) => {
+                                terms.push(term.clone())
+                            }
+                            found => {
+                                dispute = Some((n.into(), found));
+                                break;
+                            }
                         }
                     }
-                }
-                Ok(())
-            })
+                    Ok(())
+                },
+            )
         }
         _ => Ok(()),
     })?;
@@ -180,7 +183,7 @@ fn later_terms(
 }
 
 /// The least index above `after` at which two classes differ that are right so far.
-fn next_difference(classes: &[Class], known: &Known, after: &Int) -> Option<Int> {
+fn next_difference(classes: &[Class], known: &EntryTerms, after: &Int) -> Option<Int> {
     let right = || classes.iter().filter(|class| class.is_right);
     let longest = right().max_by_key(|class| class.terms.len())?;
     let skipped = usize::try_from(&(after + 1 - known.end())).unwrap_or(usize::MAX);
@@ -201,7 +204,7 @@ fn settle(
     n: &Int,
     classes: &mut [Class],
     candidates: &mut [Candidate],
-    known: &Known,
+    known: &EntryTerms,
     time: Duration,
 ) -> Result<()> {
     let mut values = Vec::new();
@@ -251,7 +254,7 @@ fn settle(
         classes[class].is_right = false;
         for &member in &classes[class].members {
             let one = &mut candidates[member];
-            // A recursion for some n may hold for a wrong line, and for the right one too.
+            // A relation that gives no terms of its own may hold for the right sequence too, so it is not blamed.
             let is_blamed = is_sure
                 && !one.is_doubtful
                 && (one.sequence.is_some() || member == classes[class].members[0]);

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::Verdict;
 use super::candidate::Candidate;
-use super::lines::{Content, Line, Shape};
-use super::outcome::{CONVINCING, Known, Outcome, Outcomes};
+use super::lines::{Content, Layout, Line};
+use super::outcome::{CONVINCING, EntryTerms, Outcome, Outcomes};
 use crate::expr::{Formula, Notation};
 use crate::sequence::notation::{Certainty, Claim, Reading, TermRule};
 use crate::sequence::{Expansion, Sequence};
@@ -15,7 +15,7 @@ use crate::{Int, Result, context};
 type Fit<T> = Result<Result<T, String>>;
 
 /// What `line` says, or why it is unread.
-pub(super) fn line(line: Line, known: &Known, time: Duration) -> Fit<Vec<Candidate>> {
+pub(super) fn line(line: Line, known: &EntryTerms, time: Duration) -> Fit<Vec<Candidate>> {
     let blank = Candidate {
         line: line.number,
         is_name: line.is_name,
@@ -45,7 +45,7 @@ pub(super) fn line(line: Line, known: &Known, time: Duration) -> Fit<Vec<Candida
 }
 
 /// Why a `candidate` that was read with this `certainty` gets no verdict, if it gets none.
-fn objection(candidate: &Candidate, certainty: Certainty, known: &Known) -> Option<&'static str> {
+fn objection(candidate: &Candidate, certainty: Certainty, known: &EntryTerms) -> Option<&'static str> {
     let is_convincing = candidate.matches >= CONVINCING.min(known.terms.len());
     match (&candidate.verdict, certainty) {
         (_, Certainty::Sure) => None,
@@ -59,7 +59,7 @@ fn objection(candidate: &Candidate, certainty: Certainty, known: &Known) -> Opti
 
 #[derive(Clone, Copy)]
 struct Fitter<'a> {
-    known: &'a Known,
+    known: &'a EntryTerms,
     time: Duration,
 }
 
@@ -188,12 +188,19 @@ impl Fitter<'_> {
 
     fn function(self, function: Formula, blank: &Candidate) -> Fit<Candidate> {
         let outcomes = self.values(&function)?;
+        // The terms of a program that changes a global variable must be asked for in order.
+        let is_in_order =
+            || blank.claim.is_none() && Sequence::from(function.clone()).has_effects().unwrap_or(true);
         Ok(outcomes.judge(self.known, blank).map(|candidate| {
             let is_whole = 2 * self.known.before(candidate.from).len() <= self.known.terms.len()
                 && outcomes.all.last() != Some(&Outcome::Silent);
             let sequence =
                 is_whole.then(|| self.renumbered(function.clone().into(), candidate.from, candidate.shift));
-            Candidate { function: is_whole.then_some(function), sequence, ..candidate }
+            Candidate {
+                function: (is_whole && !is_in_order()).then(|| function.clone()),
+                sequence,
+                ..candidate
+            }
         }))
     }
 
@@ -248,17 +255,14 @@ impl Fitter<'_> {
         }))
     }
 
-    fn program(self, shape: &Shape, blank: &Candidate) -> Fit<Candidate> {
+    fn program(self, shape: &Layout, blank: &Candidate) -> Fit<Candidate> {
         let formula = match context::within(self.time, || Formula::parse(&blank.program, Some(Notation::Gp)))?
         {
             Ok(formula) => formula,
             Err(error) => return Ok(Err(error.message().into())),
         };
         let (subjects, sequence) = (formula.subjects, Sequence::from(formula.clone()));
-        let is_listed = subjects.is_printed
-            || subjects.list.is_some()
-            || subjects.last.is_some()
-            || subjects.start.is_some();
+        let is_listed = subjects.lists_terms();
         let name = subjects.terms.and_then(|terms| formula.tree.name_of(terms));
         let is_named = !is_listed && (name == Some("a") || (name.is_some() && name == shape.id.as_deref()));
         let (own, certainty) = match (

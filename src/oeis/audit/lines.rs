@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::oeis::Record;
 use crate::oeis::record::Field;
-use crate::sequence::notation::{self, Certainty, Glosses, Reading, Setting, bare};
+use crate::sequence::notation::{self, Certainty, EntryFacts, Glosses, Reading, bare};
 use crate::sequence::{Expansion, ReadingOrder};
 use crate::{Result, context};
 
@@ -24,12 +24,12 @@ pub(super) struct Line {
 pub(super) enum Content {
     /// The readings, and how two of them differ unless the first is the rule.
     Formula(Result<Vec<Reading>>, Option<&'static str>),
-    Program(Shape),
+    Program(Layout),
 }
 
 /// What an entry says about the way in which its programs make a sequence.
 #[derive(Clone)]
-pub(super) struct Shape {
+pub(super) struct Layout {
     pub id: Option<String>,
     pub expansion: Option<Expansion>,
     pub order: Option<ReadingOrder>,
@@ -64,14 +64,14 @@ pub(super) fn read(record: &Record, time: Duration) -> Result<Vec<Line>> {
             .then_some(Expansion::Base(10)),
         (false, false) => None,
     };
-    let setting = Setting {
+    let facts = EntryFacts {
         id: record.id(),
         offset: record.offset(),
         is_golden: record.fields.iter().any(speaks_of_phi),
         is_array: record.has_keyword("tabl"),
         is_by_antidiagonals: title.contains("diagonals"),
         expansion,
-        ..Setting::default()
+        ..EntryFacts::default()
     };
     let (mut lines, mut named, mut block) = (Vec::new(), Glosses::default(), Block::default());
     for Field { letter, line: number, text } in name.cloned().into_iter().chain(formulas(record)) {
@@ -82,8 +82,8 @@ pub(super) fn read(record: &Record, time: Duration) -> Result<Vec<Line>> {
             block = Block { is_open: true, ..Block::default() };
         }
         let glosses = named.with(&block.glosses);
-        let setting = Setting { number, is_name, glosses: Some(&glosses), ..setting };
-        let read = context::within(time, || Ok(notation::Line::read(&text, &setting)))?
+        let facts = EntryFacts { number, is_name, glosses: Some(&glosses), ..facts };
+        let read = context::within(time, || Ok(notation::Line::read(&text, &facts)))?
             .unwrap_or_else(notation::Line::unread);
         let notation::Line { mut readings, doubt, is_conjecture, glosses, is_understood, .. } = read;
         if block.is_unsure {
@@ -121,12 +121,12 @@ pub(super) fn read(record: &Record, time: Duration) -> Result<Vec<Line>> {
             });
         }
     }
-    let order = setting.is_array.then_some(if setting.is_by_antidiagonals {
+    let order = facts.is_array.then_some(if facts.is_by_antidiagonals {
         ReadingOrder::Antidiagonals
     } else {
         ReadingOrder::Rows
     });
-    let shape = Shape { id: record.id().map(String::from), expansion, order };
+    let shape = Layout { id: record.id().map(String::from), expansion, order };
     lines.extend(programs(record).into_iter().map(|Field { line, text, .. }| {
         let is_conjecture = notation::is_guess(&text.replace('?', ""));
         Line { number: line, text, is_name: false, is_conjecture, content: Content::Program(shape.clone()) }

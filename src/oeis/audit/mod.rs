@@ -15,7 +15,7 @@ use crate::sequence::Sequence;
 use crate::sequence::notation::Claim;
 use crate::{Error, Int, Result};
 use candidate::Candidate;
-use outcome::Known;
+use outcome::EntryTerms;
 
 /// What each line of an entry turns out to be.
 ///
@@ -28,7 +28,9 @@ use outcome::Known;
 /// ```
 pub struct Audit {
     findings: Vec<Finding>,
-    candidates: Vec<Candidate>,
+    best: Option<Candidate>,
+    /// The first line that gives the terms, but is a conjecture.
+    conjecture: Option<u64>,
     /// The index after that of the entry's last term.
     end: i64,
 }
@@ -68,7 +70,14 @@ pub enum Verdict {
 impl Verdict {
     /// Its name in lower case.
     pub fn name(&self) -> &'static str {
-        ["proved", "agrees", "unread", "later", "shifted", "differs"][self.gravity()]
+        match self {
+            Self::Proved { .. } => "proved",
+            Self::Agrees { .. } => "agrees",
+            Self::Unread { .. } => "unread",
+            Self::Later { .. } => "later",
+            Self::Shifted { .. } => "shifted",
+            Self::Differs { .. } => "differs",
+        }
     }
 
     /// Whether the line is not right as it stands.
@@ -80,7 +89,7 @@ impl Verdict {
         matches!(self, Self::Proved { .. } | Self::Agrees { .. })
     }
 
-    fn gravity(&self) -> usize {
+    fn severity(&self) -> usize {
         match self {
             Self::Proved { .. } => 0,
             Self::Agrees { .. } => 1,
@@ -117,7 +126,8 @@ impl Audit {
     /// If the entry has no offset, or the current context is stopped.
     pub fn new(record: &Record, time: Duration) -> Result<Self> {
         let lacking = || Error::syntax("the entry has no offset").with_hint("add a line such as %O 0");
-        let known = Known { offset: record.offset().ok_or_else(lacking)?, terms: Arc::from(record.terms()) };
+        let known =
+            EntryTerms { offset: record.offset().ok_or_else(lacking)?, terms: Arc::from(record.terms()) };
         let (mut findings, mut candidates) = (Vec::new(), Vec::new());
         for line in lines::read(record, time)? {
             let (number, text) = (line.number, line.text.clone());
@@ -128,17 +138,24 @@ impl Audit {
         compare::each_other(&mut candidates, &known, time)?;
         for finding in &mut findings {
             let own = candidates.iter().filter(|candidate| candidate.line == finding.line);
-            if let Some(gravest) = own.max_by_key(|candidate| candidate.verdict.gravity()) {
-                let in_part = gravest.omission.as_ref().filter(|_| gravest.verdict.fits()).map(|reason| {
+            if let Some(worst) = own.max_by_key(|candidate| candidate.verdict.severity()) {
+                let in_part = worst.omission.as_ref().filter(|_| worst.verdict.fits()).map(|reason| {
                     Verdict::Unread { reason: format!("the rest of the line fits the terms, but {reason}") }
                 });
                 (finding.verdict, finding.program) = (
-                    in_part.unwrap_or_else(|| gravest.verdict.clone()),
-                    gravest.claim.as_ref().map(Claim::program),
+                    in_part.unwrap_or_else(|| worst.verdict.clone()),
+                    worst.claim.as_ref().map(Claim::program),
                 );
             }
         }
-        Ok(Self { findings, candidates, end: known.end() })
+        let conjecture =
+            candidates.iter().find(|own| own.is_conjecture && own.verdict.fits() && own.sequence.is_some());
+        Ok(Self {
+            findings,
+            best: best_of(&candidates).cloned(),
+            conjecture: conjecture.map(|own| own.line),
+            end: known.end(),
+        })
     }
 
     /// One finding for each name, formula and PARI/GP program, in order.
@@ -154,15 +171,12 @@ impl Audit {
     /// # Errors
     /// If no line fits the terms and gives more of them.
     pub fn sequence(&self) -> Result<(Sequence, &Finding)> {
-        let best = self.best().and_then(|best| {
+        let best = self.best.as_ref().and_then(|best| {
             best.sequence.clone().zip(self.findings.iter().find(|finding| finding.line == best.line))
         });
         best.ok_or_else(|| {
-            let conjecture = self.candidates.iter().find(|candidate| {
-                candidate.is_conjecture && candidate.verdict.fits() && candidate.sequence.is_some()
-            });
-            match conjecture {
-                Some(Candidate { line, .. }) => Error::domain(format!(
+            match self.conjecture {
+                Some(line) => Error::domain(format!(
                     "only line {line} gives the terms of this entry, and it is a conjecture, or comes with prose that may limit it"
                 ))
                 .with_hint("to use it anyway, give that line alone"),
@@ -172,28 +186,9 @@ impl Audit {
         })
     }
 
-    fn best(&self) -> Option<&Candidate> {
-        let is_usable = |candidate: &&Candidate| {
-            candidate.sequence.is_some()
-                && !candidate.is_conjecture
-                && !candidate.has_rival
-                && (candidate.verdict.fits()
-                    || matches!(candidate.verdict, Verdict::Later { .. } | Verdict::Shifted { .. }))
-        };
-        self.candidates.iter().filter(is_usable).min_by_key(|candidate| {
-            let equals = || self.candidates.iter().filter(|other| other.class == candidate.class);
-            (
-                !candidate.verdict.fits(),
-                !equals().any(|other| other.is_name),
-                std::cmp::Reverse(equals().count()),
-                candidate.cost(),
-            )
-        })
-    }
-
     /// What the best line says, if that is no program, and the index from which it does.
     pub(super) fn best_claim(&self) -> Option<(&Claim, i64)> {
-        let best = self.best().filter(|best| {
+        let best = self.best.as_ref().filter(|best| {
             best.verdict.fits()
                 && best.last + 1 >= self.end
                 && (best.shift == 0 || matches!(best.claim, Some(Claim::Constant { .. })))
@@ -203,8 +198,28 @@ impl Audit {
 
     /// The best line as a function, whose value at n plus this shift is a later term a(n).
     pub(super) fn best_function(&self) -> Option<(&crate::expr::Formula, i64)> {
-        self.best().and_then(|best| Some((best.function.as_ref()?, best.shift)))
+        self.best.as_ref().and_then(|best| Some((best.function.as_ref()?, best.shift)))
     }
+}
+
+/// The line that [`Audit::sequence`] takes.
+fn best_of(candidates: &[Candidate]) -> Option<&Candidate> {
+    let is_usable = |candidate: &&Candidate| {
+        candidate.sequence.is_some()
+            && !candidate.is_conjecture
+            && !candidate.has_rival
+            && (candidate.verdict.fits()
+                || matches!(candidate.verdict, Verdict::Later { .. } | Verdict::Shifted { .. }))
+    };
+    candidates.iter().filter(is_usable).min_by_key(|candidate| {
+        let equals = || candidates.iter().filter(|other| other.class == candidate.class);
+        (
+            !candidate.verdict.fits(),
+            !equals().any(|other| other.is_name),
+            std::cmp::Reverse(equals().count()),
+            candidate.cost(),
+        )
+    })
 }
 
 impl std::fmt::Debug for Audit {

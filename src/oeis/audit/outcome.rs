@@ -16,12 +16,12 @@ const SHIFTS: [i64; 6] = [1, -1, 2, -2, 3, -3];
 
 /// Consecutive terms of the entry. As a library, they are the function `a`.
 #[derive(Clone)]
-pub(super) struct Known {
+pub(super) struct EntryTerms {
     pub offset: i64,
     pub terms: Arc<[Int]>,
 }
 
-impl Known {
+impl EntryTerms {
     pub fn at(&self, n: i64) -> Option<&Int> {
         self.terms.get(usize::try_from(n - self.offset).ok()?)
     }
@@ -44,7 +44,7 @@ impl Known {
     }
 }
 
-impl Library for Known {
+impl Library for EntryTerms {
     fn source(&self, name: &str) -> Option<Result<String>> {
         (name == "a").then(|| Ok(format!("(n) = oeisterm(\"a\", n - ({}))", self.offset - 1)))
     }
@@ -123,7 +123,11 @@ impl Outcomes {
     }
 
     /// Appends values up to the end of the `known` terms, or until so many are wrong that more would show nothing.
-    pub fn fill(&mut self, known: &Known, mut next: impl FnMut(i64) -> Option<Result<Value>>) -> Result<()> {
+    pub fn fill(
+        &mut self,
+        known: &EntryTerms,
+        mut next: impl FnMut(i64) -> Option<Result<Value>>,
+    ) -> Result<()> {
         let mut wrong = 0;
         for n in (known.offset..known.end() + 3).take_while(|_| context::check().is_ok()) {
             let Some(value) = (wrong < 40 && (n < known.end() || wrong > 0)).then(|| next(n)).flatten()
@@ -142,7 +146,7 @@ impl Outcomes {
     }
 
     /// The outcome at n is compared with a(n + `shift`).
-    pub fn tally(&self, known: &Known, shift: i64) -> Tally {
+    pub fn tally(&self, known: &EntryTerms, shift: i64) -> Tally {
         let mut tally = Tally { matches: 0, last: known.offset - 1, wrong: Vec::new() };
         for (n, outcome) in (known.offset..).zip(&self.all) {
             match (outcome, known.at(n + shift)) {
@@ -157,7 +161,7 @@ impl Outcomes {
     }
 
     /// The shift that makes all outcomes right.
-    pub fn shift(&self, known: &Known) -> Option<(i64, Tally)> {
+    pub fn shift(&self, known: &EntryTerms) -> Option<(i64, Tally)> {
         let enough = |tally: &Tally| {
             tally.wrong.is_empty() && tally.matches >= (known.terms.len() / 2).clamp(4, CONVINCING)
         };
@@ -169,7 +173,7 @@ impl Outcomes {
     }
 
     /// The first index from which no outcome is silent, up to the last one that is not.
-    fn defined_from(&self, known: &Known) -> i64 {
+    fn defined_from(&self, known: &EntryTerms) -> i64 {
         let end = self.all.iter().rposition(|outcome| *outcome != Outcome::Silent).unwrap_or(0);
         known.offset
             + self.all[..end]
@@ -179,7 +183,7 @@ impl Outcomes {
     }
 
     /// `blank` with the verdict on these outcomes, or why there is none.
-    pub fn judge(&self, known: &Known, blank: &Candidate) -> Result<Candidate, String> {
+    pub fn judge(&self, known: &EntryTerms, blank: &Candidate) -> Result<Candidate, String> {
         let (Tally { matches, last, wrong }, from) = (self.tally(known, 0), self.defined_from(known));
         let with = |verdict, matches, from, shift| {
             Ok(Candidate { verdict, matches, last, from, shift, ..blank.clone() })

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::candidate::Candidate;
-use super::outcome::{Known, Outcome};
+use super::outcome::{EntryTerms, Outcome};
 use crate::expr::{self, Formula, Goal, Notation, automatic};
 use crate::sequence::notation::Claim;
 use crate::{Int, Result, context};
@@ -20,7 +20,7 @@ pub(super) enum Comparison {
 pub(super) fn compare(
     definition: &Candidate,
     equation: &Candidate,
-    known: &Known,
+    known: &EntryTerms,
     time: Duration,
 ) -> Result<Comparison> {
     let attempt = || {
@@ -50,7 +50,7 @@ pub(super) fn compare(
 }
 
 /// The definitions, and a statement about `n_`.
-fn statement(definition: &Candidate, equation: &Candidate, known: &Known) -> Option<(String, String)> {
+fn statement(definition: &Candidate, equation: &Candidate, known: &EntryTerms) -> Option<(String, String)> {
     let from = definition.from.max(equation.from);
     let is_own = definition.line == equation.line;
     let text =
@@ -119,8 +119,6 @@ fn program(
     let clashes =
         tree.globals.iter().any(|global| global != own && global != "n" && words.contains(&&global[..]))
             || (own != name && words.contains(&own));
-    let is_listed =
-        subjects.prints || subjects.list.is_some() || subjects.last.is_some() || subjects.start.is_some();
     let alias = if own == name { String::new() } else { format!("\n{name}(n) = {own}(n)") };
-    (!clashes && !is_listed).then(|| format!("{}{alias}", candidate.program))
+    (!clashes && !subjects.prints && !subjects.lists_terms()).then(|| format!("{}{alias}", candidate.program))
 }

@@ -6,9 +6,9 @@ use std::cell::LazyCell;
 
 use num_integer::gcd;
 
-use super::programs::sum;
 use super::surds::{Surd, surds_near};
 use crate::Int;
+use crate::rational::sum_text;
 
 /// Floats only suggest constants. This covers their rounding, so that a line through a point is not missed.
 const SLACK: f64 = 1e-9;
@@ -58,7 +58,11 @@ fn named(whole: &Int) -> impl Iterator<Item = Alpha> {
             } else {
                 2.5
             };
-        Alpha { text: sum([(sign.into(), name), (shift.into(), "")]), fraction: value.rem_euclid(1.0), cost }
+        Alpha {
+            text: sum_text([(sign.into(), name), (shift.into(), "")]),
+            fraction: value.rem_euclid(1.0),
+            cost,
+        }
     })
 }
 

@@ -3,11 +3,12 @@
 //! Enough constants fit any terms, so each kind of program is offered only if the terms single its constants out.
 //! The module of each kind has the rule.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 use super::super::Row;
 use super::super::compare::Comparer;
 use super::{recurrence, rows_of, shifted, starts_at, wythoff};
+use crate::rational::sum_text;
 use crate::sequence::Sequence;
 use crate::{Int, Rational, Result, context};
 
@@ -146,27 +147,7 @@ impl Given<'_> {
     }
 }
 
-/// A sum of multiples, such as `2*x - y + 1/2`. An empty factor makes a constant.
-pub(super) fn sum<'a>(parts: impl IntoIterator<Item = (Rational, &'a str)>) -> String {
-    let mut text = String::new();
-    for (coefficient, factor) in parts.into_iter().filter(|(coefficient, _)| !coefficient.is_zero()) {
-        text += match (text.is_empty(), coefficient.is_negative()) {
-            (true, false) => "",
-            (true, true) => "-",
-            (false, false) => " + ",
-            (false, true) => " - ",
-        };
-        let size = coefficient.abs();
-        let _ = match factor {
-            "" => write!(text, "{size}"),
-            _ if size == 1 => write!(text, "{factor}"),
-            _ => write!(text, "{size}*{factor}"),
-        };
-    }
-    if text.is_empty() { "0".to_owned() } else { text }
-}
-
 /// `n`, `n+1` or `n-1/2`.
 pub(super) fn n_plus(shift: impl Into<Rational>) -> String {
-    sum([(1.into(), "n"), (shift.into(), "")]).replace(' ', "")
+    sum_text([(1.into(), "n"), (shift.into(), "")]).replace(' ', "")
 }

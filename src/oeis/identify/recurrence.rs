@@ -10,8 +10,9 @@
 use std::collections::BTreeSet;
 
 use super::hulls::Hulls;
-use super::programs::{Given, Guess, GuessKind, TERMS_PER_PERIOD, n_plus, sum};
+use super::programs::{Given, Guess, GuessKind, TERMS_PER_PERIOD, n_plus};
 use super::shifted::two_letters;
+use crate::rational::sum_text;
 use crate::{Int, Result, context};
 
 const PRIME: i128 = (1 << 61) - 1;
@@ -43,7 +44,7 @@ pub(super) fn guess(given: &Given) -> Result<Option<Guess>> {
         }
     };
     let calls: Vec<_> = (1..=order).map(|back| format!("a(n-{back})")).collect();
-    let step = sum(coefficients.into_iter().map(Into::into).zip(calls.iter().map(String::as_str)));
+    let step = sum_text(coefficients.into_iter().map(Into::into).zip(calls.iter().map(String::as_str)));
     let program = format!("a(n) = if(n < {}, {start}, {step})", given.first + order as i64);
     Ok(Some(given.guess(GuessKind::Recurrence, program, spare, None)))
 }

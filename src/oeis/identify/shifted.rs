@@ -8,7 +8,8 @@
 
 use super::constants::{Alpha, simplest_beta};
 use super::hulls::{Hulls, simplest_between};
-use super::programs::{Given, Guess, GuessKind, TERMS_PER_PERIOD, n_plus, sum};
+use super::programs::{Given, Guess, GuessKind, TERMS_PER_PERIOD, n_plus};
+use crate::rational::sum_text;
 use crate::{Int, Rational};
 
 /// The greatest chance for the simplest constant. For one of rank r it is less by √r, since few people ask for that one.
@@ -55,7 +56,7 @@ pub(super) fn guess_word(given: &Given) -> Option<Guess> {
     let (whole, base) = if step == 1 { (low, Int::ZERO) } else { (Int::ZERO, low) };
     search(given, GuessKind::DifferenceWord, &word, &whole, |line| {
         let [next, this] = [1, 0].map(|ahead| line.floor_at(ahead, line.offset.frac()));
-        sum([((&step).into(), &*next), ((-&step).into(), &*this), ((&base).into(), "")])
+        sum_text([((&step).into(), &*next), ((-&step).into(), &*this), ((&base).into(), "")])
     })
 }
 
@@ -80,18 +81,15 @@ impl Line {
         let n = Some(n_plus(&self.shift + ahead))
             .filter(|n| n != "n")
             .map_or("n".to_owned(), |n| format!("({n})"));
-        format!("floor({})", sum([(1.into(), &*format!("{n}*{}", self.alpha)), (offset, "")]))
+        format!("floor({})", sum_text([(1.into(), &*format!("{n}*{}", self.alpha)), (offset, "")]))
     }
 }
 
 /// The fewest letters at the start of a word of this `length` that are `enough`, if all of them are.
 pub(super) fn fewest(length: usize, enough: impl Fn(usize) -> bool) -> Option<usize> {
-    let (mut low, mut high) = (0, enough(length).then_some(length)?);
-    while high - low > 1 {
-        let middle = (low + high) / 2;
-        if enough(middle) { high = middle } else { low = middle }
-    }
-    Some(high)
+    let least =
+        crate::bisection::least_with(1..=length as u64, |count| Ok(enough(count as usize).then_some(())));
+    least.ok()?.map(|((), count)| count as usize)
 }
 
 /// The line that `word` singles out, whose slope has the integer part `whole`, as the `program` that is made of it.

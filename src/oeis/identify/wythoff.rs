@@ -4,9 +4,10 @@
 //! slope, and it has to single out φ as [that of any line](super::shifted) has to.
 
 use super::hulls::Hulls;
-use super::programs::{Given, Guess, GuessKind, n_plus, sum};
+use super::programs::{Given, Guess, GuessKind, n_plus};
 use super::shifted::{MAX_CHANCE, fewest, two_letters};
 use crate::Int;
+use crate::rational::sum_text;
 use crate::sequence::Sequence;
 
 /// The fewest rises that tell the Fibonacci word from a random one. Each bit of a shift takes one more.
@@ -30,7 +31,8 @@ pub(super) fn guess(given: &Given) -> Option<Guess> {
         let p = (&rises[change] - &rises[0]) * direction;
         let q = &rises[0] - &p * rise(0)?;
         let r = &given.terms[0] - &p * at(0)? - &q * given.first;
-        let program = sum([(p.into(), &*format!("A({})", n_plus(shift))), (q.into(), "n"), (r.into(), "")]);
+        let program =
+            sum_text([(p.into(), &*format!("A({})", n_plus(shift))), (q.into(), "n"), (r.into(), "")]);
         given.follow(&program).then_some(())?;
         // φ and 2 − φ have the same word with its letters swapped. Their lines start at 0 if A does.
         let origin = (given.first + shift).to_i64().filter(|&origin| origin <= 1);

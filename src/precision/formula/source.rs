@@ -37,7 +37,7 @@ pub(in crate::precision) struct Source {
     pub(super) text: String,
     pub(super) nodes: Vec<Written>,
     pub(super) root: Id,
-    /// It is there for pasted code.
+    /// Only pasted code has one.
     pub(in crate::precision) signature: Option<Signature>,
 }
 

@@ -206,7 +206,7 @@ impl Reader<'_> {
     fn named(&mut self) -> Option<Term> {
         let name = self.cursor.peek(0);
         (self.is_value(name) || self.is_function(name)).then(|| self.take(name))?;
-        let name = if Some(name) == self.setting.id { "a" } else { name };
+        let name = if Some(name) == self.facts.id { "a" } else { name };
         let has_bracket =
             (self.cursor.touches(0) || super::known::function(name).is_some()) && self.cursor.sees("(|[");
         if !self.is_function(name) {

@@ -223,7 +223,7 @@ impl Expander<'_> {
             };
             // Unless the line says otherwise, the variable of an entry's recurrence starts at its offset.
             if let (&[(Some(_), slope, step)], Some(offset)) =
-                (&forms[..], self.setting.offset.filter(|_| name == "a" && !conditions.iter().any(is_range)))
+                (&forms[..], self.facts.offset.filter(|_| name == "a" && !conditions.iter().any(is_range)))
                 && slope * offset + step > offset
             {
                 tests.push(Term::name("n").with(">=", slope * offset + step));

@@ -8,7 +8,7 @@ use super::known::{self, Known};
 use super::sentence::Equation;
 use super::term::{Head, Loop, Term};
 use super::token::is_id;
-use super::{Certainty, Setting, series};
+use super::{Certainty, EntryFacts, series};
 use crate::error::quote;
 use crate::{Error, Result, catalogue, context};
 
@@ -32,7 +32,7 @@ impl Glosses {
 }
 
 pub(super) struct Expander<'a> {
-    pub setting: &'a Setting<'a>,
+    pub facts: &'a EntryFacts<'a>,
     glosses: &'a Glosses,
     /// The offsets that this reading takes for entries whose own are unknown.
     offsets: &'a [(&'a str, i64)],
@@ -62,10 +62,10 @@ pub(super) fn entry_offset(id: &str) -> Result<Option<i64>> {
 }
 
 impl<'a> Expander<'a> {
-    pub fn new(setting: &'a Setting, glosses: &'a Glosses, offsets: &'a [(&'a str, i64)]) -> Self {
+    pub fn new(facts: &'a EntryFacts, glosses: &'a Glosses, offsets: &'a [(&'a str, i64)]) -> Self {
         let (scope, helpers, unknown, is_recursive, steps, depth) = Default::default();
         Self {
-            setting,
+            facts,
             glosses,
             offsets,
             scope,
@@ -136,7 +136,7 @@ impl<'a> Expander<'a> {
     fn definition(&mut self, name: &str) -> Option<&'a [Equation]> {
         let own =
             self.glosses.definitions.get(name).filter(|_| !(is_id(name) && Known::named(name).is_some()));
-        let inherited = self.setting.glosses.and_then(|glosses| glosses.definitions.get(name));
+        let inherited = self.facts.glosses.and_then(|glosses| glosses.definitions.get(name));
         if own.is_none() && inherited.is_some() {
             self.certainty = self.certainty.min(Certainty::Usual);
         }
@@ -144,9 +144,9 @@ impl<'a> Expander<'a> {
     }
 
     fn by_convention(&mut self, name: &str, parts: Vec<Term>) -> Result<Term> {
-        let golden = (name == "tau" && parts.is_empty() && self.setting.is_golden).then_some("phi");
+        let golden = (name == "tau" && parts.is_empty() && self.facts.is_golden).then_some("phi");
         let text = known::by_convention(name, parts.len()).or(golden).ok_or_else(|| unknown(name))?;
-        if !(self.setting.is_golden && matches!(text, "phi" | "fibonacci(#1)" | "lucas(#1)")) {
+        if !(self.facts.is_golden && matches!(text, "phi" | "fibonacci(#1)" | "lucas(#1)")) {
             self.certainty = self.certainty.min(Certainty::Usual);
         }
         Ok(Term::template(text, parts))
@@ -226,7 +226,7 @@ impl<'a> Expander<'a> {
                 _ => Err(unknown(name)),
             });
         }
-        let own = format!("{name}_{}", self.setting.number);
+        let own = format!("{name}_{}", self.facts.number);
         if !self.helpers.contains_key(&own) {
             self.helpers.insert(own.clone(), String::new());
             let (outer, parameters) =
@@ -248,8 +248,7 @@ impl<'a> Expander<'a> {
 
     /// The recursion of a triangle takes what is outside it for 0.
     fn within_triangle(&self, name: &str, arity: usize, body: String) -> String {
-        let is_triangle =
-            name == "T" && arity == 2 && self.setting.is_array && !self.setting.is_by_antidiagonals;
+        let is_triangle = name == "T" && arity == 2 && self.facts.is_array && !self.facts.is_by_antidiagonals;
         if is_triangle { format!("if(k < 0 || k > n || n < 0, 0, {body})") } else { body }
     }
 

@@ -44,7 +44,7 @@ const MOST_READINGS: usize = 32;
 
 /// What an entry says about one of its lines.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Setting<'a> {
+pub(crate) struct EntryFacts<'a> {
     pub id: Option<&'a str>,
     pub offset: Option<i64>,
     /// A number that keeps the functions of this line apart from those of others.
@@ -93,7 +93,7 @@ pub(crate) struct Line {
 
 struct Reader<'a> {
     cursor: Cursor<'a>,
-    setting: &'a Setting<'a>,
+    facts: &'a EntryFacts<'a>,
     variables: HashSet<String>,
     functions: HashSet<String>,
     glosses: Glosses,
@@ -113,10 +113,10 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn new(text: &'a str, setting: &'a Setting, choices: Vec<Doubt>) -> Self {
+    fn new(text: &'a str, facts: &'a EntryFacts, choices: Vec<Doubt>) -> Self {
         let mut reader = Self {
             cursor: Cursor::new(text),
-            setting,
+            facts,
             variables: HashSet::new(),
             functions: HashSet::new(),
             glosses: Glosses::default(),
@@ -131,12 +131,12 @@ impl<'a> Reader<'a> {
             fault: None,
             steps: 0,
         };
-        for (name, all) in setting.glosses.iter().flat_map(|glosses| &glosses.definitions) {
+        for (name, all) in facts.glosses.iter().flat_map(|glosses| &glosses.definitions) {
             let is_function = all[0].sides[0].callee().is_some()
                 || all[0].sides[1].as_name().is_some_and(known::is_sequence);
             if is_function { &mut reader.functions } else { &mut reader.variables }.insert(name.clone());
         }
-        reader.glosses.brackets.extend(setting.glosses.iter().flat_map(|glosses| &glosses.brackets));
+        reader.glosses.brackets.extend(facts.glosses.iter().flat_map(|glosses| &glosses.brackets));
         reader.find_names();
         (reader.furthest, reader.certainty, reader.doubts) = (0, Certainty::Sure, Vec::new());
         reader
@@ -173,7 +173,7 @@ impl<'a> Reader<'a> {
                 && !matches!(self.cursor.text(place.wrapping_sub(1)), "{" | "(" | "+" | "-" | "*" | "/" | "^")
         };
         (0..self.cursor.tokens.len()).any(is_gloss)
-            || self.setting.glosses.is_some_and(|glosses| glosses.definitions.contains_key(name))
+            || self.facts.glosses.is_some_and(|glosses| glosses.definitions.contains_key(name))
     }
 
     /// The outer error is for words that are not understood.
@@ -212,22 +212,22 @@ impl Line {
     }
 
     /// Reads `text` in each way that its spelling allows.
-    pub fn read(text: &str, setting: &Setting) -> Self {
+    pub fn read(text: &str, facts: &EntryFacts) -> Self {
         let (text, mut line) = (bare(text), Self::unread(Error::cancelled()));
         let length = Cursor::new(&text).tokens.len();
         line.readings = match length {
-            0..=MOST_TOKENS => parallel::with_stack(4 * length + 400, || line.each_reading(&text, setting)),
+            0..=MOST_TOKENS => parallel::with_stack(4 * length + 400, || line.each_reading(&text, facts)),
             _ => Err(Error::limit(format!("a line can have at most {MOST_TOKENS} words and symbols"))),
         };
         line
     }
 
-    fn each_reading(&mut self, text: &str, setting: &Setting) -> Result<Vec<Reading>> {
+    fn each_reading(&mut self, text: &str, facts: &EntryFacts) -> Result<Vec<Reading>> {
         let (mut sets, mut readings, mut fault) = (vec![Vec::new()], Vec::<Reading>::new(), None);
         for number in 0.. {
             context::check()?;
             let Some(choices) = sets.get(number).cloned() else { break };
-            let mut reader = Reader::new(text, setting, choices.clone());
+            let mut reader = Reader::new(text, facts, choices.clone());
             let outcome = reader.read(text);
             if number == 0 {
                 self.has_prose = reader.has_prose;
@@ -284,15 +284,15 @@ impl Line {
 
 /// Whether `text` has only labels, as "Conjectures from _Colin Barker_, Jan 01 2020: (Start)" has.
 pub(crate) fn is_heading(text: &str) -> bool {
-    let (text, setting) = (bare(text), Setting::default());
-    let mut reader = Reader::new(&text, &setting, Vec::new());
+    let (text, facts) = (bare(text), EntryFacts::default());
+    let mut reader = Reader::new(&text, &facts, Vec::new());
     reader.labels();
     reader.cursor.peek(0).is_empty()
 }
 
 /// Reads a text that is a program, or else a name or a formula with its prose.
 pub(super) fn sequence(text: &str, notation: Option<Notation>) -> Result<Sequence> {
-    let line = || Line::read(text, &Setting { is_name: true, ..Setting::default() });
+    let line = || Line::read(text, &EntryFacts { is_name: true, ..EntryFacts::default() });
     // In a program, an A-number with no argument is a function. In a line it is a constant.
     let is_bare = |(place, _): (usize, &str)| {
         text.get(place..place + 7).is_some_and(is_id) && !text[place + 7..].starts_with('(')

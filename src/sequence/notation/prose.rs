@@ -206,7 +206,7 @@ impl Reader<'_> {
     pub fn take_entry_description(&mut self) -> bool {
         let start = self.cursor.at;
         let opens = is_id(self.cursor.peek(0))
-            && Some(self.cursor.peek(0)) != self.setting.id
+            && Some(self.cursor.peek(0)) != self.facts.id
             && self.cursor.end_of("is|are|lists|gives", start + 1).is_some();
         let end = (start..self.cursor.tokens.len())
             .find(|&place| self.cursor.end_of(",|;|.|and|where|for|with|=", place).is_some());
@@ -237,19 +237,19 @@ impl Reader<'_> {
                 && self.cursor.tokens[place].touches != self.cursor.end_of("a|T|A", place).is_some();
             is_equation
                 || self.cursor.end_of(":|; or ,?", place).is_some()
-                || (self.setting.is_name && self.cursor.end_of(": numbers|expansion|floor", place).is_some())
+                || (self.facts.is_name && self.cursor.end_of(": numbers|expansion|floor", place).is_some())
         };
         (self.cursor.at + 1..self.cursor.tokens.len()).take_while(is_title).filter(starts).collect()
     }
 
     /// Skips a title that ends at `end`. Only that of a name is sure to say what the statement says.
     pub fn take_title(&mut self, end: usize) {
-        let is_plain = self.setting.is_name
+        let is_plain = self.facts.is_name
             && self.cursor.end_of(":|;|.", end).is_some()
             && !self.has_hedge(self.cursor.at..end);
         self.lower(if is_plain { Certainty::Usual } else { Certainty::Unsure });
         // Words before a formula may deny it, or hold it to some n.
-        self.is_conjecture |= !self.setting.is_name;
+        self.is_conjecture |= !self.facts.is_name;
         self.note_conjecture(self.cursor.at..end);
         self.cursor.at = end;
         self.take(":|;|.|, or? ,?");

@@ -70,8 +70,8 @@ impl Reader<'_> {
             self.lower(Certainty::Usual);
             Subject::Beatty
         } else if self.take("equals") {
-            Subject::Constant(if self.setting.offset.is_some() {
-                self.setting.expansion?
+            Subject::Constant(if self.facts.offset.is_some() {
+                self.facts.expansion?
             } else {
                 Expansion::Base(10)
             })
@@ -211,7 +211,7 @@ impl Reader<'_> {
         if own.is_empty() {
             own.push(self.array()?);
         } else if matches!(subject, Subject::Terms) && own[0].sides.len() == 1 {
-            if !own[0].sides[0].has("n") || own[0].sides[0].calls("a") || !self.setting.is_name {
+            if !own[0].sides[0].has("n") || own[0].sides[0].calls("a") || !self.facts.is_name {
                 return Err(Error::syntax("the line has no equation"));
             }
             own[0].sides.insert(0, term_at(Term::name("n")));
@@ -226,7 +226,7 @@ impl Reader<'_> {
             .map(|token| token.text)
             .filter(|&text| {
                 is_id(text)
-                    && Some(text) != self.setting.id
+                    && Some(text) != self.facts.id
                     && Known::named(text).is_none()
                     && matches!(entry_offset(text), Ok(None))
             })
@@ -234,7 +234,7 @@ impl Reader<'_> {
         let offsets = ids.into_iter().map(|id| Ok((id, self.offset_of(id)?))).collect::<Result<Vec<_>>>()?;
         let (glosses, mut claims, mut fault) = (self.glosses.clone(), Vec::new(), None);
         for number in 0..count {
-            let mut expander = Expander::new(self.setting, &glosses, &offsets);
+            let mut expander = Expander::new(self.facts, &glosses, &offsets);
             match claim(&mut expander, &glosses, subject, &own, number) {
                 Ok(claim) => claims.extend(claim.inspect(|_| self.lower(expander.certainty))),
                 // A first side that cannot be read may make the line an equation to solve.
@@ -261,10 +261,8 @@ impl Reader<'_> {
         let is_array = |name: &&str| {
             self.glosses.definitions.get(*name).is_some_and(|all| all[0].sides[0].parts.len() == 2)
         };
-        let found = ["T", "A", "a"]
-            .into_iter()
-            .find(is_array)
-            .zip(self.setting.offset.filter(|_| self.setting.is_array));
+        let found =
+            ["T", "A", "a"].into_iter().find(is_array).zip(self.facts.offset.filter(|_| self.facts.is_array));
         let (name, offset) = found.ok_or_else(|| Error::syntax("the line gives no term of the sequence"))?;
         self.lower(Certainty::Unsure);
         let rank = Term::name("n").plus(-offset);
@@ -272,7 +270,7 @@ impl Reader<'_> {
         let place = rank.with("-", Term::call("binomial", [row.clone().plus(1), 2.into()]));
         let first_column = if self.doubt(Doubt::FirstColumn) { i64::from(offset == 0) } else { offset };
         let rest = row.clone().with("-", place.clone());
-        let (n, k) = match self.setting.is_by_antidiagonals {
+        let (n, k) = match self.facts.is_by_antidiagonals {
             false => (row, place),
             true => {
                 if self.doubt(Doubt::Direction) {
@@ -295,19 +293,21 @@ fn claim(
     number: usize,
 ) -> Result<Option<Claim>> {
     let (n, sides) = (|| Term::name("n"), &own[0].sides);
+    let is_sum_of_terms = |side: &Term| match (&side.head, &side.parts[..]) {
+        (Head::Loop(Loop::Sum, n), [first, term]) => {
+            first.integer().is_some_and(|first| (0..2).contains(&first))
+                && *term == term_at(Term::name(n)).with("*", Term::name("x").with("^", Term::name(n)))
+        }
+        _ => false,
+    };
+    let is_new_name = |side: &Term| {
+        let name = side.as_name().or(side.callee().filter(|name| name.len() == 1));
+        side.parts.iter().all(|part| part.as_name().is_some())
+            && name.is_some_and(|name| !glosses.definitions.contains_key(name))
+    };
     let is_label = |side: &Term| {
-        let is_sum_of_terms = matches!(&side.head, Head::Loop(Loop::Sum, n) if side.parts.len() == 2 && side.parts[0].integer().is_some_and(|first| (0..2).contains(&first)) && side.parts[1] == term_at(Term::name(n)).with("*", Term::name("x").with("^", Term::name(n))));
-        number == 0
-            && sides.len() > 1
-            && is_sum_of_terms
-            && matches!(subject, Subject::Series { is_exponential: false })
-            || number == 0
-                && sides.len() > 1
-                && side.parts.iter().all(|part| part.as_name().is_some())
-                && side
-                    .as_name()
-                    .or(side.callee().filter(|name| name.len() == 1))
-                    .is_some_and(|name| !glosses.definitions.contains_key(name))
+        let is_ordinary = matches!(subject, Subject::Series { is_exponential: false });
+        number == 0 && sides.len() > 1 && ((is_ordinary && is_sum_of_terms(side)) || is_new_name(side))
     };
     let general = |value: Term| Function { cases: vec![(None, value)], ..Function::default() };
     let (mut preamble, mut start) = (String::new(), None);
@@ -319,10 +319,12 @@ fn claim(
         Subject::Made(..) | Subject::Set(..) if number > 0 => return Ok(None),
         Subject::Made(value, first) => {
             start = Some(*first);
-            general(expander.with(
-                vec![("n".into(), n().plus(first - expander.setting.offset.unwrap_or(*first)))],
-                value,
-            )?)
+            general(
+                expander.with(
+                    vec![("n".into(), n().plus(first - expander.facts.offset.unwrap_or(*first)))],
+                    value,
+                )?,
+            )
         }
         Subject::Set(variable, condition, least) => {
             let condition = expander.with(vec![(variable.clone(), n())], condition)?;

@@ -150,6 +150,14 @@ impl Term {
         }
     }
 
+    /// Whether some divisor has `x`, and is no sum or difference.
+    fn is_over_a_monomial_in(&self, x: &str) -> bool {
+        let is_monomial =
+            |divisor: &Self| !divisor.all().any(|part| matches!(part.head, Head::Operator("+" | "-")));
+        let mut operations = self.all().filter_map(Self::as_operation);
+        operations.any(|(operator, _, divisor)| operator == "/" && divisor.has(x) && is_monomial(divisor))
+    }
+
     /// How tightly its operator binds.
     fn level(&self) -> u8 {
         match (&self.head, self.parts.len()) {
@@ -226,7 +234,9 @@ impl fmt::Display for Term {
                     ),
                     Loop::DivisorSum => write!(f, "sumdiv({first}, {k}, {body})"),
                     Loop::DivisorProduct => write!(f, "vecprod([{body} | {k} <- divisors({first})])"),
-                    Loop::Coefficient if body.is_rational_in(k) && body.all().any(|part| matches!(part.as_operation(), Some(("/", _, divisor)) if divisor.has(k) && divisor.all().all(|own| own.head != Head::Operator("+") && own.head != Head::Operator("-")))) => write!(f, "(my({k} = 'x); polcoef({body}, {first}))"),
+                    Loop::Coefficient if body.is_rational_in(k) && body.is_over_a_monomial_in(k) => {
+                        write!(f, "(my({k} = 'x); polcoef({body}, {first}))")
+                    }
                     Loop::Coefficient => write!(
                         f,
                         "(my(size = max({first}, 0) + 8, {k} = 'x + O('x^size)); polcoef({body}, {first}))"

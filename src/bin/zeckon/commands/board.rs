@@ -1,5 +1,6 @@
 //! The `plot` of `wythoff` and of `rules`.
 
+use zeckon::Verified;
 use zeckon::games::{Board, Game, Position};
 
 use crate::failure::Result;
@@ -19,13 +20,14 @@ pub struct Args {
 }
 
 /// Draws a game. `verify` checks a list of losing positions.
-pub fn plot(
+pub fn plot<V: Into<Verified>>(
     game: &dyn Game,
     args: &Args,
     session: &mut Session,
-    verify: impl Fn(u32, &[Position]) -> zeckon::Result<bool>,
+    verify: impl Fn(u32, &[Position]) -> zeckon::Result<V>,
 ) -> Result {
     let board = Board::new(game, session.count("--size", &args.size)?, args.grundy)?;
-    session.verify(|| board.verify(verify))?;
+    session
+        .verify_or_warn("--verify checks only the smaller piles of this board", || board.verify(verify))?;
     session.value(board.svg()?.trim_end())
 }

@@ -2,9 +2,9 @@
 
 use std::io::Write;
 
+use zeckon::Int;
 use zeckon::games::{Game, Play, Position, Solution};
 use zeckon::rules::{Proof, Rules};
-use zeckon::{Int, Verified};
 
 use super::automaton::Export;
 use super::board;
@@ -129,9 +129,9 @@ pub fn run(args: Args, session: &mut Session) -> Result {
             )?;
             list(values.into_iter().map(|(position, value)| (position, Some(value))), session)
         }
-        Command::Plot { board, .. } => board::plot(&rules, board, session, |size, losing| {
-            Ok(rules.verify_losing(size, losing)? != Verified::No)
-        }),
+        Command::Plot { board, .. } => {
+            board::plot(&rules, board, session, |size, losing| rules.verify_losing(size, losing))
+        }
         Command::Prove { export, numeration, .. } => {
             export.check(session)?;
             let proof = rules.prove(numeration.read()?).map_err(placed)?;

@@ -17,7 +17,7 @@ pub use groups::join_groups;
 use lines::Contents;
 pub use lines::{Kind, Line, Lines};
 use source::Files;
-pub use source::{Source, name_of};
+pub use source::{Source, name_of, named_file};
 pub use split::split;
 
 use crate::clock::{Clock, Phase};

@@ -111,3 +111,9 @@ impl Read for Keyboard {
         crate::progress::aside(|| io::stdin().read(out))
     }
 }
+
+/// The file that an argument names. Numbers come from `@FILE`, so people write the `@` before any file.
+pub fn named_file(argument: &Path) -> &Path {
+    let bare = argument.to_str().and_then(|name| name.strip_prefix('@'));
+    bare.filter(|_| !argument.exists()).map_or(argument, Path::new)
+}

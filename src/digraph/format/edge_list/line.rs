@@ -30,7 +30,7 @@ pub(super) enum Token<'a> {
 #[derive(Default)]
 pub(super) struct Line<'a>(pub Vec<(Token<'a>, [&'a str; 2])>);
 
-/// The direction marks and the word joiner are blank, but belong to a word: edge lists have been written so.
+/// The direction marks and the word joiner are blank, but inside a name they are a part of it, as in stored edge lists.
 pub(in crate::digraph::format) fn is_space(c: char) -> bool {
     is_blank(c) && !matches!(c, '\u{200e}' | '\u{200f}' | '\u{2060}')
 }

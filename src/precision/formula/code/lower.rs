@@ -5,7 +5,7 @@ use super::super::read::{self, Parsed, Side};
 use super::super::source::Source;
 use super::Language::{self, JavaScript, Python};
 use super::build::{Builder, Value};
-use super::functions::Library;
+use super::functions::CallSettings;
 use super::syntax::{Declaration, Expression, Function, Kind, Slot, Statement, Unit};
 use super::types::Type;
 use super::{Options, Signature, Variable, constants, literal};
@@ -27,7 +27,7 @@ fn well_known(name: &str) -> Option<&'static str> {
 struct Lowering<'a> {
     builder: Builder,
     unit: &'a Unit<'a>,
-    library: Library,
+    library: CallSettings,
     /// The value of each variable, where it has one.
     values: Vec<Option<Value>>,
     /// The values that the current branch has computed, and may not use.
@@ -46,7 +46,7 @@ pub(super) fn run<'a>(
 ) -> Result<Source> {
     let source = Source { text: text.into(), ..Source::default() };
     let builder = Builder { source, language, span: 0..0, widest: None };
-    let library = Library { imports_all: unit.imports_all, is_named: options.language.is_some() };
+    let library = CallSettings { imports_all: unit.imports_all, is_named: options.language.is_some() };
     let values = vec![None; unit.variables.len()];
     let mut lowering =
         Lowering { builder, unit, library, values, evaluated: Vec::new(), calls: Vec::new(), subject: None };

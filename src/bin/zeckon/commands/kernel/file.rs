@@ -41,9 +41,7 @@ fn format_parser() -> impl TypedValueParser<Value = Format> {
 
 impl GraphFile {
     pub fn read(&self, session: &Session) -> Result<Digraph> {
-        // Numbers come from `@FILE`, so people write it here too.
-        let bare = self.path.to_str().and_then(|name| name.strip_prefix('@')).filter(|_| !self.path.exists());
-        let path = bare.map_or(self.path.as_path(), AsRef::as_ref);
+        let path = crate::input::named_file(&self.path);
         let mut options = ReadOptions::default();
         options.format = self.input_format.or_else(|| Format::of_path(path));
         options.header = session.skips_header();

@@ -1,8 +1,10 @@
 //! `kernel graph`.
 
+use std::cell::OnceCell;
+
 use rustc_hash::FxHashMap;
 use zeckon::digraph::Listing;
-use zeckon::games::{GameGraph, nim, wythoff};
+use zeckon::games::GameGraph;
 
 use super::refuse_dot_with_json;
 use crate::commands;
@@ -54,18 +56,21 @@ pub fn run(game: &Game, session: &mut Session) -> Result {
     refuse_dot_with_json(board.dot, session)?;
     let size = usize::try_from(session.count("--size", &board.size)?).unwrap_or(usize::MAX);
     let graph = match game {
-        Game::Wythoff { variant, .. } => wythoff::graph(&variant.rules(session)?, size)?,
-        Game::Nim { variant, .. } => nim::graph(&variant.rules(session)?, size)?,
+        Game::Wythoff { variant, .. } => GameGraph::new(variant.rules(session)?, size)?,
+        Game::Nim { variant, .. } => GameGraph::new(variant.rules(session)?, size)?,
         Game::Rules { rule, .. } => GameGraph::new(rule.read(session)?.0, size)?,
     };
     session.verify(|| graph.verify())?;
+    let failure = OnceCell::new();
+    let arcs = || graph.arcs().map_while(|arc| arc.map_err(|error| failure.set(error)).ok());
     if session.json() {
-        return session
-            .answer("", &[("vertices", &Each(|| graph.vertices())), ("arcs", &Each(|| graph.arcs()))]);
+        session.answer("", &[("vertices", &Each(|| graph.vertices())), ("arcs", &Each(arcs))])?;
+    } else {
+        let names: Vec<_> = graph.vertices().map(|position| position.to_string()).collect();
+        let places: FxHashMap<_, _> = graph.vertices().zip(0..).collect();
+        let numbered = || arcs().map(|(from, to)| (places[&from], places[&to]));
+        let listing = Listing::new(names.iter().map(String::as_str).collect(), numbered);
+        if board.dot { session.long_text(listing.dot(graph.losing()?)) } else { session.long_text(listing) }?;
     }
-    let names: Vec<_> = graph.vertices().map(|position| position.to_string()).collect();
-    let places: FxHashMap<_, _> = graph.vertices().zip(0..).collect();
-    let arcs = || graph.arcs().map(|(from, to)| (places[&from], places[&to]));
-    let listing = Listing::new(names.iter().map(String::as_str).collect(), arcs);
-    if board.dot { session.long_text(listing.dot(graph.losing()?)) } else { session.long_text(listing) }
+    failure.into_inner().map_or(Ok(()), |error| Err(error.into()))
 }

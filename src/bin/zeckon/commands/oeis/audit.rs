@@ -44,6 +44,9 @@ enum Part {
 pub fn run(args: &Args, session: &mut Session) -> Result {
     let time = args.line_timeout.as_ref().map(|time| session.input(time).and_then(settings::duration));
     let time = time.transpose().map_err(|failure| failure.at("--line-timeout"))?.unwrap_or(Audit::USUAL_TIME);
+    if session.verifying() {
+        session.warn("an audit has no second route, so --verify changes nothing");
+    }
     let (files, shared) = (files(&args.files, session)?, Arc::clone(session.shared()));
     let threads = shared
         .threads
@@ -100,8 +103,7 @@ pub fn run(args: &Args, session: &mut Session) -> Result {
 fn files(named: &[PathBuf], session: &mut Session) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in named {
-        let bare = path.to_str().and_then(|name| name.strip_prefix('@')).filter(|_| !path.exists());
-        let path = bare.map_or(&**path, Path::new);
+        let path = crate::input::named_file(path);
         if !path.is_dir() {
             files.push(path.into());
             continue;
@@ -156,6 +158,12 @@ fn print(
     session: &mut Session,
 ) -> Result {
     let file = name_of(path);
+    if findings.is_empty() {
+        session.warn(format_args!(
+            "{} has no name, formula or PARI/GP program to audit",
+            printable(id.as_deref().unwrap_or(&file))
+        ));
+    }
     for Finding { line, text, verdict, program, .. } in findings {
         *counts.entry(verdict.name()).or_default() += 1;
         if verdict.is_fault() {

@@ -44,8 +44,7 @@ pub fn run(args: &Args, session: &mut Session) -> Result {
     let submission = if let Some(text) = typed {
         text.parse::<Terms>().map(Submission::from)
     } else {
-        let bare = args.file.to_str().and_then(|name| name.strip_prefix('@')).filter(|_| !args.file.exists());
-        Submission::read(session.open(bare.map_or(&args.file, Path::new))?, session.skips_header())
+        Submission::read(session.open(crate::input::named_file(&args.file))?, session.skips_header())
     };
     let submission = submission.map_err(|error| Failure::from(error).at(&name))?;
 
@@ -68,7 +67,11 @@ pub fn run(args: &Args, session: &mut Session) -> Result {
         submission.check(sequence, options).map_err(|error| Failure::in_text(error, &text).at(&name))?;
     let indices = report.indices.as_ref().expect("a submission with no terms is refused");
 
-    let label = entry.map_or_else(|| text.trim().to_owned(), ToString::to_string);
+    let label = match (entry, text.trim()) {
+        (Some(entry), _) => entry.to_string(),
+        (None, "") => "the entry".to_owned(),
+        (None, text) => text.to_owned(),
+    };
     let mut findings = findings(&report, &label);
     if report.strict {
         findings.extend(report.faults.iter().map(|fault| format!("format: {fault}")));

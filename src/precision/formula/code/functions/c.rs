@@ -5,7 +5,7 @@ use super::super::build::{Builder, Value};
 use super::super::parse::is_among;
 use super::super::types::{Integer, Type};
 use super::super::{constants, mathematics};
-use super::Library;
+use super::CallSettings;
 use crate::expr::Builtin;
 use crate::float::Format;
 use crate::precision::formula::program::Fault;
@@ -39,7 +39,7 @@ impl Builder {
         &mut self,
         name: &str,
         arguments: &[Value],
-        library: Library,
+        library: CallSettings,
     ) -> Result<Option<Value>> {
         let is_overloaded = self.language == Cpp && (library.imports_all || name.starts_with("std::"));
         let (name, common) = (name.trim_start_matches("std::"), self.common_type(arguments));

@@ -18,7 +18,7 @@ use crate::{Error, Int, Result};
 
 /// What a call needs to know besides its arguments.
 #[derive(Clone, Copy)]
-pub(super) struct Library {
+pub(super) struct CallSettings {
     /// Whether the code says `using namespace std`, imports static members, or takes `pow` from the module `math`.
     pub imports_all: bool,
     /// Whether the user named the language.
@@ -27,7 +27,7 @@ pub(super) struct Library {
 
 impl Builder {
     /// A call of the function `name` of the library, if there is one that takes so many arguments.
-    pub fn call(&mut self, name: &str, arguments: &[Value], library: Library) -> Result<Option<Value>> {
+    pub fn call(&mut self, name: &str, arguments: &[Value], library: CallSettings) -> Result<Option<Value>> {
         if self.language == JavaScript
             && name.starts_with("Math.")
             && arguments.iter().any(|x| x.of_type == Type::Unbounded)

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::guessed::{Guessed, Values};
 use super::term::Term;
-use super::translate::{Means, Translator};
+use super::translate::{Methods, Translator};
 use crate::automata::Dfa;
 use crate::expr::Value;
 use crate::expr::builtins::morphism;
@@ -56,12 +56,12 @@ impl Translator<'_> {
         let morphism = Morphism { images, first }.power(power)?;
         let (own, index) =
             (DigitSystem::of_morphism(&morphism.images, first), [self.integer_from(1, index, id)? - 1]);
-        if self.means == Means::Guesses && !self.is_settled {
+        if self.methods == Methods::Guesses && !self.is_settled {
             self.preferred = self.preferred.take().or(own.ok());
-            return self.put_off().map(Some);
+            return self.placeholder().map(Some);
         }
         let is_own = own.as_ref().is_ok_and(|own| self.builder.required().is_none_or(|used| used == *own));
-        if is_own || self.means < Means::Guesses {
+        if is_own || self.methods < Methods::Guesses {
             let table = Table::of_morphism(own?, &morphism.images, first, &values)?;
             return Ok(Some(self.builder.look_up(&table, &index)?.into()));
         }
@@ -82,7 +82,7 @@ impl Translator<'_> {
         }
         let values = [Values::new(1, 0)?, Values::new(1, 0)?];
         let mut teacher = FixedPoint { morphism, values, letters: None };
-        let numeration = logic::learn(&mut teacher, used, "this word")?.0;
+        let numeration = logic::learn(&mut teacher, used, "this word")?;
         let letters = teacher.letters.expect("a guess was proved");
         self.builder.require(&numeration)?;
         self.words.push((teacher.morphism, numeration, letters.clone()));
