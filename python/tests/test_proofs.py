@@ -64,7 +64,7 @@ def test_audit(tmp_path, encoding):
     assert (audit[2].shift, audit[3].n, audit[3].expected, audit[3].found) == (1, 12, 143, 144)
     assert (bool(audit), [own.line for own in audit.faults], audit[0].file.name) == (False, [5, 6], "A999999.seq")
     assert [own.summary for own in oeis.audit(text=ENTRY)] == [own.summary for own in audit]
-    assert list(zeckon.table(tmp_path / "A999999.seq", start=30, count=1)) == [832040]
+    assert list(zeckon.table(tmp_path / "A999999.seq", start=30, count=1)) == [zeckon.fib(30) - 1]
 
 
 def test_a_bad_entry_does_not_end_an_audit(tmp_path):
