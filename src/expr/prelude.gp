@@ -239,12 +239,18 @@ polresultant(u, g) = {
   if(!u || !g, return(0));
   my(x = variable(variable(u) + variable(g)), m, n);
   if(!x, return(1));
+  /* A residue in one reduces the other, whose degree may then fall. */
+  [u, g] = [u*subst(g, x, 1)^0, g*subst(u, x, 1)^0];
+  if(!u || !g, return(0));
   [m, n] = [poldegree(u, x), poldegree(g, x)];
   matdet(matrix(m + n, m + n, i, j, if(i <= n, polcoef(u, m + i - j, x), polcoef(g, i - j, x))))
 }
 
 \\ (f): the discriminant
-poldisc(f) = my(n = poldegree(f)); if(n < 1, 0, (-1)^(n*(n - 1)/2)*polresultant(f, deriv(f))/pollead(f))
+poldisc(f) = {
+  my(n = poldegree(f), g = deriv(f));
+  if(n < 1 || !g, 0, (-1)^(n*(n - 1)/2)*polresultant(f, g)*pollead(f)^(n - 2 - poldegree(g, variable(f))))
+}
 
 \\ (f, g): the series of the products of their coefficients
 serconvol(u, g) = {

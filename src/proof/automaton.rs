@@ -114,7 +114,7 @@ impl Automaton {
         Ok(!table.at(values)?.is_zero())
     }
 
-    /// Its function, for a caller that has `count` numbers to give it.
+    /// The table, or an error unless it reads `count` numbers.
     pub(super) fn table_for(&self, count: usize) -> Result<&Table> {
         let other =
             || Error::domain(format!("the automaton reads {} numbers, not {count}", self.variables.len()));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::run::{Run, Source};
 use super::{Sequence, rank};
-use crate::{Error, Int, Result};
+use crate::{Error, ErrorKind, Int, Result, context};
 
 #[derive(Debug)]
 pub(super) struct Renumbering {
@@ -22,8 +22,13 @@ impl Renumbering {
     pub fn source(self: &Arc<Self>, whole: &Sequence) -> Box<dyn Source> {
         let rest =
             Sequence { max_term_digits: whole.max_term_digits, route: whole.route, ..self.rest.clone() };
-        let (source, next) = (rest.source(), self.given.into());
-        Box::new(Renumbered { numbering: self.clone(), rest, source, next })
+        Box::new(Renumbered {
+            numbering: self.clone(),
+            source: rest.source(),
+            rest,
+            has_effects: None,
+            next: self.given.into(),
+        })
     }
 }
 
@@ -34,6 +39,8 @@ struct Renumbered {
     numbering: Arc<Renumbering>,
     rest: Sequence,
     source: Box<dyn Source>,
+    /// Whether a term may change a global variable, once that has been asked.
+    has_effects: Option<bool>,
     /// The rank after that of the last term from `source`.
     next: Int,
 }
@@ -52,15 +59,38 @@ impl Renumbered {
         Err(Error::domain("the line that gives the terms departs from those of the entry"))
     }
 
-    /// Prepares for a jump to `rank`. If a term may change a global variable, all before it are computed in order. Otherwise a
-    /// jump past the listed terms tries the last of them, which the audit may not have had the time for.
+    /// Makes the calls that the audit made before that for the first computed term, and like it ignores their errors.
+    fn start_as_audited(&mut self) -> Result<()> {
+        let Renumbering { offset, shift, given, .. } = *self.numbering;
+        self.next = given.into();
+        (offset..offset + given as i64 + shift).try_for_each(|n| {
+            self.source.fill(&n.into(), 1, &mut Run::default()).or_else(|_| context::check())
+        })
+    }
+
+    /// Tries the last listed term before a jump past it, since the audit may not have had the time for that.
+    fn check_before(&mut self, rank: &Int) -> Result<()> {
+        let listed = Int::from(self.numbering.listed.len());
+        if self.next >= listed || *rank < listed {
+            return Ok(());
+        }
+        match self.compute(listed - 1, 1, &mut Run::default()) {
+            Err(error) if error.kind() == ErrorKind::Limit && !error.is_final() => Ok(()),
+            outcome => outcome,
+        }
+    }
+
+    /// Prepares for the term of this `rank`. If a term may change a global variable, all before it are computed in order.
     fn skip_to(&mut self, rank: &Int) -> Result<()> {
-        let (given, listed) = (Int::from(self.numbering.given), Int::from(self.numbering.listed.len()));
-        if !self.rest.has_effects()? {
-            let is_past = self.next < listed && listed <= *rank;
-            return if is_past { self.compute(listed - 1, 1, &mut Run::default()) } else { Ok(()) };
+        let is_first = self.has_effects.is_none();
+        let has_effects = self.has_effects.map_or_else(|| self.rest.has_effects(), Ok)?;
+        if !*self.has_effects.insert(has_effects) {
+            return self.check_before(rank);
         } else if *rank < self.next {
-            (self.source, self.next) = (self.rest.source(), given);
+            self.source = self.rest.source();
+        }
+        if is_first || *rank < self.next {
+            self.start_as_audited()?;
         }
         if rank - &self.next > MOST_SKIPPED {
             return Err(Error::limit(
@@ -80,16 +110,13 @@ impl Renumbered {
 
 impl Source for Renumbered {
     fn fill(&mut self, first: &Int, count: usize, run: &mut Run) -> Result<()> {
-        let (rank, given) = (
-            rank(first, self.numbering.offset).map(|_| first - self.numbering.offset)?,
-            &self.numbering.listed[..self.numbering.given],
-        );
+        rank(first, self.numbering.offset)?;
+        let (rank, given) = (first - self.numbering.offset, &self.numbering.listed[..self.numbering.given]);
         if let Some(given @ [_, ..]) = usize::try_from(&rank).ok().and_then(|rank| given.get(rank..)) {
             *run = Run::Ints(given[..count.min(given.len())].to_vec());
             return Ok(());
-        } else if rank != self.next {
-            self.skip_to(&rank)?;
         }
+        self.skip_to(&rank)?;
         self.compute(rank, count, run)
     }
 

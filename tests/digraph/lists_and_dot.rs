@@ -144,6 +144,7 @@ fn assert_reads_back(original: &Digraph) {
 #[test]
 fn any_name_reads_back() {
     assert_reads_back(&graph("from -> to"));
+    assert_reads_back(&graph("\"a b\"\n\"\n#\n\" \"a b\"\n\"a\" \"a b\"\n"));
     let mut rng = Rng::with_seed(5);
     for _ in 0..common::cases(3000) {
         let name = |_| (0..rng.usize(1..4)).map(|_| PIECES[rng.usize(..PIECES.len())]).collect();

@@ -147,6 +147,14 @@ fn formulas_read_as_the_oeis_spells_them() {
 }
 
 #[test]
+fn a_matrix_over_no_field_has_no_rank_or_norm() {
+    for text in ["matrank([Mod(2,6),0;0,Mod(3,6)])", "matrank([1,0;0,O(x^2)])", "norml2([1 + x + O(x^3)])"] {
+        let error = text.parse::<zeckon::expr::Program>().unwrap().value().expect_err(text);
+        assert_eq!(error.kind(), ErrorKind::Domain, "{text}");
+    }
+}
+
+#[test]
 fn what_could_be_read_two_ways_or_is_lacking_is_refused() {
     let rows = [
         ("1/2n", "1/2n", "two things"),

@@ -319,6 +319,9 @@ fn a_program_that_changes_a_global_variable_runs_from_the_offset() {
     assert_eq!(answer(&["table", &text, "--from", "21", "--count", "2"]), "21 231\n22 253");
     assert_eq!(answer(&["table", &text, "--from", "5", "--count", "1"]), "5 15");
     run(&["table", &text, "--from", "10^18"]).fails(3, "global variable");
+    let later = entry("9,2,3,4,5,6,7,8,9,10,11,12,13,14", 1, &["%o (PARI) s=0; a(n) = s++; n + s\\20"]);
+    assert_eq!(answer(&["table", &later, "--from", "19", "--count", "2"]), "19 19\n20 21");
+    assert!(answer(&["table", &later, "--count", "20"]).ends_with("20 21"));
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("A999999.seq"), text).unwrap();
     let terms = "[A999999(30), A999999(21), A999999(30)]";

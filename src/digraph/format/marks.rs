@@ -87,6 +87,7 @@ fn opening_mark(text: &str) -> Option<(Format, u64)> {
 fn tgf_separator(text: &str) -> Option<(u64, bool)> {
     memchr::memchr(b'#', text.as_bytes())?;
     let (mut lines, mut ids, mut labels) = (filled_lines(text), FxHashSet::default(), Vec::new());
+    let mut is_in_quotes = false;
     let separator = loop {
         let (number, line) = lines.next()?;
         let mut words = fields(line);
@@ -96,10 +97,15 @@ fn tgf_separator(text: &str) -> Option<(u64, bool)> {
         } else if line.starts_with('#') || !ids.insert(id) {
             return None;
         }
+        is_in_quotes ^= line.matches('"').count() % 2 == 1;
         labels.extend(words.next().filter(|&label| label != id));
     };
     let (mut arcs, mut known) = (0, 0);
     for (_, line) in lines {
+        if is_in_quotes && line.contains('"') {
+            // The # is a line of a quoted name.
+            return None;
+        }
         arcs += 1;
         known += usize::from(fields(line).take(2).filter(|end| ids.contains(end)).count() == 2);
     }

@@ -211,7 +211,7 @@ pub(in crate::expr) fn determinant(x: &Value) -> Result<Value> {
     }
     match eliminate(&mut rows, count)? {
         _ if count == 0 => Ok(1.into()),
-        // A series with no known term is no pivot, and neither is it zero.
+        // Without a pivot the determinant is zero, but that of series has an order, and that of residues a modulus.
         (pivots, _)
             if pivots.len() < count
                 && x.has(|part| part.as_series().is_some() || part.as_residue().is_some()) =>
@@ -241,9 +241,28 @@ fn determinant_without_division(rows: &[Vec<Value>]) -> Result<Value> {
     if count % 2 == 0 { neg(&product[0][0]) } else { Ok(product[0][0].clone()) }
 }
 
+/// If some of the `rows` have residues of integers, reduces every entry by all their moduli. An integer may then be zero.
+fn reduce_alike(rows: &mut [Vec<Value>]) -> Result<()> {
+    let modulus = |entry: &Value| entry.find(|part| part.as_residue()?[1].as_int());
+    let Some(common) = rows.iter().flatten().filter_map(modulus).reduce(|all, own| all.gcd(&own)) else {
+        return Ok(());
+    };
+    let one = super::residue::new(&1.into(), &common.into())?;
+    rows.iter_mut().flatten().try_for_each(|entry| mul(entry, &one).map(|reduced| *entry = reduced))
+}
+
 pub(in crate::expr) fn rank(x: &Value) -> Result<Value> {
     let (count, mut rows) = (columns(x)?.len(), x.rows().unwrap_or_default());
-    Ok((eliminate(&mut rows, count)?.0.len() as i64).into())
+    reduce_alike(&mut rows)?;
+    let (pivots, _) = eliminate(&mut rows, count)?;
+    if x.has(|part| part.as_residue().is_some()) {
+        // A pivot that is a zero divisor would hide the rows below it.
+        rows.iter().zip(&pivots).try_for_each(|(row, &column)| div(&1.into(), &row[column]).map(drop))?;
+    }
+    if pivots.len() < count.min(rows.len()) && x.has(|part| part.as_series().is_some()) {
+        return Err(Error::domain("the rank may depend on terms of a series that are not known"));
+    }
+    Ok((pivots.len() as i64).into())
 }
 
 /// The X with `x`·X = `wanted`, which is a column or a matrix.
@@ -260,6 +279,7 @@ pub(in crate::expr) fn solve(x: &Value, wanted: &Value) -> Result<Value> {
     // A lower triangle, as tables of the OEIS are, needs no elimination once it is turned round.
     let is_lower =
         rows.iter().enumerate().all(|(i, row)| row[i + 1..count].iter().all(|entry| entry.word() == Some(0)));
+    reduce_alike(&mut rows)?;
     if is_lower {
         rows.reverse();
         rows.iter_mut().for_each(|row| row[..count].reverse());

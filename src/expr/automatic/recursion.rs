@@ -85,9 +85,8 @@ impl Translator<'_> {
         };
         // A guess is proved for integer parameters, and some operations differ on an equal float.
         if operands.iter().any(|&operand| self.graph.may_be_float(operand)) {
-            return Err(self
-                .graph
-                .locate(Error::domain(format!("no automaton follows {title} at a float")), id));
+            let error = Error::domain(format!("no automaton follows {title} at a float"));
+            return Err(self.graph.locate(error.with_hint("write 10^6 for 1e6, or take the floor"), id));
         }
         let arguments =
             operands.iter().map(|&operand| self.term(operand).and_then(|term| self.integer(&term, id)));

@@ -55,7 +55,7 @@ fn simple_roots(simple: &Polynomial) -> Result<Vec<Real>> {
     Ok(roots)
 }
 
-/// Guesses at the factors x² + bx + c of a monic rational polynomial that has no real root, by Bairstow's iteration.
+/// A factor x² + bx + c of a monic rational polynomial that has no real root. Bairstow's iteration guesses, and a division checks.
 pub(super) fn complex_factor(whole: &Polynomial) -> Result<Option<Polynomial>> {
     let floats =
         whole.coefficients.iter().rev().map(|term| term.real()?.to_f64()).collect::<Result<Vec<_>>>()?;

@@ -189,7 +189,7 @@ impl Fitter<'_> {
     fn function(self, function: Formula, blank: &Candidate) -> Fit<Candidate> {
         let outcomes = self.values(&function)?;
         // The terms of a program that changes a global variable must be asked for in order.
-        let is_in_order =
+        let needs_order =
             || blank.claim.is_none() && Sequence::from(function.clone()).has_effects().unwrap_or(true);
         Ok(outcomes.judge(self.known, blank).map(|candidate| {
             let is_whole = 2 * self.known.before(candidate.from).len() <= self.known.terms.len()
@@ -197,7 +197,7 @@ impl Fitter<'_> {
             let sequence =
                 is_whole.then(|| self.renumbered(function.clone().into(), candidate.from, candidate.shift));
             Candidate {
-                function: (is_whole && !is_in_order()).then(|| function.clone()),
+                function: (is_whole && !needs_order()).then(|| function.clone()),
                 sequence,
                 ..candidate
             }
