@@ -50,8 +50,8 @@ fn greedy(n: &Int, weights: &[Int]) -> Vec<Int> {
 
 /// Random numbers, and those whose digits end in long runs of zeros or of the greatest digits.
 fn numbers(rng: &mut Rng, weights: &[Int], digits: usize) -> Vec<Int> {
-    let mut numbers: Vec<_> = (0..cases(6)).map(|_| any_int(rng, digits - 1).abs()).collect();
-    for _ in 0..cases(5) {
+    let mut numbers: Vec<_> = (0..6).map(|_| any_int(rng, digits - 1).abs()).collect();
+    for _ in 0..5 {
         let sum: Int = (0..rng.usize(1..4)).map(|_| weights[rng.usize(..weights.len())].clone()).sum();
         numbers.extend([&sum - 1, &sum + 1, sum]);
     }
