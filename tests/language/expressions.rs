@@ -287,6 +287,12 @@ fn a_formula_is_its_expression_with_n_put_in() {
 }
 
 #[test]
+fn only_a_written_vector_of_one_integer_is_a_continued_fraction() {
+    let int = |text: &str| text.parse::<Expr>().unwrap().int().ok();
+    assert_eq!([int("[7]"), int("Set(7)"), int("digits(7)")], [Some(Int::from(7)), None, None]);
+}
+
+#[test]
 fn mutated_expressions_get_a_value_or_a_well_placed_error() {
     const SEEDS: [&str; 6] = [
         "floor(10^20*phi) + 1,000",
