@@ -266,7 +266,7 @@ fn shifts_with_an_offset_are_the_least_and_read_back() {
             let offsets = points.iter().map(|(n, y)| (y << shift) - n * m);
             offsets.clone().max().unwrap() - offsets.min().unwrap() < 1 << shift
         };
-        let least = (0..).find(|&shift| (-20 << shift..20 << shift).any(|m| works(m, shift)));
+        let least = (0..).find(|&shift| (-22 << shift..22 << shift).any(|m| works(m, shift)));
         let (subject, from, to) = (text.parse::<Subject>().unwrap(), from.into(), to.into());
         let found = subject.shift(&from, &to).unwrap().unwrap();
         assert_eq!(Some(found.shift), least, "{text} {from} {to}");
