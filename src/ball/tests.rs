@@ -166,7 +166,9 @@ fn functions_agree_between_precisions_and_keep_their_digits() {
             let Some(fine) = function(&x, 2400) else { continue };
             for digits in [rng.i64(10..110), rng.i64(110..200), rng.i64(200..500), rng.i64(500..2000)] {
                 let ball = function(&x, digits).unwrap();
-                assert_holds_ball(&ball, &fine);
+                // A short series of a tiny argument may be exact to more digits than either was asked for.
+                let ([low, high], [fine_low, fine_high]) = (ends(&ball, true), ends(&fine, true));
+                assert!(low <= fine_high && fine_low <= high, "{x:?} at {digits}");
                 assert!(ball.has_digits(digits - 8), "{x:?} at {digits} gives {:?}", ball.radius);
             }
         }

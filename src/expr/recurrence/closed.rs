@@ -12,7 +12,7 @@ use crate::expr::value::{Polynomial, Shape, Symbol, power_text};
 use crate::expr::{Builtin, Formula, Route, Value, has_no_terms};
 use crate::linear::Linear;
 use crate::real::Real;
-use crate::{Error, Int, Result, context};
+use crate::{Error, Result, context};
 
 /// The most first terms that a recurrence may need, before it is reduced.
 const MOST_FIRST_TERMS: usize = 2000;
@@ -242,8 +242,6 @@ impl Recurrences<'_> {
             .step_by(step)
             .zip(all.coefficients.iter().rev())
             .for_each(|(place, term)| *place = term.clone());
-        let first = (1..denominator.len())
-            .map(|place| self.value(root, &mut [(n, Int::from(place - 1).into())].into_iter().collect()));
-        Ok(Recurrence { first: first.collect::<Result<_>>()?, denominator })
+        Ok(Recurrence { first: self.first_values(root, n, denominator.len() - 1)?, denominator })
     }
 }

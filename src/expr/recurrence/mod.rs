@@ -25,6 +25,7 @@ mod spectrum;
 mod sums;
 mod tail;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -58,6 +59,8 @@ pub(super) struct Recurrences<'a> {
     definitions: FxHashMap<FunctionId, Option<Arc<Definition>>>,
     machines: FxHashMap<FunctionId, Machine>,
     globals: Vec<Value>,
+    /// While many first terms are computed, the values so far of each sum that has one free variable, which is given too.
+    sums: FxHashMap<Id, (Id, FxHashMap<Int, Value>)>,
     /// Without it, only the functions that have a [`Definition`] already can be called.
     tree: Option<&'a Tree>,
 }
@@ -78,14 +81,17 @@ impl<'a> Recurrences<'a> {
         let bodies = lowering.recursive_bodies().into_iter().filter_map(|(function, inputs, body)| {
             Some((function, (*inputs.first().filter(|_| inputs.len() == 1)?, body.ok()?)))
         });
-        let (bodies, (definitions, machines)) = (bodies.collect(), Default::default());
+        let (bodies, (definitions, machines, sums)) = (bodies.collect(), Default::default());
         let globals = effects.globals().to_vec();
-        Ok((Self { graph: lowering.graph, bodies, definitions, machines, globals, tree: Some(tree) }, answer))
+        Ok((
+            Self { graph: lowering.graph, bodies, definitions, machines, globals, sums, tree: Some(tree) },
+            answer,
+        ))
     }
 
     fn with_tree(self, tree: Option<&Tree>) -> Recurrences<'_> {
-        let Self { graph, bodies, definitions, machines, globals, .. } = self;
-        Recurrences { graph, bodies, definitions, machines, globals, tree }
+        let Self { graph, bodies, definitions, machines, globals, sums, .. } = self;
+        Recurrences { graph, bodies, definitions, machines, globals, sums, tree }
     }
 
     /// Calls `work` with enough stack for any node.
@@ -135,11 +141,22 @@ impl<'a> Recurrences<'a> {
             Op::Sum => {
                 let (mut k, to) =
                     (self.value(operands[1], point)?.to_int()?, self.value(operands[2], point)?.to_int()?);
+                let free = self
+                    .sums
+                    .get(&id)
+                    .and_then(|(variable, _)| point.get(variable)?.exact_int())
+                    .map(Cow::into_owned);
+                if let Some(known) = free.as_ref().and_then(|free| self.sums[&id].1.get(free)) {
+                    return Ok(known.clone());
+                }
                 let mut total = Value::ZERO;
                 while k <= to {
                     context::check()?;
                     let term = self.value(operands[3], &mut self.moved(point, operands[0], k.clone()))?;
                     (total, k) = (super::algebra::add(&total, &term)?, k + 1);
+                }
+                if let Some(((_, known), free)) = self.sums.get_mut(&id).zip(free) {
+                    known.insert(free, total.clone());
                 }
                 Ok(total)
             }
@@ -147,6 +164,23 @@ impl<'a> Recurrences<'a> {
                 Err(refusal("this term"))
             }
         }
+    }
+
+    /// The values of `root` at `n` = 0, 1, …. An inner sum that depends on one variable is added up once for each value of that.
+    fn first_values(&mut self, root: Id, n: Id, count: usize) -> Result<Vec<Value>> {
+        let graph = &self.graph;
+        let of_kind =
+            |root: Id, op: Op| graph.parts(root).into_iter().filter(move |&part| graph[part].op == op);
+        let only_variable = |sum: Id| {
+            let bound: Vec<Id> = of_kind(sum, Op::Sum).map(|inner| graph[inner].operands[0]).collect();
+            let free: Vec<Id> = of_kind(sum, Op::Variable).filter(|own| !bound.contains(own)).collect();
+            (free.len() == 1).then(|| (sum, (free[0], FxHashMap::default())))
+        };
+        self.sums = of_kind(root, Op::Sum).filter_map(only_variable).collect();
+        let value = |place| self.value(root, &mut [(n, Int::from(place).into())].into_iter().collect());
+        let values = (0..count).map(value).collect();
+        self.sums.clear();
+        values
     }
 
     /// `point` with another value of `variable`.
