@@ -257,3 +257,11 @@ fn a_far_fraction_has_no_length_from_its_logarithm() {
         assert_eq!(length.unwrap_err().kind(), zeckon::ErrorKind::Limit, "{text}");
     }
 }
+
+#[test]
+fn inner_sums_of_one_and_of_two_variables_keep_their_values() {
+    let nested = "sum(k = 0, n, sum(j = 0, k, F(j)) * sum(j = 0, n - k, 2^j))";
+    let claim = format!("{nested} == polcoef(x/((1-x)^2*(1-x-x^2)*(1-2*x)), n)");
+    assert!(prove(&claim).unwrap().is_true());
+    assert_eq!(prove(&format!("{claim} + (n == 70)")).unwrap().to_string(), "false at n = 70");
+}

@@ -242,6 +242,7 @@ impl Recurrences<'_> {
             .step_by(step)
             .zip(all.coefficients.iter().rev())
             .for_each(|(place, term)| *place = term.clone());
-        Ok(Recurrence { first: self.first_values(root, n, denominator.len() - 1)?, denominator })
+        let points = (0..denominator.len() as i64 - 1).map(|place| [(n, place.into())].into_iter().collect());
+        Ok(Recurrence { first: self.values(root, points)?, denominator })
     }
 }

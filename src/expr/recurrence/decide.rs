@@ -28,15 +28,15 @@ impl Analysis<'_, '_> {
         self.work.values += spectra.cases();
         self.work.order =
             spectra.0.values().fold(self.work.order, |most, spectrum| most.max(spectrum.order() as u64));
-        let value = |mut number: u64| {
+        let point = |mut number: u64| {
             let mut point = Point::default();
             for (&variable, spectrum) in spectra.0.iter().rev() {
                 point.insert(variable, ((number % spectrum.order() as u64) as i64).into());
                 number /= spectrum.order() as u64;
             }
-            context::check().and_then(|()| self.recurrences.value(id, &mut point))
+            point
         };
-        (0..spectra.cases()).map(value).collect()
+        self.recurrences.values(id, (0..spectra.cases()).map(point))
     }
 
     /// `id` as a sequence in `variable`, with the other variables at 0.

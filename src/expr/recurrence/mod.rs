@@ -59,7 +59,7 @@ pub(super) struct Recurrences<'a> {
     definitions: FxHashMap<FunctionId, Option<Arc<Definition>>>,
     machines: FxHashMap<FunctionId, Machine>,
     globals: Vec<Value>,
-    /// While many first terms are computed, the values so far of each sum that has one free variable, which is given too.
+    /// During [`Self::values`], each sum that has one free variable: that variable, and the values of the sum so far.
     sums: FxHashMap<Id, (Id, FxHashMap<Int, Value>)>,
     /// Without it, only the functions that have a [`Definition`] already can be called.
     tree: Option<&'a Tree>,
@@ -166,8 +166,8 @@ impl<'a> Recurrences<'a> {
         }
     }
 
-    /// The values of `root` at `n` = 0, 1, …. An inner sum that depends on one variable is added up once for each value of that.
-    fn first_values(&mut self, root: Id, n: Id, count: usize) -> Result<Vec<Value>> {
+    /// The values of `root` at these `points`. An inner sum that depends on one variable is added up once for each value of that.
+    fn values(&mut self, root: Id, points: impl Iterator<Item = Point>) -> Result<Vec<Value>> {
         let graph = &self.graph;
         let of_kind =
             |root: Id, op: Op| graph.parts(root).into_iter().filter(move |&part| graph[part].op == op);
@@ -177,8 +177,8 @@ impl<'a> Recurrences<'a> {
             (free.len() == 1).then(|| (sum, (free[0], FxHashMap::default())))
         };
         self.sums = of_kind(root, Op::Sum).filter_map(only_variable).collect();
-        let value = |place| self.value(root, &mut [(n, Int::from(place).into())].into_iter().collect());
-        let values = (0..count).map(value).collect();
+        let values =
+            points.map(|mut point| context::check().and_then(|()| self.value(root, &mut point))).collect();
         self.sums.clear();
         values
     }
