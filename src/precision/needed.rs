@@ -165,8 +165,8 @@ fn fewest_decimals(alpha: &Real, neighbours: &Neighbours) -> Result<Option<u32>>
     if endless && *p > 0 && alpha.floor_times(&-q)? == -p {
         return Ok(None);
     }
-    let is_enough = |places| Ok(has_same_floors(&alpha::cut(alpha, places)?, neighbours));
-    fewest_places(MAX_DECIMALS, is_enough)?.map(Some).ok_or_else(|| too_many(MAX_DECIMALS, "decimals"))
+    let is_enough = |places| Ok(has_same_floors(&alpha::cut(alpha, places)?, neighbours).then_some(()));
+    fewest_places(MAX_DECIMALS, is_enough).map(|((), places)| Some(places))
 }
 
 /// The constants that work form an interval around α, so one with a given number of places is next to α if any is.
@@ -181,22 +181,19 @@ fn shortest_constant(alpha: &Real, neighbours: &Neighbours) -> Result<(Rational,
             .map(|up| Rational::reduced(&below + up, scale.clone()));
         Ok(constants.find(|constant| has_same_floors(constant, neighbours)))
     };
-    let most = 2 * MAX_EXPONENT as u32 + 1;
-    let places = fewest_places(most, |places| Ok(with_places(places)?.is_some()))?.unwrap_or(most);
-    with_places(places)?.map(|constant| (constant, places)).ok_or_else(|| too_many(most, "decimals"))
+    fewest_places(2 * MAX_EXPONENT as u32 + 1, with_places)
 }
 
-/// The least number of places up to `most` that is enough, where more are never worse. It doubles, and then bisects.
-fn fewest_places(most: u32, is_enough: impl Fn(u32) -> Result<bool>) -> Result<Option<u32>> {
+/// The least number of places up to `most` for which `find` gives something, with that. More are never worse.
+fn fewest_places<T>(most: u32, find: impl Fn(u32) -> Result<Option<T>>) -> Result<(T, u32)> {
     let (mut low, mut high) = (0, 0);
-    while !is_enough(high)? {
-        if high == most {
-            return Ok(None);
+    loop {
+        match least_with(low..=high, |places| find(places as u32))? {
+            Some((found, places)) => return Ok((found, places as u32)),
+            None if high == u64::from(most) => return Err(too_many(most, "decimals")),
+            None => (low, high) = (high + 1, u64::from(most).min(2 * high + 1)),
         }
-        (low, high) = (high + 1, most.min(2 * high + 1));
     }
-    let least = least_with(low.into()..=high.into(), |places| Ok(is_enough(places as u32)?.then_some(())))?;
-    Ok(least.map(|((), places)| places as u32))
 }
 
 fn too_many(limit: u32, unit: &str) -> Error {

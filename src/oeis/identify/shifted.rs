@@ -86,6 +86,8 @@ impl Line {
 }
 
 /// The fewest letters at the start of a word of this `length` that are `enough`, if all of them are.
+///
+/// Cancelled work counts as none, as it does in [`Given::follow`].
 pub(super) fn fewest(length: usize, enough: impl Fn(usize) -> bool) -> Option<usize> {
     let least =
         crate::bisection::least_with(1..=length as u64, |count| Ok(enough(count as usize).then_some(())));
