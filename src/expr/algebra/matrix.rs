@@ -196,18 +196,29 @@ fn eliminate_by<T: Clone + From<i64>>(
     Ok((pivots, is_odd))
 }
 
+/// The different moduli of the residues of integers in `rows`.
+fn moduli(rows: &[Vec<Value>]) -> Vec<Int> {
+    let mut all = Vec::new();
+    for entry in rows.iter().flatten() {
+        while let Some(new) =
+            entry.find(|part| part.as_residue()?[1].as_int().filter(|own| !all.contains(own)))
+        {
+            all.push(new);
+        }
+    }
+    all
+}
+
 pub(in crate::expr) fn determinant(x: &Value) -> Result<Value> {
     let (count, mut rows) = (square(x)?.len(), x.rows().unwrap_or_default());
     // A residue may have no inverse, so the integers are eliminated.
-    if let Some([_, modulus]) = x.find(|part| part.as_residue().filter(|[_, modulus]| modulus.is_number())) {
-        let has_another =
-            |part: &Value| part.as_residue().is_some_and(|[_, own]| own.as_int() != modulus.as_int());
-        return match x.has(has_another) {
-            true => determinant_without_division(&rows),
-            false => {
-                super::residue::new(&determinant(&Builtin::Lift.apply(std::slice::from_ref(x))?)?, modulus)
-            }
-        };
+    match &moduli(&rows)[..] {
+        [] => {}
+        [modulus] if !x.has(|part| part.as_residue().is_some_and(|[_, own]| !own.is_number())) => {
+            let lifted = Builtin::Lift.apply(std::slice::from_ref(x))?;
+            return super::residue::new(&determinant(&lifted)?, &modulus.clone().into());
+        }
+        _ => return determinant_without_division(&rows),
     }
     match eliminate(&mut rows, count)? {
         _ if count == 0 => Ok(1.into()),
@@ -243,8 +254,7 @@ fn determinant_without_division(rows: &[Vec<Value>]) -> Result<Value> {
 
 /// If some of the `rows` have residues of integers, reduces every entry by all their moduli. An integer may then be zero.
 fn reduce_alike(rows: &mut [Vec<Value>]) -> Result<()> {
-    let modulus = |entry: &Value| entry.find(|part| part.as_residue()?[1].as_int());
-    let Some(common) = rows.iter().flatten().filter_map(modulus).reduce(|all, own| all.gcd(&own)) else {
+    let Some(common) = moduli(rows).into_iter().reduce(|all, own| all.gcd(&own)) else {
         return Ok(());
     };
     let one = super::residue::new(&1.into(), &common.into())?;
