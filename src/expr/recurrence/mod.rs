@@ -59,7 +59,7 @@ pub(super) struct Recurrences<'a> {
     definitions: FxHashMap<FunctionId, Option<Arc<Definition>>>,
     machines: FxHashMap<FunctionId, Machine>,
     globals: Vec<Value>,
-    /// During [`Self::values`], each sum that has one free variable: that variable, and the values of the sum so far.
+    /// Each sum that is inside another and has one free variable: that variable, and the values of the sum so far.
     sums: FxHashMap<Id, (Id, FxHashMap<Int, Value>)>,
     /// Without it, only the functions that have a [`Definition`] already can be called.
     tree: Option<&'a Tree>,
@@ -174,13 +174,13 @@ impl<'a> Recurrences<'a> {
         let only_variable = |sum: Id| {
             let bound: Vec<Id> = of_kind(sum, Op::Sum).map(|inner| graph[inner].operands[0]).collect();
             let free: Vec<Id> = of_kind(sum, Op::Variable).filter(|own| !bound.contains(own)).collect();
-            (free.len() == 1).then(|| (sum, (free[0], FxHashMap::default())))
+            (free.len() == 1).then(|| (sum, free[0]))
         };
-        self.sums = of_kind(root, Op::Sum).filter_map(only_variable).collect();
-        let values =
-            points.map(|mut point| context::check().and_then(|()| self.value(root, &mut point))).collect();
-        self.sums.clear();
-        values
+        let inner = of_kind(root, Op::Sum).flat_map(|outer| of_kind(graph[outer].operands[3], Op::Sum));
+        for (sum, variable) in inner.filter_map(only_variable) {
+            self.sums.entry(sum).or_insert((variable, FxHashMap::default()));
+        }
+        points.map(|mut point| context::check().and_then(|()| self.value(root, &mut point))).collect()
     }
 
     /// `point` with another value of `variable`.
