@@ -118,8 +118,7 @@ def test_a_program_keeps_its_state_however_its_table_is_read():
     table, numbers = zeckon.table("c = 0; a(n) = c++", count=3000), list(range(1, 3001))
     assert [next(table) for _ in range(1000)] == numbers[:1000]
     assert "<td>1001</td><td>1001</td>" in table._repr_html_()
-    with pytest.raises(ValueError, match="before"):
-        table.text()
+    assert table.text().startswith("1001 1001\n1002 1002\n")
     words = numpy.zeros(10, "i8")
     table.fill(words)
     with zeckon.verify(), pytest.warns(zeckon.UnverifiedWarning):

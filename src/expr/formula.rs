@@ -86,6 +86,14 @@ impl Formula {
         value.check().map(|()| value).map_err(|error| tree.locate(error, tree[function].body))
     }
 
+    /// Whether a term may read what an earlier one left in a global variable.
+    pub(crate) fn carries_values(&self) -> Result<bool> {
+        self.subjects.terms.map_or(Ok(false), |function| {
+            Ok(machine_for(&self.tree, self.prepare(Route::Fastest)?.0, function, Route::Fastest)?
+                .carries_values())
+        })
+    }
+
     /// Runs the statements that have no variable, and returns the global variables and the value of a last expression.
     pub(crate) fn prepare(&self, route: Route) -> Result<(Vec<Value>, Option<Value>)> {
         let kept = (route == Route::Fastest).then_some(&self.prepared);

@@ -19,8 +19,7 @@ use crate::{Error, Int, Result, Setting, Verified, context};
 #[pyclass(frozen, module = "zeckon._native")]
 pub(super) struct SequenceHandle {
     sequence: Sequence,
-    /// The first index of the table.
-    origin: Int,
+
     /// The state after the last call, if that call ended well.
     paused: Mutex<Option<Paused>>,
 }
@@ -33,24 +32,12 @@ struct Paused {
 }
 
 impl SequenceHandle {
-    /// Whether the terms from `first` on can be had only after those before.
-    fn needs_earlier_terms(&self, first: &Int) -> Result<bool> {
-        Ok(*first > self.origin && self.sequence.has_effects()?)
-    }
-
-    /// The state that the table has at the index `first`.
-    fn start(&self, first: &Int, job: &Job) -> Result<Paused> {
-        let mut next = if self.needs_earlier_terms(first)? { &self.origin } else { first }.clone();
-        let mut runs = Runs::new(self.sequence.clone(), next.clone(), u64::MAX);
-        let mut plain = job.verifies.then(|| self.sequence.clone().without_fast_paths().terms(next.clone()));
-        while next < *first && runs.end.is_none() {
-            let mut run = Run::default();
-            runs.next(usize::try_from(&(first - &next)).unwrap_or(usize::MAX).min(1 << 12), &mut run);
-            plain.iter_mut().flatten().take(run.len()).try_for_each(|term| term.map(drop))?;
-            next += Int::from(run.len());
+    fn start(&self, first: &Int, job: &Job) -> Paused {
+        Paused {
+            next: first.clone(),
+            runs: Runs::new(self.sequence.clone(), first.clone(), u64::MAX),
+            plain: job.verifies.then(|| self.sequence.clone().without_fast_paths().terms(first.clone())),
         }
-        runs.end.take_if(|end| end.is_err()).transpose()?;
-        Ok(Paused { next, runs, plain })
     }
 
     /// From 1 to `most` terms from the index `first`, or none if the sequence has ended.
@@ -58,7 +45,7 @@ impl SequenceHandle {
         let paused = self.paused.lock().unwrap_or_else(PoisonError::into_inner).take();
         let paused =
             paused.filter(|paused| paused.next == *first && (paused.plain.is_some() || !job.verifies));
-        let Paused { mut runs, plain, .. } = paused.map_or_else(|| self.start(first, job), Ok)?;
+        let Paused { mut runs, plain, .. } = paused.unwrap_or_else(|| self.start(first, job));
         let mut plain = plain.filter(|_| job.verifies);
         let mut run = Run::default();
         runs.next(most, &mut run);
@@ -131,7 +118,10 @@ pub(super) fn sequence(
         sequence =
             expansion.into_iter().fold(sequence, Sequence::expand).starting(first.as_deref(), offset)?;
         let origin = first.as_deref().cloned().unwrap_or_else(|| sequence.offset().into());
-        Ok(Object::handle(SequenceHandle { sequence, origin, paused: Mutex::default() }))
+        Ok(Object::handle(SequenceHandle {
+            sequence: sequence.called_from(origin.into()),
+            paused: Mutex::default(),
+        }))
     })
 }
 
@@ -143,7 +133,7 @@ impl SequenceHandle {
 
     /// The same sequence, with a state of its own.
     fn restarted(&self) -> Self {
-        Self { sequence: self.sequence.clone(), origin: self.origin.clone(), paused: Mutex::default() }
+        Self { sequence: self.sequence.clone(), paused: Mutex::default() }
     }
 
     /// From 1 to `most` terms from the index `first`, or none if the sequence has ended.
@@ -197,10 +187,6 @@ impl SequenceHandle {
             }
         };
         once(py, |job| {
-            if self.needs_earlier_terms(&first)? {
-                return Err(Error::domain("the terms of this program depend on those before them")
-                    .with_hint("take the text before reading any term"));
-            }
             let (sequence, mut text) = (self.sequence.clone(), header.to_owned());
             let table = Table::new(&sequence, first.0, count.count("the count")?).format(format);
             job.verify(|| {

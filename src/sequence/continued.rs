@@ -71,7 +71,7 @@ impl Continued {
         if let Some(function) = formula.subjects.terms.filter(|_| !formula.subjects.are_helpers[0]) {
             let function = Compiled::new(formula, function, *route)?;
             if let Some(start) = start_of(&function, offset, terms)? {
-                return Ok(Some((function.values(None, false)?, start - offset)));
+                return Ok(Some((function.called_from(start.into()).values(None, false)?, start - offset)));
             }
         }
         let members = formula

@@ -86,6 +86,7 @@ impl Sieve {
 
 impl Members {
     pub fn new(compiled: Compiled, least: Int, offset: i64) -> Result<Self> {
+        let compiled = compiled.called_from(least.clone());
         let tests = compiled.clone().values(None, true)?;
         Ok(Self {
             compiled,

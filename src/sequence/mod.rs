@@ -17,6 +17,7 @@ mod words;
 
 use std::str::FromStr;
 
+pub(crate) use one_by_one::Origin;
 pub use parts::Expansion;
 pub(crate) use run::{Run, Source, pace};
 pub(crate) use terms::Runs;
@@ -53,6 +54,7 @@ pub struct Sequence {
     expansion: Option<Expansion>,
     /// Whether a set's text leaves open if 0 is to be tried.
     is_zero_open: bool,
+    origin: Option<Origin>,
 }
 
 #[derive(Clone, Debug)]
@@ -83,6 +85,7 @@ impl Sequence {
             least: None,
             expansion: None,
             is_zero_open: false,
+            origin: None,
         }
     }
 
@@ -126,6 +129,12 @@ impl Sequence {
             ),
             offset,
         )
+    }
+
+    /// Gives a program that keeps values in global variables the terms that it has in a table from `origin`, whichever
+    /// are asked for.
+    pub(crate) fn called_from(self, origin: Origin) -> Self {
+        Self { origin: Some(origin), ..self }
     }
 
     /// Refuses a term of over `digits` digits with [`Setting::MaxTermDigits`], before computing it where its size shows.

@@ -16,6 +16,23 @@ use crate::{Context, Error, Int, Result, Setting, context, parallel};
 /// Each thread remembers its own values of functions. Once one holds this much, the table goes on with one thread.
 const MOST_REPEATED_BYTES: u64 = 1 << 25;
 
+/// The most terms that are computed only for what they leave in global variables.
+const MOST_SKIPPED: i64 = 1 << 32;
+
+/// Where the calls of a function start, if one may read what an earlier one left in a global variable.
+#[derive(Clone, Debug)]
+pub(crate) struct Origin {
+    pub first: Int,
+    /// A call before this index may fail, and the later ones still count.
+    pub checked_from: Int,
+}
+
+impl From<Int> for Origin {
+    fn from(first: Int) -> Self {
+        Self { checked_from: first.clone(), first }
+    }
+}
+
 /// A function of a program whose setup has run.
 #[derive(Clone)]
 pub(super) struct Compiled {
@@ -23,11 +40,24 @@ pub(super) struct Compiled {
     pub globals: Vec<Value>,
     pub function: FunctionId,
     pub route: Route,
+    /// Without it, the calls start at the first index that is asked for.
+    pub origin: Option<Origin>,
 }
 
 impl Compiled {
     pub fn new(formula: &Formula, function: FunctionId, route: Route) -> Result<Self> {
-        Ok(Self { tree: formula.tree.clone(), globals: formula.prepare(route)?.0, function, route })
+        Ok(Self {
+            tree: formula.tree.clone(),
+            globals: formula.prepare(route)?.0,
+            function,
+            route,
+            origin: None,
+        })
+    }
+
+    /// The same function, whose calls start at the index `first`.
+    pub fn called_from(self, first: Int) -> Self {
+        Self { origin: Some(first.into()), ..self }
     }
 
     /// The function's values. Where only their `truth` matters, a value that is no integer counts as 0 or 1.
@@ -58,9 +88,11 @@ impl Compiled {
         max_term_digits: Option<u64>,
         term: impl Fn(&mut Machine, &Tree, &Value) -> Result<Value> + Copy + Send + Sync + 'static,
     ) -> Result<OneByOne> {
-        let Self { tree, globals, function, route } = self;
+        let Self { tree, globals, function, route, origin } = self;
         let mut original = machine_for(&tree, globals, function, route)?;
-        original.max_value_digits = max_term_digits;
+        // A call that is cut short would not leave the values that the next one needs.
+        let carries_values = original.carries_values();
+        original.max_value_digits = max_term_digits.filter(|_| !carries_values);
         let (is_shared, original) =
             (Arc::new(AtomicBool::new(!original.is_stateful())), Mutex::new(original));
         let may_share = is_shared.clone();
@@ -82,6 +114,8 @@ impl Compiled {
             idle: Mutex::default(),
             is_shared,
             is_steady: false,
+            carries_values,
+            origin,
             timing: Timing::default(),
             done: Default::default(),
         })
@@ -98,6 +132,9 @@ pub(super) struct OneByOne {
     /// Whether any worker may compute any term. If not, there is one worker, and it goes in order.
     is_shared: Arc<AtomicBool>,
     is_steady: bool,
+    /// Whether a call may read what an earlier one left. Then the worker makes every call from the `origin` on.
+    carries_values: bool,
+    origin: Option<Origin>,
     timing: Timing,
     /// The consecutive indices that were computed last, and whether several workers had a part in them.
     done: (Range<Int>, bool),
@@ -125,6 +162,8 @@ impl OneByOne {
             idle: Mutex::default(),
             is_shared: Arc::new((!entry.is_best_in_order()).into()),
             is_steady: true,
+            carries_values: false,
+            origin: None,
             timing: Timing::default(),
             done: Default::default(),
         }
@@ -172,12 +211,39 @@ impl OneByOne {
     fn start_again_alone(&mut self) -> Result<()> {
         self.is_shared.store(false, Relaxed);
         self.idle = Mutex::default();
-        let (mut worker, (Range { start: mut n, end }, _)) = ((self.start)(), self.done.clone());
+        self.pass_over((self.start)(), self.done.0.clone())?;
+        self.done.1 = false;
+        Ok(())
+    }
+
+    /// Makes the calls before the index `first` that the worker has not made, with a new worker if that is past it.
+    fn skip_to(&mut self, first: &Int) -> Result<()> {
+        let origin = self.origin.get_or_insert_with(|| first.clone().into()).first.clone();
+        let kept = self.idle.get_mut().unwrap_or_else(PoisonError::into_inner).pop();
+        let (worker, next) = match kept.filter(|_| self.done.0.end <= *first) {
+            Some(worker) => (worker, self.done.0.end.clone()),
+            None => ((self.start)(), origin),
+        };
+        if first - &next > MOST_SKIPPED {
+            return Err(Error::limit(
+                "each term depends on what those before it leave in a global variable, so the terms cannot start this far on",
+            ));
+        }
+        self.pass_over(worker, next..first.clone())
+    }
+
+    /// Has `worker` compute the terms at these indices, and keeps it as the only one.
+    fn pass_over(&mut self, mut worker: Worker, Range { start: mut n, end }: Range<Int>) -> Result<()> {
         while n < end {
-            context::check().and_then(|()| worker(&n.clone().into()))?;
+            context::check()?;
+            if let Err(error) = worker(&n.clone().into())
+                && (error.is_final() || self.origin.as_ref().is_none_or(|origin| n >= origin.checked_from))
+            {
+                return Err(error.within(&format!("for the earlier n = {}", n.brief()), true));
+            }
             n += 1;
         }
-        (self.idle, self.done.1) = (Mutex::new(vec![worker]), false);
+        self.idle = Mutex::new(vec![worker]);
         Ok(())
     }
 }
@@ -188,6 +254,9 @@ impl Source for OneByOne {
         const MOST_TERMS: usize = 1 << 15;
 
         let (count, may_share) = (count.min(MOST_TERMS), self.is_shared.load(Relaxed));
+        if self.carries_values {
+            self.skip_to(first)?;
+        }
         if *first != self.done.0.end {
             self.done = (first.clone()..first.clone(), false);
         }
@@ -212,6 +281,10 @@ impl Source for OneByOne {
         if self.done.1 && outcome.as_ref().is_err_and(|error| error.settings().contains(&Setting::MaxMemory))
         {
             return self.start_again_alone().and_then(|()| self.fill(first, count, run));
+        }
+        // A call that failed may have changed some variables, so it cannot be made again on that worker.
+        if self.carries_values && outcome.is_err() {
+            self.idle = Mutex::default();
         }
         self.done.0.end += Int::from(terms.len());
         run.set(terms)?;

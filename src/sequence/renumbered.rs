@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::run::{Run, Source};
 use super::{Sequence, rank};
-use crate::{Error, ErrorKind, Int, Result, context};
+use crate::{Error, ErrorKind, Int, Result};
 
 #[derive(Debug)]
 pub(super) struct Renumbering {
@@ -22,25 +22,13 @@ impl Renumbering {
     pub fn source(self: &Arc<Self>, whole: &Sequence) -> Box<dyn Source> {
         let rest =
             Sequence { max_term_digits: whole.max_term_digits, route: whole.route, ..self.rest.clone() };
-        Box::new(Renumbered {
-            numbering: self.clone(),
-            source: rest.source(),
-            rest,
-            has_effects: None,
-            next: self.given.into(),
-        })
+        Box::new(Renumbered { numbering: self.clone(), source: rest.source(), next: self.given.into() })
     }
 }
 
-/// The most terms that are computed only to reach the first that is wanted.
-const MOST_SKIPPED: i64 = 1 << 24;
-
 struct Renumbered {
     numbering: Arc<Renumbering>,
-    rest: Sequence,
     source: Box<dyn Source>,
-    /// Whether a term may change a global variable, once that has been asked.
-    has_effects: Option<bool>,
     /// The rank after that of the last term from `source`.
     next: Int,
 }
@@ -59,15 +47,6 @@ impl Renumbered {
         Err(Error::domain("the line that gives the terms departs from those of the entry"))
     }
 
-    /// Makes the calls that the audit made before that for the first computed term, and like it ignores their errors.
-    fn start_as_audited(&mut self) -> Result<()> {
-        let Renumbering { offset, shift, given, .. } = *self.numbering;
-        self.next = given.into();
-        (offset..offset + given as i64 + shift).try_for_each(|n| {
-            self.source.fill(&n.into(), 1, &mut Run::default()).or_else(|_| context::check())
-        })
-    }
-
     /// Tries the last listed term before a jump past it, since the audit may not have had the time for that.
     fn check_before(&mut self, rank: &Int) -> Result<()> {
         let listed = Int::from(self.numbering.listed.len());
@@ -79,33 +58,6 @@ impl Renumbered {
             outcome => outcome,
         }
     }
-
-    /// Prepares for the term of this `rank`. If a term may change a global variable, all before it are computed in order.
-    fn skip_to(&mut self, rank: &Int) -> Result<()> {
-        let is_first = self.has_effects.is_none();
-        let has_effects = self.has_effects.map_or_else(|| self.rest.has_effects(), Ok)?;
-        if !*self.has_effects.insert(has_effects) {
-            return self.check_before(rank);
-        } else if *rank < self.next {
-            self.source = self.rest.source();
-        }
-        if is_first || *rank < self.next {
-            self.start_as_audited()?;
-        }
-        if rank - &self.next > MOST_SKIPPED {
-            return Err(Error::limit(
-                "the line changes a global variable, so its terms cannot start this far on",
-            ));
-        }
-        while self.next < *rank {
-            let mut run = Run::default();
-            self.compute(self.next.clone(), usize::try_from(&(rank - &self.next))?.min(1 << 12), &mut run)?;
-            if run.len() == 0 {
-                break;
-            }
-        }
-        Ok(())
-    }
 }
 
 impl Source for Renumbered {
@@ -116,7 +68,7 @@ impl Source for Renumbered {
             *run = Run::Ints(given[..count.min(given.len())].to_vec());
             return Ok(());
         }
-        self.skip_to(&rank)?;
+        self.check_before(&rank)?;
         self.compute(rank, count, run)
     }
 

@@ -13,7 +13,7 @@ use super::run::{Run, Source};
 use super::{Definition, ReadingOrder, Sequence};
 use crate::catalogue::antidiagonal_cell;
 use crate::expr::tree::Tree;
-use crate::expr::{Formula, Machine, Route, Value, has_no_terms, machine_for};
+use crate::expr::{Formula, Machine, Route, Value, has_no_terms};
 use crate::{Error, Int, Result, Setting, context};
 
 /// A source that is chosen when its first terms are asked for, since a program's setup can take long or fail.
@@ -101,7 +101,10 @@ fn choose(sequence: &Sequence) -> Result<Box<dyn Source>> {
     {
         return Ok(source);
     }
-    let compiled = |function| Compiled::new(&formula, function, route);
+    let compiled = |function| {
+        Compiled::new(&formula, function, route)
+            .map(|own| Compiled { origin: sequence.origin.clone(), ..own })
+    };
     match (
         sequence.order.zip(subjects.array),
         subjects.terms.filter(|_| sequence.least.is_none()),
@@ -141,21 +144,6 @@ fn choose(sequence: &Sequence) -> Result<Box<dyn Source>> {
     }
 }
 
-impl Sequence {
-    /// Whether computing a term may change a global variable, so that the terms depend on where a table starts.
-    ///
-    /// # Errors
-    /// If the statements before the terms fail.
-    pub fn has_effects(&self) -> Result<bool> {
-        let Some(formula) = self.formula()? else { return Ok(false) };
-        let Some(function) = self.order.and(formula.subjects.array).or(formula.subjects.terms) else {
-            return Ok(false);
-        };
-        let Compiled { tree, globals, .. } = Compiled::new(&formula, function, self.route)?;
-        Ok(machine_for(&tree, globals, function, self.route)?.has_effects())
-    }
-}
-
 /// The source, unless the terms are the values of a function or the members of a set.
 fn without_function(sequence: &Sequence, formula: &Formula) -> Result<Option<Box<dyn Source>>> {
     /// How many terms of a list, up to which bound, show whether the function `a` gives it.
@@ -185,7 +173,8 @@ fn without_function(sequence: &Sequence, formula: &Formula) -> Result<Option<Box
             let Some((function, start)) = function_that_gives(&value, formula, offset, route)? else {
                 return Ok(continued(Box::new(parts)));
             };
-            return Ok(Some(Box::new(Starting(function.values(sequence.max_term_digits, false)?, start))));
+            let values = function.called_from(start.into()).values(sequence.max_term_digits, false)?;
+            return Ok(Some(Box::new(Starting(values, start))));
         } else if formula.is_constant() {
             let hint =
                 "the index is n; without it, take an expansion of a real constant, or Vec of a polynomial";

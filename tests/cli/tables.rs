@@ -73,6 +73,13 @@ fn a_written_file_passes_the_strict_check_under_its_own_name() {
 }
 
 #[test]
+fn a_program_that_keeps_a_total_runs_through_the_gaps_of_a_file() {
+    let check = |file| run_with(&["oeis", "check", "-", "--as", "c = 0; a(n) = c += n", "--json"], file);
+    assert_eq!(fields(&check("1 1\n2 3\n5 15\n6 21\n"), ["first_wrong"]), json!([null]));
+    assert_eq!(fields(&check("1 1\n2 3\n5 8\n"), ["first_wrong", "expected"]), json!(["5", "15"]));
+}
+
+#[test]
 fn differences_exit_with_1() {
     let wrong = check("1 1\n2 3\n3 5\n4 7\n", &["--json"]);
     assert_eq!(

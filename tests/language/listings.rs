@@ -62,6 +62,16 @@ fn a_function_continues_the_terms_only_if_it_gives_them() {
 }
 
 #[test]
+fn a_function_that_keeps_a_total_is_called_for_the_terms_that_are_passed_over() {
+    for listing in ["vector(5, n, a(n))", "for(n = 1, 5, print(a(n)))"] {
+        let sequence: Sequence = format!("a(n) = if(n == 1, c = 0); c += n\n{listing}").parse().unwrap();
+        for n in [3, 6, 8, 100] {
+            assert_eq!(sequence.term(&n.into()).unwrap(), n * (n + 1) / 2, "{listing}");
+        }
+    }
+}
+
+#[test]
 fn the_bound_of_a_list_rises_until_two_bounds_agree() {
     assert_tables(&[
         (r#"lista(nn) = for(n=1, nn, if(isprime(n^2+1), print1(n, ", ")))"#, "1: 1,2,4,6,10,14,16,20"),

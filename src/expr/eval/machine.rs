@@ -141,7 +141,12 @@ impl Machine {
 
     /// Whether calls share work or variables, and so belong on one machine and in order.
     pub fn is_stateful(&self) -> bool {
-        self.code.keeps_work || (self.code.carries_values && self.first_values.is_none())
+        self.code.keeps_work || self.carries_values()
+    }
+
+    /// Whether a call may read what an earlier one left in a global variable.
+    pub fn carries_values(&self) -> bool {
+        self.code.carries_values && self.first_values.is_none()
     }
 
     /// Whether a call may change a global variable, and so the value of a later call.

@@ -8,7 +8,7 @@ use super::lines::{Content, Layout, Line};
 use super::outcome::{CONVINCING, EntryTerms, Outcome, Outcomes};
 use crate::expr::{Formula, Notation};
 use crate::sequence::notation::{Certainty, Claim, Reading, TermRule};
-use crate::sequence::{Expansion, Sequence};
+use crate::sequence::{Expansion, Origin, Sequence};
 use crate::{Int, Result, context};
 
 /// The inner error is the reason why a line is unread.
@@ -188,14 +188,14 @@ impl Fitter<'_> {
 
     fn function(self, function: Formula, blank: &Candidate) -> Fit<Candidate> {
         let outcomes = self.values(&function)?;
-        // The terms of a program that changes a global variable must be asked for in order.
-        let needs_order =
-            || blank.claim.is_none() && Sequence::from(function.clone()).has_effects().unwrap_or(true);
+        // The terms of a program that keeps values in global variables must be asked for in order.
+        let needs_order = || blank.claim.is_none() && function.carries_values().unwrap_or(true);
         Ok(outcomes.judge(self.known, blank).map(|candidate| {
             let is_whole = 2 * self.known.before(candidate.from).len() <= self.known.terms.len()
                 && outcomes.all.last() != Some(&Outcome::Silent);
-            let sequence =
-                is_whole.then(|| self.renumbered(function.clone().into(), candidate.from, candidate.shift));
+            let sequence = is_whole.then(|| {
+                self.renumbered(function.clone().into(), self.known.offset, candidate.from, candidate.shift)
+            });
             Candidate {
                 function: (is_whole && !needs_order()).then(|| function.clone()),
                 sequence,
@@ -204,8 +204,11 @@ impl Fitter<'_> {
         }))
     }
 
-    fn renumbered(self, own: Sequence, from: i64, shift: i64) -> Sequence {
-        own.renumbered(self.known.offset, self.known.terms.clone(), self.known.before(from).len(), shift)
+    /// The entry's terms, which from the index `from` on are those of `own` at n + `shift`. Its calls started at `first`.
+    fn renumbered(self, own: Sequence, first: i64, from: i64, shift: i64) -> Sequence {
+        let (EntryTerms { offset, terms, .. }, given) = (self.known, self.known.before(from).len());
+        let origin = Origin { first: first.into(), checked_from: Int::from(given) + *offset + shift };
+        own.called_from(origin).renumbered(*offset, terms.clone(), given, shift)
     }
 
     /// A line that lists terms with no indices. A program may leave out the first few, and a constant its leading zeros.
@@ -248,8 +251,8 @@ impl Fitter<'_> {
                 candidate.verdict = Verdict::Shifted { shift: -misplaced };
             }
             let sequence = started.map(|own| {
-                let shift = own.offset() - known.offset + candidate.shift;
-                self.renumbered(own, candidate.from, shift)
+                let first = own.offset();
+                self.renumbered(own, first, candidate.from, first - known.offset + candidate.shift)
             });
             Candidate { sequence, ..candidate }
         }))
