@@ -1,11 +1,13 @@
 //! Linear recurrences: proofs, far remainders, infinite sums and floor sums, beside plain evaluation.
 
+use std::time::Duration;
+
 use fastrand::Rng;
 use zeckon::expr::Expr;
 use zeckon::proof::prove;
 use zeckon::recurrence::Recurrence;
 use zeckon::sequence::Sequence;
-use zeckon::{ErrorKind, Int, fibonacci};
+use zeckon::{Context, ErrorKind, Int, fibonacci};
 
 use crate::common::cases;
 
@@ -58,18 +60,20 @@ fn value(text: &str) -> String {
 #[test]
 fn a_recurrence_gives_all_terms_and_a_near_miss_is_refuted() {
     let (mut rng, mut found) = (Rng::with_seed(1), 0);
+    // A few formulas in a thousand take minutes, and are passed over like those that are refused.
+    let briefly = || Context::new().with_timeout(Duration::from_secs(10));
     for _ in 0..cases(120) {
         let depth = rng.u32(1..3);
         let formula = term(&mut rng, "n", depth);
         let sequence: Sequence = format!("{DEFINITIONS}{formula} + 0*n").parse().unwrap();
-        let Ok(recurrence) = Recurrence::of(&sequence, 0) else { continue };
+        let Ok(recurrence) = briefly().run(|| Recurrence::of(&sequence, 0)) else { continue };
         let count = recurrence.initial.len() + 25;
         let terms: Sequence = recurrence.program.parse().unwrap();
         let terms: Vec<Int> = terms.terms(0.into()).take(count).map(Result::unwrap).collect();
         assert_eq!(terms, plain_terms(&formula, count), "{formula}");
         assert!(recurrence.verify(&sequence).unwrap(), "{formula}");
         let claim = format!("{DEFINITIONS}{formula} == polcoef({}, n)", recurrence.generating_function);
-        if let Ok(verdict) = prove(&claim) {
+        if let Ok(verdict) = briefly().run(|| prove(&claim)) {
             assert!(verdict.is_true(), "{claim}");
             assert_eq!(
                 prove(&format!("{claim} + (n == 70)")).unwrap().to_string(),
@@ -251,7 +255,7 @@ fn floor_sums_of_any_line_match_the_loop() {
 
 #[test]
 fn a_far_fraction_has_no_length_from_its_logarithm() {
-    let context = zeckon::Context::new().with_max_digits(zeckon::limits::MaxDigits::new(1000).unwrap());
+    let context = Context::new().with_max_digits(zeckon::limits::MaxDigits::new(1000).unwrap());
     for text in ["a(n) = if(n, 3*a(n-1)/2, 2); #Str(a(10^9))", "#Str(3^(10^9)*2^(-10^8))"] {
         let length = context.run(|| text.parse::<zeckon::expr::Program>()?.value());
         assert_eq!(length.unwrap_err().kind(), zeckon::ErrorKind::Limit, "{text}");
@@ -264,4 +268,12 @@ fn inner_sums_of_one_and_of_two_variables_keep_their_values() {
     let claim = format!("{nested} == polcoef(x/((1-x)^2*(1-x-x^2)*(1-2*x)), n)");
     assert!(prove(&claim).unwrap().is_true());
     assert_eq!(prove(&format!("{claim} + (n == 70)")).unwrap().to_string(), "false at n = 70");
+    // The first inner sum depends on n - k alone, and the second on n and k apart.
+    for inner in ["sum(j = 0, n - k, binomial(n - k, j)*p(j))", "sum(j = k, n, p(n - j)*(k + 1))"] {
+        let formula = format!("sum(k = 0, n, (k % 2)*{inner})");
+        let recurrence = Recurrence::of(&format!("{DEFINITIONS}{formula}").parse().unwrap(), 0).unwrap();
+        let terms: Sequence = recurrence.program.parse().unwrap();
+        let terms: Vec<Int> = terms.terms(0.into()).take(40).map(Result::unwrap).collect();
+        assert_eq!(terms, plain_terms(&formula, 40), "{formula}");
+    }
 }

@@ -15,6 +15,7 @@ mod floors;
 mod growth;
 mod infinite;
 mod long_sum;
+mod memo;
 mod plan;
 mod reduction;
 mod region;
@@ -25,7 +26,6 @@ mod spectrum;
 mod sums;
 mod tail;
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -41,12 +41,16 @@ pub(super) use reduction::Reduction;
 pub(super) use region::counterexample;
 pub(super) use sequence::coefficient_of_quotient;
 
+use self::memo::{Key, Memo};
 use super::effects::Effects;
 use super::graph::{Graph, Id, Lowering, Mode, Op};
 use super::tree::{FunctionId, Tree};
 use super::{Builtin, Machine, Route, Value};
 use crate::linear::Linear;
 use crate::{Error, Int, Result, context, parallel};
+
+/// The most terms of sums that are added up to get the first values of sequences.
+const MOST_TERMS: u64 = 1 << 24;
 
 /// Values of variables, and of nodes that have been computed from them. A variable that is missing is 0.
 type Point = FxHashMap<Id, Value>;
@@ -59,10 +63,18 @@ pub(super) struct Recurrences<'a> {
     definitions: FxHashMap<FunctionId, Option<Arc<Definition>>>,
     machines: FxHashMap<FunctionId, Machine>,
     globals: Vec<Value>,
-    /// Each sum that is inside another and has one free variable: that variable, and the values of the sum so far.
-    sums: FxHashMap<Id, (Id, FxHashMap<Int, Value>)>,
+    memo: Memo,
+    terms: TermCounts,
     /// Without it, only the functions that have a [`Definition`] already can be called.
     tree: Option<&'a Tree>,
+}
+
+/// How many terms of sums have been added up.
+#[derive(Default)]
+struct TermCounts {
+    all: u64,
+    /// Those within [`Recurrences::values`].
+    for_values: u64,
 }
 
 fn refusal(what: &str) -> Error {
@@ -81,17 +93,26 @@ impl<'a> Recurrences<'a> {
         let bodies = lowering.recursive_bodies().into_iter().filter_map(|(function, inputs, body)| {
             Some((function, (*inputs.first().filter(|_| inputs.len() == 1)?, body.ok()?)))
         });
-        let (bodies, (definitions, machines, sums)) = (bodies.collect(), Default::default());
+        let (bodies, (definitions, machines, memo, terms)) = (bodies.collect(), Default::default());
         let globals = effects.globals().to_vec();
         Ok((
-            Self { graph: lowering.graph, bodies, definitions, machines, globals, sums, tree: Some(tree) },
+            Self {
+                graph: lowering.graph,
+                bodies,
+                definitions,
+                machines,
+                globals,
+                memo,
+                terms,
+                tree: Some(tree),
+            },
             answer,
         ))
     }
 
     fn with_tree(self, tree: Option<&Tree>) -> Recurrences<'_> {
-        let Self { graph, bodies, definitions, machines, globals, sums, .. } = self;
-        Recurrences { graph, bodies, definitions, machines, globals, sums, tree }
+        let Self { graph, bodies, definitions, machines, globals, memo, terms, .. } = self;
+        Recurrences { graph, bodies, definitions, machines, globals, memo, terms, tree }
     }
 
     /// Calls `work` with enough stack for any node.
@@ -104,9 +125,20 @@ impl<'a> Recurrences<'a> {
         if let Some(known) = self.graph.value(id).or_else(|| point.get(&id)) {
             return Ok(known.clone());
         }
+        let key = self.key(id, point);
+        if let Some(known) = key.as_ref().and_then(|key| self.memo.get(key)) {
+            return Ok(known.clone());
+        }
         let value = self.compute(id, point).map_err(|error| self.graph.locate(error, id))?;
+        key.into_iter().for_each(|key| self.memo.insert(key, &value));
         point.insert(id, value.clone());
         Ok(value)
+    }
+
+    /// What the memo knows the value of `id` at this `point` by, if it keeps that value.
+    fn key(&mut self, id: Id, point: &mut Point) -> Option<Key> {
+        let inputs = self.memo.inputs(id)?.into_iter().map(|input| self.value(input, point).ok()?.word());
+        Some((id, inputs.collect::<Option<_>>()?))
     }
 
     fn compute(&mut self, id: Id, point: &mut Point) -> Result<Value> {
@@ -141,22 +173,12 @@ impl<'a> Recurrences<'a> {
             Op::Sum => {
                 let (mut k, to) =
                     (self.value(operands[1], point)?.to_int()?, self.value(operands[2], point)?.to_int()?);
-                let free = self
-                    .sums
-                    .get(&id)
-                    .and_then(|(variable, _)| point.get(variable)?.exact_int())
-                    .map(Cow::into_owned);
-                if let Some(known) = free.as_ref().and_then(|free| self.sums[&id].1.get(free)) {
-                    return Ok(known.clone());
-                }
                 let mut total = Value::ZERO;
                 while k <= to {
                     context::check()?;
+                    self.terms.all += 1;
                     let term = self.value(operands[3], &mut self.moved(point, operands[0], k.clone()))?;
                     (total, k) = (super::algebra::add(&total, &term)?, k + 1);
-                }
-                if let Some(((_, known), free)) = self.sums.get_mut(&id).zip(free) {
-                    known.insert(free, total.clone());
                 }
                 Ok(total)
             }
@@ -166,21 +188,22 @@ impl<'a> Recurrences<'a> {
         }
     }
 
-    /// The values of `root` at these `points`. An inner sum that depends on one variable is added up once for each value of that.
+    /// The values of `root` at these `points`.
     fn values(&mut self, root: Id, points: impl Iterator<Item = Point>) -> Result<Vec<Value>> {
-        let graph = &self.graph;
-        let of_kind =
-            |root: Id, op: Op| graph.parts(root).into_iter().filter(move |&part| graph[part].op == op);
-        let only_variable = |sum: Id| {
-            let bound: Vec<Id> = of_kind(sum, Op::Sum).map(|inner| graph[inner].operands[0]).collect();
-            let free: Vec<Id> = of_kind(sum, Op::Variable).filter(|own| !bound.contains(own)).collect();
-            (free.len() == 1).then(|| (sum, free[0]))
+        self.memo.add_parts(&self.graph, root);
+        let value = |mut point| {
+            context::check()?;
+            if self.terms.for_values > MOST_TERMS {
+                return Err(Error::limit(format!(
+                    "the first values of these sums have over {MOST_TERMS} terms in all"
+                )));
+            }
+            let before = self.terms.all;
+            let value = self.value(root, &mut point);
+            self.terms.for_values += self.terms.all - before;
+            value
         };
-        let inner = of_kind(root, Op::Sum).flat_map(|outer| of_kind(graph[outer].operands[3], Op::Sum));
-        for (sum, variable) in inner.filter_map(only_variable) {
-            self.sums.entry(sum).or_insert((variable, FxHashMap::default()));
-        }
-        points.map(|mut point| context::check().and_then(|()| self.value(root, &mut point))).collect()
+        points.map(value).collect()
     }
 
     /// `point` with another value of `variable`.
