@@ -202,8 +202,10 @@ impl Builder {
 }
 
 pub(super) fn unbounded_statistic() -> Error {
-    Error::domain("no automaton can follow a count that grows with the length of a number")
-        .with_hint("a count of digits can be summed, compared with a small constant, or taken modulo one")
+    Error::domain(
+        "no automaton follows this use of a count of digits, or of an index such as the n of F(n) or 2^n",
+    )
+    .with_hint("either can be summed, compared with a small constant, or reduced modulo a small constant")
 }
 
 /// The same test with the least coefficients, or `None` if it cannot hold.
