@@ -77,6 +77,13 @@ pub fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
+/// The first `count` of the `characters`, with a space for each [unprintable](is_unprintable) one, and dots if there are more.
+pub fn start_of(mut characters: impl Iterator<Item = char>, count: usize) -> String {
+    let start: String =
+        characters.by_ref().take(count).map(|c| if is_unprintable(c) { ' ' } else { c }).collect();
+    if characters.next().is_some() { start + "..." } else { start }
+}
+
 /// `text` with each [unprintable](is_unprintable) character written as an escape, such as `\r` or `\u{1b}`.
 pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(is_unprintable) {

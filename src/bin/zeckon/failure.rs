@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use unicode_width::UnicodeWidthStr;
-use zeckon::text::{is_unprintable, printable};
+use zeckon::text::{self, printable};
 use zeckon::{ErrorKind, Setting};
 
 use crate::output::json;
@@ -298,10 +298,7 @@ const LINE_BREAKS: [char; 2] = ['\n', '\r'];
 fn excerpt(text: &str, span: Range<usize>) -> Option<[String; 2]> {
     const SHOWN: usize = 30;
     fn start_of(part: impl Iterator<Item = char>) -> String {
-        let mut part = part.take_while(|c| !LINE_BREAKS.contains(c));
-        let shown: String =
-            part.by_ref().take(SHOWN).map(|c| if is_unprintable(c) { ' ' } else { c }).collect();
-        if part.next().is_some() { shown + "..." } else { shown }
+        text::start_of(part.take_while(|c| !LINE_BREAKS.contains(c)), SHOWN)
     }
     let before: String = start_of(text.get(..span.start)?.chars().rev()).chars().rev().collect();
     let fault = text.get(span.clone())?;

@@ -70,9 +70,11 @@ impl Plot<'_> {
         ys.end += if never.is_empty() { 0.0 } else { (ys.end - ys.start) * 0.05 };
 
         area.fill(&WHITE)?;
+        // plotters escapes markup, but XML has no way to write a control character.
+        let formula = zeckon::text::start_of(self.formula.trim().chars(), 40);
         let title = match self.is_product {
-            true => format!("Where floor(n·α) first goes wrong, for α = {}", short(self.formula)),
-            false => format!("Where {} first goes wrong", short(self.formula)),
+            true => format!("Where floor(n·α) first goes wrong, for α = {formula}"),
+            false => format!("Where {formula} first goes wrong"),
         };
         let mut chart = ChartBuilder::on(area)
             .caption(title, (FONT, 22))
@@ -198,14 +200,6 @@ fn padded(values: impl Iterator<Item = f64>, share: f64) -> std::ops::Range<f64>
     let low = low.min(high);
     let spare = ((high - low) * share).max(1.0);
     (low - spare).max(0.0)..high + spare
-}
-
-/// A formula that fits the title. plotters escapes markup, but XML has no way to write a control character.
-fn short(formula: &str) -> String {
-    const SHOWN: usize = 40;
-    let mut printable = formula.trim().chars().map(|c| if zeckon::text::is_unprintable(c) { ' ' } else { c });
-    let start: String = printable.by_ref().take(SHOWN).collect();
-    if printable.next().is_some() { start + "..." } else { start }
 }
 
 fn raised(exponent: u32) -> String {
