@@ -263,6 +263,12 @@ fn a_far_fraction_has_no_length_from_its_logarithm() {
 }
 
 #[test]
+fn the_inner_sums_of_one_long_sum_are_not_taken_for_those_of_the_next() {
+    let sum = "sum(k = 0, 10^5, 2^k*(sum(j = 0, k, sum(i = 0, j, n*i)) % 7)) % 1000003";
+    assert_eq!(value(&format!("vector(4, n, {sum}) == [630511, 418474, 237928, 25891]")), "1");
+}
+
+#[test]
 fn inner_sums_of_one_and_of_two_variables_keep_their_values() {
     let nested = "sum(k = 0, n, sum(j = 0, k, F(j)) * sum(j = 0, n - k, 2^j))";
     let claim = format!("{nested} == polcoef(x/((1-x)^2*(1-x-x^2)*(1-2*x)), n)");

@@ -218,8 +218,8 @@ impl Recurrences<'_> {
     /// `id` as the term at `size` of a sequence. It is made by putting a variable for each constant near a multiple of that
     /// number, or for the upper limit of a sum alone.
     pub(super) fn plan_in(&mut self, id: Id, size: &Int, point: &mut Point, plan: &mut Plan) -> Result<Step> {
-        // The graph may be used again, so it must not grow.
-        let original = self.graph.clone();
+        // The graph may be used again, so it must not grow. The numbers of the new nodes will then go to others.
+        let (original, memo) = (self.graph.clone(), std::mem::take(&mut self.memo));
         let mut values = point
             .iter()
             .filter(|&(&known, _)| original[known].op == Op::Variable)
@@ -266,7 +266,7 @@ impl Recurrences<'_> {
                 ))
             });
         }
-        self.graph = original;
+        (self.graph, self.memo) = (original, memo);
         step
     }
 }
