@@ -239,17 +239,19 @@ polresultant(u, g) = {
   if(!u || !g, return(0));
   my(x = variable(variable(u) + variable(g)), m, n);
   if(!x, return(1));
-  /* A residue in one reduces the other, whose degree may then fall. */
-  [u, g] = [u*subst(g, x, 1)^0, g*subst(u, x, 1)^0];
-  if(!u || !g, return(0));
   [m, n] = [poldegree(u, x), poldegree(g, x)];
+  /* One residue reduces every coefficient. */
+  [u, g] = [u, g]*subst(u, x, 1)^0*subst(g, x, 1)^0;
+  if(poldegree(u, x) < m || poldegree(g, x) < n, error("a leading coefficient is zero modulo another's modulus, so the degree has two readings"));
   matdet(matrix(m + n, m + n, i, j, if(i <= n, polcoef(u, m + i - j, x), polcoef(g, i - j, x))))
 }
 
 \\ (f): the discriminant
 poldisc(f) = {
-  my(n = poldegree(f), g = deriv(f));
-  if(n < 1 || !g, 0, (-1)^(n*(n - 1)/2)*polresultant(f, g)*pollead(f)^(n - 2 - poldegree(g, variable(f))))
+  my(n = poldegree(f), g);
+  if(n < 1, return(0));
+  g = deriv(f*subst(f, variable(f), 1)^0);
+  if(!g, 0, (-1)^(n*(n - 1)/2)*polresultant(f, g)*pollead(f)^(n - 2 - poldegree(g, variable(f))))
 }
 
 \\ (f, g): the series of the products of their coefficients

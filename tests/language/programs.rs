@@ -147,8 +147,15 @@ fn formulas_read_as_the_oeis_spells_them() {
 }
 
 #[test]
-fn a_matrix_over_no_field_has_no_rank_or_norm() {
-    for text in ["matrank([Mod(2,6),0;0,Mod(3,6)])", "matrank([1,0;0,O(x^2)])", "norml2([1 + x + O(x^3)])"] {
+fn a_rank_a_norm_or_a_degree_that_has_no_one_meaning_is_refused() {
+    for text in [
+        "matrank([Mod(1,2),0;0,Mod(1,3)])",
+        "polresultant(7*x^2 + x + 1, Mod(2,7)*x + 3)",
+        "poldisc(7*y*x^2 + Mod(5,7)*x + 1)",
+        "matrank([Mod(2,6),0;0,Mod(3,6)])",
+        "matrank([1,0;0,O(x^2)])",
+        "norml2([1 + x + O(x^3)])",
+    ] {
         let error = text.parse::<zeckon::expr::Program>().unwrap().value().expect_err(text);
         assert_eq!(error.kind(), ErrorKind::Domain, "{text}");
     }

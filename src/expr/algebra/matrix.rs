@@ -252,18 +252,21 @@ fn determinant_without_division(rows: &[Vec<Value>]) -> Result<Value> {
     if count % 2 == 0 { neg(&product[0][0]) } else { Ok(product[0][0].clone()) }
 }
 
-/// If some of the `rows` have residues of integers, reduces every entry by all their moduli. An integer may then be zero.
-fn reduce_alike(rows: &mut [Vec<Value>]) -> Result<()> {
-    let Some(common) = moduli(rows).into_iter().reduce(|all, own| all.gcd(&own)) else {
+/// Reduces every entry by all these `moduli`. An integer may then be zero.
+fn reduce_by(moduli: Vec<Int>, rows: &mut [Vec<Value>]) -> Result<()> {
+    let (count, Some(common)) = (moduli.len(), moduli.into_iter().reduce(|all, own| all.gcd(&own))) else {
         return Ok(());
     };
+    if count > 1 && common == 1 {
+        return Err(Error::domain("the moduli of the entries have no common divisor"));
+    }
     let one = super::residue::new(&1.into(), &common.into())?;
     rows.iter_mut().flatten().try_for_each(|entry| mul(entry, &one).map(|reduced| *entry = reduced))
 }
 
 pub(in crate::expr) fn rank(x: &Value) -> Result<Value> {
     let (count, mut rows) = (columns(x)?.len(), x.rows().unwrap_or_default());
-    reduce_alike(&mut rows)?;
+    reduce_by(moduli(&rows), &mut rows)?;
     let (pivots, _) = eliminate(&mut rows, count)?;
     if x.has(|part| part.as_residue().is_some()) {
         // A pivot that is a zero divisor would hide the rows below it.
@@ -284,12 +287,15 @@ pub(in crate::expr) fn solve(x: &Value, wanted: &Value) -> Result<Value> {
     let sides = wanted
         .rows()
         .map_or_else(|| wanted.elements().map(|all| all.chunks(1).map(<[_]>::to_vec).collect()), Ok)?;
+    let left = x.rows().unwrap_or_default();
+    // Several columns on the right are independent, so their moduli do not reduce `x`.
+    let common = [moduli(&left), if width == 1 { moduli(&sides) } else { Vec::new() }].concat();
     let mut rows: Vec<Vec<Value>> =
-        x.rows().into_iter().flatten().zip(sides).map(|(row, side)| [row, side].concat()).collect();
+        left.into_iter().zip(sides).map(|(row, side)| [row, side].concat()).collect();
     // A lower triangle, as tables of the OEIS are, needs no elimination once it is turned round.
     let is_lower =
         rows.iter().enumerate().all(|(i, row)| row[i + 1..count].iter().all(|entry| entry.word() == Some(0)));
-    reduce_alike(&mut rows)?;
+    reduce_by(common, &mut rows)?;
     if is_lower {
         rows.reverse();
         rows.iter_mut().for_each(|row| row[..count].reverse());
