@@ -139,12 +139,14 @@ impl Expr {
                 .at_value(Error::syntax(format!("unknown name {}", crate::error::quote(&variable.name)))));
         }
         // The continued fractions [a] and [a; b] are spelled as a vector and a matrix are.
-        let terms = value.rows().filter(|rows| rows.len() == 2).map(|rows| rows.concat()).or_else(|| {
-            match value.view() {
+        let terms = value
+            .rows()
+            .filter(|rows| rows.len() == 2 && self.0.is_written_matrix())
+            .map(|rows| rows.concat())
+            .or_else(|| match value.view() {
                 Ok(value::View::Vector(elements)) => elements.bracketed().map(|only| vec![only.clone()]),
                 _ => None,
-            }
-        });
+            });
         match terms.and_then(|terms| terms.iter().map(Value::as_int).collect::<Option<Vec<_>>>()).as_deref() {
             Some([a]) => Ok(a.clone().into()),
             Some([a, b]) if *b > 0 => Real::ratio(a * b + 1, b.clone()),

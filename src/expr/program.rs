@@ -65,6 +65,14 @@ impl Program {
         })
     }
 
+    /// Whether the value is that of a matrix that is written out.
+    pub(super) fn is_written_matrix(&self) -> bool {
+        let Form::Tree(tree) = &self.0 else { return false };
+        tree.main.is_some_and(|main| {
+            matches!(tree[tree[main].body].kind, super::tree::Kind::Apply(super::Builtin::Rows, _))
+        })
+    }
+
     /// Points `error` at the statement that gives the value.
     pub(super) fn at_value(&self, error: Error) -> Error {
         let Form::Tree(tree) = &self.0 else { return error };

@@ -287,9 +287,13 @@ fn a_formula_is_its_expression_with_n_put_in() {
 }
 
 #[test]
-fn only_a_written_vector_of_one_integer_is_a_continued_fraction() {
+fn only_a_written_vector_or_matrix_is_a_continued_fraction() {
     let int = |text: &str| text.parse::<Expr>().unwrap().int().ok();
     assert_eq!([int("[7]"), int("Set(7)"), int("digits(7)")], [Some(Int::from(7)), None, None]);
+    assert_eq!(
+        [int("[7; 1]"), int("[7; 1]*1"), int("matrix(2, 1, i, j, 1)")],
+        [Some(Int::from(8)), None, None]
+    );
 }
 
 #[test]
