@@ -86,12 +86,17 @@ impl Formula {
         value.check().map(|()| value).map_err(|error| tree.locate(error, tree[function].body))
     }
 
-    /// Whether a term may read what an earlier one left in a global variable.
-    pub(crate) fn carries_values(&self) -> Result<bool> {
-        self.subjects.terms.map_or(Ok(false), |function| {
-            Ok(machine_for(&self.tree, self.prepare(Route::Fastest)?.0, function, Route::Fastest)?
-                .carries_values())
-        })
+    /// Whether a call of `function` may read what an earlier one left in a global variable.
+    pub(crate) fn carries_values(&self, function: FunctionId) -> Result<bool> {
+        let (globals, body) = (self.prepare(Route::Fastest)?.0, self.tree[function].body);
+        let may_read =
+            || Ok(super::effects::Effects::of(&self.tree, &globals, body).may_read_old_values(body));
+        Ok(self.tree.main != Some(function) && self.tree.with_stack(may_read)?)
+    }
+
+    /// Whether the terms depend on the order in which they are computed, as far as the text shows.
+    pub(crate) fn needs_order(&self) -> Result<bool> {
+        self.subjects.terms.map_or(Ok(false), |function| self.carries_values(function))
     }
 
     /// Runs the statements that have no variable, and returns the global variables and the value of a last expression.

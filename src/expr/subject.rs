@@ -150,6 +150,16 @@ impl Tree {
         self.global(callee).filter(|_| self.main != Some(subject)).map(|global| &self.globals[global][..])
     }
 
+    /// The statements before the last one that calls the function which a `subject` calls.
+    pub fn before_last_use(&self, subject: FunctionId) -> Vec<FunctionId> {
+        let mut statements: Vec<_> = self.setup.iter().copied().chain(self.main).collect();
+        let function = self.effects(subject).called().next();
+        let calls =
+            |&statement: &FunctionId| self.effects(statement).called().any(|called| Some(called) == function);
+        statements.truncate(statements.iter().rposition(calls).unwrap_or(usize::MAX));
+        statements
+    }
+
     fn takes(&self, function: FunctionId, arity: usize) -> bool {
         self[function].defaults.get(arity..).is_some_and(|more| more.iter().all(|&has_default| has_default))
     }

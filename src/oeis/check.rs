@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use super::LONG_TERM_DIGITS;
 use super::bfile::Row;
 use super::compare::{Absence, Comparer, stretches_of};
-use crate::sequence::Sequence;
-use crate::{Int, Result, context};
+use crate::sequence::{Origin, Sequence};
+use crate::{Error, Int, Result, Setting, context};
 
 /// A shift is only a guess, so no longer term is computed to try one.
 const SHIFTED_DIGITS: u64 = 1_000_000;
@@ -83,14 +83,17 @@ impl Report {
 /// ```
 pub fn check(sequence: &Sequence, rows: impl IntoIterator<Item = Result<Row>>) -> Result<Report> {
     let mut rows = rows.into_iter().fuse();
-    let mut comparer = Comparer::new(sequence);
+    let mut batch = read_batch(&mut rows)?;
+    let start = batch.first().map_or(Int::ZERO, |row| row.index.clone());
+    let mut comparer = Comparer::new(&sequence.clone().called_from(Origin::at(start.clone())));
     let mut shifted = None;
     let mut report = Report { offset: sequence.offset(), ..Report::default() };
     let mut stretches = Vec::new();
-    loop {
-        let batch = read_batch(&mut rows)?;
-        if batch.is_empty() {
-            break;
+    while let Some(least) = batch.first() {
+        if least.index < start && sequence.depends_on_start()? {
+            let cause =
+                "the terms of this program may depend on where they start, and the rows are not in order";
+            return Err(Error::domain(cause).with_setting(Setting::Offset).on_line(least.line));
         }
         comparer.compare(&batch, &Int::ZERO, |row, expected| {
             report.wrong += 1;
@@ -122,6 +125,7 @@ pub fn check(sequence: &Sequence, rows: impl IntoIterator<Item = Result<Row>>) -
         stretches.extend(
             stretches_of(&batch).map(|rows| (rows[0].index.clone(), rows[rows.len() - 1].index.clone())),
         );
+        batch = read_batch(&mut rows)?;
     }
     find_gaps_and_repeats(stretches, &mut report);
     Ok(report)

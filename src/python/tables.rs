@@ -11,7 +11,7 @@ use super::job::Job;
 use super::object::{Integer, Object};
 use crate::error::quote;
 use crate::oeis::{Audit, CheckOptions, Format, Record, Submission, Table};
-use crate::sequence::{ReadingOrder, Run, Runs, Sequence, Terms};
+use crate::sequence::{Origin, ReadingOrder, Run, Runs, Sequence, Terms};
 use crate::text::{self, Decoded};
 use crate::{Error, Int, Result, Setting, Verified, context};
 
@@ -19,7 +19,6 @@ use crate::{Error, Int, Result, Setting, Verified, context};
 #[pyclass(frozen, module = "zeckon._native")]
 pub(super) struct SequenceHandle {
     sequence: Sequence,
-
     /// The state after the last call, if that call ended well.
     paused: Mutex<Option<Paused>>,
 }
@@ -119,7 +118,7 @@ pub(super) fn sequence(
             expansion.into_iter().fold(sequence, Sequence::expand).starting(first.as_deref(), offset)?;
         let origin = first.as_deref().cloned().unwrap_or_else(|| sequence.offset().into());
         Ok(Object::handle(SequenceHandle {
-            sequence: sequence.called_from(origin.into()),
+            sequence: sequence.called_from(Origin::at(origin)),
             paused: Mutex::default(),
         }))
     })

@@ -3,7 +3,7 @@
 use super::job::Script;
 use super::listed::Listed;
 use super::members::Members;
-use super::one_by_one::Compiled;
+use super::one_by_one::{Compiled, Origin};
 use super::run::{Run, Source};
 use crate::expr::{Formula, Route};
 use crate::{ErrorKind, Int, Result};
@@ -69,9 +69,12 @@ impl Continued {
             return Ok(None);
         };
         if let Some(function) = formula.subjects.terms.filter(|_| !formula.subjects.are_helpers[0]) {
-            let function = Compiled::new(formula, function, *route)?;
+            let function = Compiled::continuing(formula, function, *route)?;
             if let Some(start) = start_of(&function, offset, terms)? {
-                return Ok(Some((function.called_from(start.into()).values(None, false)?, start - offset)));
+                return Ok(Some((
+                    function.called_from(Origin::at(start)).values(None, false)?,
+                    start - offset,
+                )));
             }
         }
         let members = formula
@@ -79,7 +82,8 @@ impl Continued {
             .members
             .filter(|_| !formula.subjects.are_helpers[1] && last > first && last - first < WIDEST_RANGE);
         if let Some(function) = members {
-            let mut members = Members::new(Compiled::new(formula, function, *route)?, first.clone(), offset)?;
+            let mut members =
+                Members::new(Compiled::continuing(formula, function, *route)?, first.clone(), offset)?;
             members.most_tested = u64::try_from(&(last - first))?;
             if gives(&mut members, offset, terms)? {
                 members.most_tested = u64::MAX;

@@ -1,6 +1,6 @@
 //! The members of a set, in order: by testing each candidate, or else from the set's automaton.
 
-use super::one_by_one::{Compiled, OneByOne};
+use super::one_by_one::{Compiled, OneByOne, Origin};
 use super::run::{Run, Source, pace};
 use crate::expr::Scope;
 use crate::expr::automatic::Set;
@@ -86,7 +86,7 @@ impl Sieve {
 
 impl Members {
     pub fn new(compiled: Compiled, least: Int, offset: i64) -> Result<Self> {
-        let compiled = compiled.called_from(least.clone());
+        let compiled = compiled.called_from(Origin::at(least.clone()));
         let tests = compiled.clone().values(None, true)?;
         Ok(Self {
             compiled,

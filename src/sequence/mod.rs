@@ -132,9 +132,17 @@ impl Sequence {
     }
 
     /// Gives a program that keeps values in global variables the terms that it has in a table from `origin`, whichever
-    /// are asked for.
+    /// are asked for. An origin that it has already stays.
     pub(crate) fn called_from(self, origin: Origin) -> Self {
-        Self { origin: Some(origin), ..self }
+        Self { origin: self.origin.or(Some(origin)), ..self }
+    }
+
+    /// Whether the terms may depend on the first index that is asked for.
+    pub(crate) fn depends_on_start(&self) -> Result<bool> {
+        match &self.definition {
+            Definition::Program(formula) if self.origin.is_none() => formula.needs_order(),
+            _ => Ok(false),
+        }
     }
 
     /// Refuses a term of over `digits` digits with [`Setting::MaxTermDigits`], before computing it where its size shows.
@@ -179,7 +187,7 @@ impl Sequence {
         let settled = own.into_iter().fold(asked, Self::with_offset);
         match offset.filter(|&offset| offset != settled.offset) {
             Some(_) => Err(Error::domain(format!("this sequence has its own offset, {}", settled.offset))),
-            None => Ok(settled),
+            None => Ok(offset.into_iter().map(Origin::at).fold(settled, Self::called_from)),
         }
     }
 

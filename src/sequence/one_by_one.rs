@@ -10,7 +10,7 @@ use super::run::{Run, Source, Timing};
 use super::words::InWords;
 use crate::catalogue::Entry;
 use crate::expr::tree::{FunctionId, Tree};
-use crate::expr::{Formula, Machine, Route, Value, machine_for};
+use crate::expr::{Formula, Machine, Route, Value, machine_for, run_statements};
 use crate::{Context, Error, Int, Result, Setting, context, parallel};
 
 /// Each thread remembers its own values of functions. Once one holds this much, the table goes on with one thread.
@@ -19,7 +19,7 @@ const MOST_REPEATED_BYTES: u64 = 1 << 25;
 /// The most terms that are computed only for what they leave in global variables.
 const MOST_SKIPPED: i64 = 1 << 32;
 
-/// Where the calls of a function start, if one may read what an earlier one left in a global variable.
+/// The index of the first call of a function. It matters if a call may read what earlier calls left in global variables.
 #[derive(Clone, Debug)]
 pub(crate) struct Origin {
     pub first: Int,
@@ -27,8 +27,9 @@ pub(crate) struct Origin {
     pub checked_from: Int,
 }
 
-impl From<Int> for Origin {
-    fn from(first: Int) -> Self {
+impl Origin {
+    pub fn at(first: impl Into<Int>) -> Self {
+        let first = first.into();
         Self { checked_from: first.clone(), first }
     }
 }
@@ -55,9 +56,21 @@ impl Compiled {
         })
     }
 
-    /// The same function, whose calls start at the index `first`.
-    pub fn called_from(self, first: Int) -> Self {
-        Self { origin: Some(first.into()), ..self }
+    /// A function that may continue the terms which its program lists.
+    ///
+    /// If it keeps values in global variables, it starts as it did for that list, and not with what the list left.
+    pub fn continuing(formula: &Formula, function: FunctionId, route: Route) -> Result<Self> {
+        let mut own = Self::new(formula, function, route)?;
+        if formula.carries_values(function)? {
+            own.globals.clear();
+            let statements = own.tree.with_stack(|| Ok(own.tree.before_last_use(function)))?;
+            run_statements(&own.tree, &statements, &mut own.globals, route, &mut io::sink())?;
+        }
+        Ok(own)
+    }
+
+    pub fn called_from(self, origin: Origin) -> Self {
+        Self { origin: Some(origin), ..self }
     }
 
     /// The function's values. Where only their `truth` matters, a value that is no integer counts as 0 or 1.
@@ -90,9 +103,8 @@ impl Compiled {
     ) -> Result<OneByOne> {
         let Self { tree, globals, function, route, origin } = self;
         let mut original = machine_for(&tree, globals, function, route)?;
-        // A call that is cut short would not leave the values that the next one needs.
+        original.max_value_digits = max_term_digits;
         let carries_values = original.carries_values();
-        original.max_value_digits = max_term_digits.filter(|_| !carries_values);
         let (is_shared, original) =
             (Arc::new(AtomicBool::new(!original.is_stateful())), Mutex::new(original));
         let may_share = is_shared.clone();
@@ -218,7 +230,7 @@ impl OneByOne {
 
     /// Makes the calls before the index `first` that the worker has not made, with a new worker if that is past it.
     fn skip_to(&mut self, first: &Int) -> Result<()> {
-        let origin = self.origin.get_or_insert_with(|| first.clone().into()).first.clone();
+        let origin = self.origin.get_or_insert_with(|| Origin::at(first.clone())).first.clone();
         let kept = self.idle.get_mut().unwrap_or_else(PoisonError::into_inner).pop();
         let (worker, next) = match kept.filter(|_| self.done.0.end <= *first) {
             Some(worker) => (worker, self.done.0.end.clone()),
@@ -226,7 +238,7 @@ impl OneByOne {
         };
         if first - &next > MOST_SKIPPED {
             return Err(Error::limit(
-                "each term depends on what those before it leave in a global variable, so the terms cannot start this far on",
+                "each term may depend on what those before it leave in a global variable, so the terms cannot start this far on",
             ));
         }
         self.pass_over(worker, next..first.clone())
@@ -234,11 +246,18 @@ impl OneByOne {
 
     /// Has `worker` compute the terms at these indices, and keeps it as the only one.
     fn pass_over(&mut self, mut worker: Worker, Range { start: mut n, end }: Range<Int>) -> Result<()> {
-        while n < end {
+        let count = (&end - &n).to_u64();
+        for done in 0..count.unwrap_or(0) {
             context::check()?;
+            if done % 4096 == 4095 {
+                context::report(done, count, "earlier terms");
+            }
             if let Err(error) = worker(&n.clone().into())
                 && (error.is_final() || self.origin.as_ref().is_none_or(|origin| n >= origin.checked_from))
             {
+                // The term that is wanted is not the one that is too long.
+                let is_long = error.settings().contains(&Setting::MaxTermDigits);
+                let error = if is_long { Error::limit(error.message()) } else { error };
                 return Err(error.within(&format!("for the earlier n = {}", n.brief()), true));
             }
             n += 1;

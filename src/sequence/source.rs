@@ -6,7 +6,7 @@ use super::continued::{Continued, FEWEST_TERMS, Functions, start_of};
 use super::job::Script;
 use super::listed::Listed;
 use super::members::Members;
-use super::one_by_one::{Compiled, OneByOne};
+use super::one_by_one::{Compiled, OneByOne, Origin};
 use super::parts::Parts;
 use super::printed::Printed;
 use super::run::{Run, Source};
@@ -103,7 +103,7 @@ fn choose(sequence: &Sequence) -> Result<Box<dyn Source>> {
     }
     let compiled = |function| {
         Compiled::new(&formula, function, route)
-            .map(|own| Compiled { origin: sequence.origin.clone(), ..own })
+            .map(|own| sequence.origin.iter().cloned().fold(own, Compiled::called_from))
     };
     match (
         sequence.order.zip(subjects.array),
@@ -123,7 +123,11 @@ fn choose(sequence: &Sequence) -> Result<Box<dyn Source>> {
                     &mut io::sink(),
                 )
             };
-            Ok(Box::new(compiled(function)?.one_by_one(sequence.max_term_digits, term)?))
+            Ok(Box::new(
+                compiled(function)?
+                    .called_from(Origin::at(offset))
+                    .one_by_one(sequence.max_term_digits, term)?,
+            ))
         }
         (None, Some(function), _) => compiled(function)?.values(sequence.max_term_digits, false),
         (None, None, Some(function)) => {
@@ -173,7 +177,7 @@ fn without_function(sequence: &Sequence, formula: &Formula) -> Result<Option<Box
             let Some((function, start)) = function_that_gives(&value, formula, offset, route)? else {
                 return Ok(continued(Box::new(parts)));
             };
-            let values = function.called_from(start.into()).values(sequence.max_term_digits, false)?;
+            let values = function.called_from(Origin::at(start)).values(sequence.max_term_digits, false)?;
             return Ok(Some(Box::new(Starting(values, start))));
         } else if formula.is_constant() {
             let hint =
@@ -189,12 +193,14 @@ fn without_function(sequence: &Sequence, formula: &Formula) -> Result<Option<Box
             .sample(SAMPLE.0, SAMPLE.1)
             .map(<[_]>::to_vec)
             .or_else(|_| context::check().map(|()| Vec::new()))?;
-        let function = Compiled::new(formula, function, route)?;
+        let function = Compiled::continuing(formula, function, route)?;
         // A list may also have one more term in front.
-        if start_of(&function, offset, &terms)?.is_some()
-            || (terms.len() > 3 && start_of(&function, offset, &terms[1..])?.is_some())
-        {
-            return Ok(None);
+        let start = match start_of(&function, offset, &terms)? {
+            None if terms.len() > 3 => start_of(&function, offset, &terms[1..])?,
+            start => start,
+        };
+        if let Some(start) = start {
+            return function.called_from(Origin::at(start)).values(sequence.max_term_digits, false).map(Some);
         }
     }
     Ok(Some(Box::new(listed())))
@@ -216,7 +222,7 @@ fn function_that_gives(
     else {
         return Ok(None);
     };
-    let function = Compiled::new(formula, function, route)?;
+    let function = Compiled::continuing(formula, function, route)?;
     Ok(start_of(&function, offset, &terms)?.map(|start| (function, start)))
 }
 

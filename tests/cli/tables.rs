@@ -77,6 +77,30 @@ fn a_program_that_keeps_a_total_runs_through_the_gaps_of_a_file() {
     let check = |file| run_with(&["oeis", "check", "-", "--as", "c = 0; a(n) = c += n", "--json"], file);
     assert_eq!(fields(&check("1 1\n2 3\n5 15\n6 21\n"), ["first_wrong"]), json!([null]));
     assert_eq!(fields(&check("1 1\n2 3\n5 8\n"), ["first_wrong", "expected"]), json!(["5", "15"]));
+    let descending: String = (1..=70_000_u64).rev().map(|n| format!("{n} {}\n", n * (n + 1) / 2)).collect();
+    let arguments = ["oeis", "check", "-", "--as", "c = 0; a(n) = c += n", "--offset", "1"];
+    run_with(&arguments[..5], &descending).fails(2, "not in order");
+    assert_eq!(run_with(&arguments, &descending).code, 0);
+}
+
+#[test]
+fn a_program_that_keeps_a_total_starts_at_its_offset_and_stops_before_a_long_term() {
+    let array = [
+        "table",
+        "c = 0; T(n, k) = c += n",
+        "--read",
+        "rows",
+        "--offset",
+        "1",
+        "--from",
+        "5",
+        "--count",
+        "2",
+    ];
+    assert_eq!(answer(&array), "5 11\n6 14");
+    let long = run(&["table", "c = 0; a(n) = c++; if(c < 3, c, 3^10^10)", "--max-term-digits", "1000"]);
+    assert_eq!((long.code, long.stdout.trim()), (0, "1 1\n2 2"));
+    run(&["precision", "first", "n*(n+1)/2", "--exact", "c = 0; a(n) = c += n"]).fails(2, "any order");
 }
 
 #[test]

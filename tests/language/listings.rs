@@ -63,8 +63,10 @@ fn a_function_continues_the_terms_only_if_it_gives_them() {
 
 #[test]
 fn a_function_that_keeps_a_total_is_called_for_the_terms_that_are_passed_over() {
-    for listing in ["vector(5, n, a(n))", "for(n = 1, 5, print(a(n)))"] {
-        let sequence: Sequence = format!("a(n) = if(n == 1, c = 0); c += n\n{listing}").parse().unwrap();
+    for listing in
+        ["vector(5, n, a(n))", "for(n = 1, 5, print(a(n)))", "lista(nn) = c = 0; for(n = 1, nn, print(a(n)))"]
+    {
+        let sequence: Sequence = format!("c = 0; a(n) = c += n\n{listing}").parse().unwrap();
         for n in [3, 6, 8, 100] {
             assert_eq!(sequence.term(&n.into()).unwrap(), n * (n + 1) / 2, "{listing}");
         }

@@ -252,7 +252,7 @@ fn the_exact_side_of_a_study_is_read_as_eval_reads_it() {
     assert_eq!(first("-n >> 1", "floor(-n/2)").unwrap(), None);
     assert_eq!(first("floor((n*0.5 + 1) >> 1)", "(n + 2)\\4").unwrap(), None);
     assert_eq!(first("a(n, r = 0.5) = floor(n*r)", "n\\2").unwrap(), None);
-    assert_eq!(first("n", "s = 0\na(n) = s += 1").unwrap(), None);
+    assert_eq!(first("n", "a(n) = s = 0; for(k = 1, n, s++); s").unwrap(), None);
     assert!(first("n", "my(x = 1/(n - 5)); n").unwrap_err().message().contains("division by zero"));
     assert!(first("1+n<<2", "4*n + 1").unwrap_err().message().contains("two things"));
 }

@@ -189,7 +189,7 @@ impl Fitter<'_> {
     fn function(self, function: Formula, blank: &Candidate) -> Fit<Candidate> {
         let outcomes = self.values(&function)?;
         // The terms of a program that keeps values in global variables must be asked for in order.
-        let needs_order = || blank.claim.is_none() && function.carries_values().unwrap_or(true);
+        let needs_order = || blank.claim.is_none() && function.needs_order().unwrap_or(true);
         Ok(outcomes.judge(self.known, blank).map(|candidate| {
             let is_whole = 2 * self.known.before(candidate.from).len() <= self.known.terms.len()
                 && outcomes.all.last() != Some(&Outcome::Silent);

@@ -73,7 +73,11 @@ pub(super) fn formula(text: &str, notation: Option<Notation>, side: Side) -> Res
                 && error.kind() != ErrorKind::Cancelled
                 && formula.subjects.terms.is_some() =>
         {
-            Ok(Parsed::Formula(Source::opaque(formula)))
+            if formula.needs_order()? {
+let cause = "each value may depend on what earlier calls leave in a global variable, but a study calls in any order";
+return Err(Error::domain(cause).with_hint("use my() for variables; a recursion remembers its values with no Map"));
+}
+Ok(Parsed::Formula(Source::opaque(formula)))
         }
         _ => Err(error),
     })
