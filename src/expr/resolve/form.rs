@@ -43,19 +43,14 @@ impl<'r> Body<'r> {
                 }
             }
             ("sum" | "prod", &[_, to, body, ref start @ ..]) => {
-                let (fold, operator) =
-                    if name == "sum" { (Fold::Sum, Builtin::Add) } else { (Fold::Product, Builtin::Mul) };
+                let fold = if name == "sum" { Fold::Sum } else { Fold::Product };
                 let (name, from) = header()?;
                 let is_endless = syntax.name(to) == Some("oo") && self.variable("oo").is_none();
-                let mut ends = self.expressions(&[from, to][..2 - usize::from(is_endless)])?;
-                let Some(&start) = start.first() else { return self.count(fold, name, &ends, body) };
-                // The ends are evaluated before the start.
-                let mut steps = Vec::new();
-                ends.iter_mut().for_each(|end| *end = self.stored(*end, &mut steps, item));
-                let (start, all) = (self.expression(start)?, self.count(fold, name, &ends, body)?);
-                let operands = vec![start, self.add(all, item)];
-                steps.push(self.add(Kind::Apply(operator, operands), item));
-                Kind::Sequence(steps)
+                let ends = self.expressions(&[from, to][..2 - usize::from(is_endless)])?;
+                match start.first() {
+                    Some(&start) => self.count_from_start(fold, name, ends, [body, start], item)?,
+                    None => self.count(fold, name, &ends, body)?,
+                }
             }
             ("suminf" | "prodinf", &[_, body]) => {
                 let (variable, from) = header()?;
@@ -251,6 +246,59 @@ impl<'r> Body<'r> {
         let (variable, body) = self.in_loop(fold, |this| (this.declare(name), this.expression(body)));
         let (to, step) = (range.get(1).copied(), range.get(2).copied());
         Ok(Kind::Count { fold, variable, from: range[0], to, step, body: body? })
+    }
+
+    /// A sum or a product that has a `start`.
+    ///
+    /// A series or a residue there keeps each partial result short, so the terms join it one by one. Any other sum is taken
+    /// by itself, since it may have a formula.
+    fn count_from_start(
+        &mut self,
+        fold: Fold,
+        name: &'r str,
+        mut ends: Vec<NodeId>,
+        [body, start]: [ItemId; 2],
+        item: ItemId,
+    ) -> Result<Kind> {
+        let (operator, is_one_by_one) = match fold {
+            Fold::Sum => (
+                Builtin::Add,
+                self.syntax
+                    .descendants(start)
+                    .any(|part| matches!(&part.head, Head::Call(name) if name == "O")),
+            ),
+            _ => (Builtin::Mul, !matches!(self.syntax[start].head, Head::Number(_))),
+        };
+        // The ends are evaluated before the start.
+        let mut steps = Vec::new();
+        ends.iter_mut().for_each(|end| *end = self.stored(*end, &mut steps, item));
+        let start = self.expression(start)?;
+        let total = self.store(start, &mut steps, item);
+        let joined = |this: &mut Self, part: NodeId| {
+            let operands = vec![this.local(total, item), part];
+            this.add(Kind::Apply(operator, operands), item)
+        };
+        let value = match self.count(fold, name, &ends, body)? {
+            Kind::Count { variable, from, to: to @ Some(_), step, body, .. } if is_one_by_one => {
+                // The loop stays a product, of ones, because a `for` would go on from a counter that its body assigns.
+                let next = joined(self, body);
+                let parts = vec![
+                    self.add(Kind::assign(Variable::Local(total), next), item),
+                    self.constant(1.into(), item),
+                ];
+                let body = self.add(Kind::Sequence(parts), item);
+                steps.push(
+                    self.add(Kind::Count { fold: Fold::Product, variable, from, to, step, body }, item),
+                );
+                self.local(total, item)
+            }
+            all => {
+                let all = self.add(all, item);
+                joined(self, all)
+            }
+        };
+        steps.push(value);
+        Ok(Kind::Sequence(steps))
     }
 
     /// A loop up to `oo`, whose `range` has its first value and its step if it has one.
