@@ -144,13 +144,18 @@ fn fold(
     empty: i64,
 ) -> Result<Value> {
     // Each run of words is first combined for as long as it fits a word.
-    let mut rest = values.iter().peekable();
+    let mut rest = values;
     let parts = std::iter::from_fn(|| {
-        let first = rest.next()?;
+        let first = rest.split_off_first()?;
         let Some(mut word) = first.word() else { return Some(Ok(first.clone())) };
-        while let Some(next) = rest.peek().and_then(|next| on_words(word, next.word()?)) {
-            (word, _) = (next, rest.next());
+        // A local copy stays in registers.
+        let mut left = rest;
+        while let [next, later @ ..] = left
+            && let Some(all) = next.word().and_then(|next| on_words(word, next))
+        {
+            (word, left) = (all, later);
         }
+        rest = left;
         Some(Ok(word.into()))
     });
     let combine = |left: Result<Value>, right: Result<Value>| operator.apply_quickly(&[left?, right?]);
