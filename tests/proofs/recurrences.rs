@@ -179,6 +179,7 @@ fn far_terms_have_remainders_and_sizes() {
         ("floor(log10(F(2^100))) + 1 - #digits(F(2^100))", "0"),
         ("a(n) = if(n < 2, n, a(n-1) + a(n-2))\nlogint(a(2^100), 10)", "264923307603166815904318992951"),
         ("sum(k = 1, 10^6, F(k)) == F(10^6 + 2) - 1", "1"),
+        ("polcoef(sum(k = 1, 10^12, k, O(x^3)), 0)", "500000000000500000000000"),
         ("pisano(10^9+7)", "2000000016"),
         ("F(10^18) % 1", "0"),
     ] {
@@ -266,6 +267,12 @@ fn a_far_fraction_has_no_length_from_its_logarithm() {
 fn the_inner_sums_of_one_long_sum_are_not_taken_for_those_of_the_next() {
     let sum = "sum(k = 0, 10^5, 2^k*(sum(j = 0, k, sum(i = 0, j, n*i)) % 7)) % 1000003";
     assert_eq!(value(&format!("vector(4, n, {sum}) == [630511, 418474, 237928, 25891]")), "1");
+}
+
+#[test]
+fn a_recurrence_whose_first_terms_are_very_long_sums_is_refused() {
+    let error = Recurrence::of(&"sum(k = 0, n + 10^12, 2*k)".parse().unwrap(), 0).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Limit);
 }
 
 #[test]

@@ -50,7 +50,7 @@ use crate::linear::Linear;
 use crate::{Error, Int, Result, context, parallel};
 
 /// The most terms of sums that are added up to get the first values of sequences.
-const MOST_TERMS: u64 = 1 << 24;
+const MOST_SUMMED: i64 = 1 << 24;
 
 /// Values of variables, and of nodes that have been computed from them. A variable that is missing is 0.
 type Point = FxHashMap<Id, Value>;
@@ -64,17 +64,30 @@ pub(super) struct Recurrences<'a> {
     machines: FxHashMap<FunctionId, Machine>,
     globals: Vec<Value>,
     memo: Memo,
-    terms: TermCounts,
+    summed: Summed,
     /// Without it, only the functions that have a [`Definition`] already can be called.
     tree: Option<&'a Tree>,
 }
 
-/// How many terms of sums have been added up.
+/// The terms of sums that have been added up within [`Recurrences::values`].
 #[derive(Default)]
-struct TermCounts {
-    all: u64,
-    /// Those within [`Recurrences::values`].
-    for_values: u64,
+struct Summed {
+    count: Int,
+    is_counting: bool,
+}
+
+impl Summed {
+    fn add(&mut self, from: &Int, to: &Int) -> Result<()> {
+        if self.is_counting && from <= to {
+            self.count += to - from + 1;
+            if self.count > MOST_SUMMED {
+                return Err(Error::limit(format!(
+                    "the first values of these sums have over {MOST_SUMMED} terms"
+                )));
+            }
+        }
+        Ok(())
+    }
 }
 
 fn refusal(what: &str) -> Error {
@@ -93,7 +106,7 @@ impl<'a> Recurrences<'a> {
         let bodies = lowering.recursive_bodies().into_iter().filter_map(|(function, inputs, body)| {
             Some((function, (*inputs.first().filter(|_| inputs.len() == 1)?, body.ok()?)))
         });
-        let (bodies, (definitions, machines, memo, terms)) = (bodies.collect(), Default::default());
+        let (bodies, (definitions, machines, memo, summed)) = (bodies.collect(), Default::default());
         let globals = effects.globals().to_vec();
         Ok((
             Self {
@@ -103,7 +116,7 @@ impl<'a> Recurrences<'a> {
                 machines,
                 globals,
                 memo,
-                terms,
+                summed,
                 tree: Some(tree),
             },
             answer,
@@ -111,8 +124,8 @@ impl<'a> Recurrences<'a> {
     }
 
     fn with_tree(self, tree: Option<&Tree>) -> Recurrences<'_> {
-        let Self { graph, bodies, definitions, machines, globals, memo, terms, .. } = self;
-        Recurrences { graph, bodies, definitions, machines, globals, memo, terms, tree }
+        let Self { graph, bodies, definitions, machines, globals, memo, summed, .. } = self;
+        Recurrences { graph, bodies, definitions, machines, globals, memo, summed, tree }
     }
 
     /// Calls `work` with enough stack for any node.
@@ -173,10 +186,11 @@ impl<'a> Recurrences<'a> {
             Op::Sum => {
                 let (mut k, to) =
                     (self.value(operands[1], point)?.to_int()?, self.value(operands[2], point)?.to_int()?);
+                self.summed.add(&k, &to)?;
                 let mut total = Value::ZERO;
                 while k <= to {
                     context::check()?;
-                    self.terms.all += 1;
+
                     let term = self.value(operands[3], &mut self.moved(point, operands[0], k.clone()))?;
                     (total, k) = (super::algebra::add(&total, &term)?, k + 1);
                 }
@@ -191,19 +205,11 @@ impl<'a> Recurrences<'a> {
     /// The values of `root` at these `points`.
     fn values(&mut self, root: Id, points: impl Iterator<Item = Point>) -> Result<Vec<Value>> {
         self.memo.add_parts(&self.graph, root);
-        let value = |mut point| {
-            context::check()?;
-            if self.terms.for_values > MOST_TERMS {
-                return Err(Error::limit(format!(
-                    "the first values of these sums have over {MOST_TERMS} terms in all"
-                )));
-            }
-            let before = self.terms.all;
-            let value = self.value(root, &mut point);
-            self.terms.for_values += self.terms.all - before;
-            value
-        };
-        points.map(value).collect()
+        let was_counting = std::mem::replace(&mut self.summed.is_counting, true);
+        let values =
+            points.map(|mut point| context::check().and_then(|()| self.value(root, &mut point))).collect();
+        self.summed.is_counting = was_counting;
+        values
     }
 
     /// `point` with another value of `variable`.
