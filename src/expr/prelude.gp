@@ -242,16 +242,17 @@ polresultant(u, g) = {
   [m, n] = [poldegree(u, x), poldegree(g, x)];
   /* One residue reduces every coefficient. */
   [u, g] = [u, g]*subst(u, x, 1)^0*subst(g, x, 1)^0;
-  if(poldegree(u, x) < m || poldegree(g, x) < n, error("a leading coefficient is zero modulo another's modulus, so the degree has two readings"));
+  if(poldegree(u, x) < m || poldegree(g, x) < n, error("the residues make a leading coefficient zero, so the degree may or may not count it"));
   matdet(matrix(m + n, m + n, i, j, if(i <= n, polcoef(u, m + i - j, x), polcoef(g, i - j, x))))
 }
 
 \\ (f): the discriminant
 poldisc(f) = {
-  my(n = poldegree(f), g);
+  my(n = poldegree(f), g, one);
   if(n < 1, return(0));
-  g = deriv(f*subst(f, variable(f), 1)^0);
-  if(!g, 0, (-1)^(n*(n - 1)/2)*polresultant(f, g)*pollead(f)^(n - 2 - poldegree(g, variable(f))))
+  one = subst(f, variable(f), 1)^0;
+  g = deriv(f*one);
+  if(!g, 0*one, (-1)^(n*(n - 1)/2)*polresultant(f, g)*pollead(f)^(n - 2 - poldegree(g, variable(f))))
 }
 
 \\ (f, g): the series of the products of their coefficients

@@ -288,14 +288,15 @@ pub(in crate::expr) fn solve(x: &Value, wanted: &Value) -> Result<Value> {
         .rows()
         .map_or_else(|| wanted.elements().map(|all| all.chunks(1).map(<[_]>::to_vec).collect()), Ok)?;
     let left = x.rows().unwrap_or_default();
-    // Several columns on the right are independent, so their moduli do not reduce `x`.
-    let common = [moduli(&left), if width == 1 { moduli(&sides) } else { Vec::new() }].concat();
+    // Columns on the right are independent, so if they have different moduli, those do not reduce `x`.
+    let mut all_moduli = moduli(&left);
+    all_moduli.extend(Some(moduli(&sides)).filter(|own| width == 1 || own.len() == 1).into_iter().flatten());
     let mut rows: Vec<Vec<Value>> =
         left.into_iter().zip(sides).map(|(row, side)| [row, side].concat()).collect();
     // A lower triangle, as tables of the OEIS are, needs no elimination once it is turned round.
     let is_lower =
         rows.iter().enumerate().all(|(i, row)| row[i + 1..count].iter().all(|entry| entry.word() == Some(0)));
-    reduce_by(common, &mut rows)?;
+    reduce_by(all_moduli, &mut rows)?;
     if is_lower {
         rows.reverse();
         rows.iter_mut().for_each(|row| row[..count].reverse());

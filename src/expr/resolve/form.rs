@@ -47,7 +47,7 @@ impl<'r> Body<'r> {
                 let (name, from) = header()?;
                 let is_endless = syntax.name(to) == Some("oo") && self.variable("oo").is_none();
                 let ends = self.expressions(&[from, to][..2 - usize::from(is_endless)])?;
-                match start.first() {
+                match start.first().filter(|&&start| !syntax.is_omitted(start)) {
                     Some(&start) => self.count_from_start(fold, name, ends, [body, start], item)?,
                     None => self.count(fold, name, &ends, body)?,
                 }
@@ -250,8 +250,8 @@ impl<'r> Body<'r> {
 
     /// A sum or a product that has a `start`.
     ///
-    /// A series or a residue there keeps each partial result short, so the terms join it one by one. Any other sum is taken
-    /// by itself, since it may have a formula.
+    /// A series or a residue there keeps each partial result short, if the terms join it one by one. They do so in a product
+    /// whose start is no plain number, and in a sum of quotients whose start has an `O`. Any other sum may have a formula.
     fn count_from_start(
         &mut self,
         fold: Fold,
@@ -260,12 +260,12 @@ impl<'r> Body<'r> {
         [body, start]: [ItemId; 2],
         item: ItemId,
     ) -> Result<Kind> {
+        let has = |root, fits: fn(&Head) -> bool| self.syntax.descendants(root).any(|part| fits(&part.head));
         let (operator, is_one_by_one) = match fold {
             Fold::Sum => (
                 Builtin::Add,
-                self.syntax
-                    .descendants(start)
-                    .any(|part| matches!(&part.head, Head::Call(name) if name == "O")),
+                has(start, |head| matches!(head, Head::Call(name) if name == "O"))
+                    && has(body, |head| matches!(head, Head::Apply(Builtin::Div))),
             ),
             _ => (Builtin::Mul, !matches!(self.syntax[start].head, Head::Number(_))),
         };
