@@ -4,6 +4,7 @@ use std::io;
 use std::str::FromStr;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use super::effects::Effects;
 use super::eval::{Machine, Route, run_statements};
 use super::subject::Subjects;
 use super::tree::{FunctionId, Tree};
@@ -86,17 +87,19 @@ impl Formula {
         value.check().map(|()| value).map_err(|error| tree.locate(error, tree[function].body))
     }
 
-    /// Whether a call of `function` may read what an earlier one left in a global variable.
-    pub(crate) fn carries_values(&self, function: FunctionId) -> Result<bool> {
+    /// The global variables that `function` changes, if a call may read what an earlier one left in them.
+    pub(crate) fn carried_globals(&self, function: FunctionId) -> Result<Vec<usize>> {
         let (globals, body) = (self.prepare(Route::Fastest)?.0, self.tree[function].body);
-        let may_read =
-            || Ok(super::effects::Effects::of(&self.tree, &globals, body).may_read_old_values(body));
-        Ok(self.tree.main != Some(function) && self.tree.with_stack(may_read)?)
+        self.tree.with_stack(|| {
+            let effects = Effects::of(&self.tree, &globals, body);
+            let carries = self.tree.main != Some(function) && effects.may_read_old_values(body);
+            Ok(effects.changed.keys().copied().filter(|_| carries).collect())
+        })
     }
 
     /// Whether the terms depend on the order in which they are computed, as far as the text shows.
     pub(crate) fn needs_order(&self) -> Result<bool> {
-        self.subjects.terms.map_or(Ok(false), |function| self.carries_values(function))
+        self.subjects.terms.map_or(Ok(false), |function| Ok(!self.carried_globals(function)?.is_empty()))
     }
 
     /// Runs the statements that have no variable, and returns the global variables and the value of a last expression.

@@ -11,7 +11,7 @@ use super::words::InWords;
 use crate::catalogue::Entry;
 use crate::expr::tree::{FunctionId, Tree};
 use crate::expr::{Formula, Machine, Route, Value, machine_for, run_statements};
-use crate::{Context, Error, Int, Result, Setting, context, parallel};
+use crate::{Context, Error, ErrorKind, Int, Result, Setting, context, parallel};
 
 /// Each thread remembers its own values of functions. Once one holds this much, the table goes on with one thread.
 const MOST_REPEATED_BYTES: u64 = 1 << 25;
@@ -58,13 +58,17 @@ impl Compiled {
 
     /// A function that may continue the terms which its program lists.
     ///
-    /// If it keeps values in global variables, it starts as it did for that list, and not with what the list left.
+    /// If it keeps values in global variables, those start as they did for that list, and not as the list left them.
     pub fn continuing(formula: &Formula, function: FunctionId, route: Route) -> Result<Self> {
         let mut own = Self::new(formula, function, route)?;
-        if formula.carries_values(function)? {
-            own.globals.clear();
-            let statements = own.tree.with_stack(|| Ok(own.tree.before_last_use(function)))?;
-            run_statements(&own.tree, &statements, &mut own.globals, route, &mut io::sink())?;
+        let carried = formula.carried_globals(function)?;
+        if !carried.is_empty() {
+            let (statements, mut before) =
+                (own.tree.with_stack(|| Ok(own.tree.before_last_use(function)))?, Vec::new());
+            run_statements(&own.tree, &statements, &mut before, route, &mut io::sink())?;
+            carried
+                .into_iter()
+                .for_each(|global| std::mem::swap(&mut own.globals[global], &mut before[global]));
         }
         Ok(own)
     }
@@ -229,11 +233,15 @@ impl OneByOne {
     }
 
     /// Makes the calls before the index `first` that the worker has not made, with a new worker if that is past it.
-    fn skip_to(&mut self, first: &Int) -> Result<()> {
+    ///
+    /// Returns how many terms may follow. Those before the origin have a worker of their own, so that they change no other.
+    fn skip_to(&mut self, first: &Int) -> Result<usize> {
         let origin = self.origin.get_or_insert_with(|| Origin::at(first.clone())).first.clone();
-        let kept = self.idle.get_mut().unwrap_or_else(PoisonError::into_inner).pop();
-        let (worker, next) = match kept.filter(|_| self.done.0.end <= *first) {
-            Some(worker) => (worker, self.done.0.end.clone()),
+        let early = usize::try_from(&(&origin - first)).ok().filter(|&count| count > 0);
+        let (kept, end) =
+            (self.idle.get_mut().unwrap_or_else(PoisonError::into_inner).pop(), &self.done.0.end);
+        let (worker, next) = match kept.filter(|_| end <= first && (*end > origin || *first < origin)) {
+            Some(worker) => (worker, end.clone()),
             None => ((self.start)(), origin),
         };
         if first - &next > MOST_SKIPPED {
@@ -241,7 +249,7 @@ impl OneByOne {
                 "each term may depend on what those before it leave in a global variable, so the terms cannot start this far on",
             ));
         }
-        self.pass_over(worker, next..first.clone())
+        self.pass_over(worker, next..first.clone()).map(|()| early.unwrap_or(usize::MAX))
     }
 
     /// Has `worker` compute the terms at these indices, and keeps it as the only one.
@@ -253,7 +261,8 @@ impl OneByOne {
                 context::report(done, count, "earlier terms");
             }
             if let Err(error) = worker(&n.clone().into())
-                && (error.is_final() || self.origin.as_ref().is_none_or(|origin| n >= origin.checked_from))
+                && (error.kind() != ErrorKind::Domain
+                    || self.origin.as_ref().is_none_or(|origin| n >= origin.checked_from))
             {
                 // The term that is wanted is not the one that is too long.
                 let is_long = error.settings().contains(&Setting::MaxTermDigits);
@@ -273,9 +282,7 @@ impl Source for OneByOne {
         const MOST_TERMS: usize = 1 << 15;
 
         let (count, may_share) = (count.min(MOST_TERMS), self.is_shared.load(Relaxed));
-        if self.carries_values {
-            self.skip_to(first)?;
-        }
+        let count = if self.carries_values { count.min(self.skip_to(first)?) } else { count };
         if *first != self.done.0.end {
             self.done = (first.clone()..first.clone(), false);
         }

@@ -74,6 +74,20 @@ fn a_function_that_keeps_a_total_is_called_for_the_terms_that_are_passed_over() 
 }
 
 #[test]
+fn a_total_starts_as_it_did_for_its_list() {
+    assert_tables(&[
+        (
+            "c = 0; m = 1000; a(n) = c = (c + n) % m\nfor(n = 1, 5, m = 20; print(a(n)))",
+            "1: 1,3,6,10,15,1,8,16",
+        ),
+        ("c = 0; a(n) = c += n\nlista(nn) = c = 0; for(n = 2, nn, print(a(n)))", "2,5,9,14,20"),
+    ]);
+    let sequence: Sequence = "c = 0; a(n) = c += n\nvector(5, n, a(n + 2))".parse().unwrap();
+    let terms: Vec<_> = sequence.terms(1.into()).skip(2).take(3).map(Result::unwrap).collect();
+    assert_eq!(terms, [3, 7, 12]);
+}
+
+#[test]
 fn the_bound_of_a_list_rises_until_two_bounds_agree() {
     assert_tables(&[
         (r#"lista(nn) = for(n=1, nn, if(isprime(n^2+1), print1(n, ", ")))"#, "1: 1,2,4,6,10,14,16,20"),

@@ -74,13 +74,22 @@ pub(super) fn formula(text: &str, notation: Option<Notation>, side: Side) -> Res
                 && formula.subjects.terms.is_some() =>
         {
             if formula.needs_order()? {
-let cause = "each value may depend on what earlier calls leave in a global variable, but a study calls in any order";
-return Err(Error::domain(cause).with_hint("use my() for variables; a recursion remembers its values with no Map"));
-}
-Ok(Parsed::Formula(Source::opaque(formula)))
+                Err(needs_order())
+            } else {
+                Ok(Parsed::Formula(Source::opaque(formula)))
+            }
         }
         _ => Err(error),
     })
+}
+
+fn needs_order() -> Error {
+    Error::domain(
+        "a study calls in any order, but a call may read what earlier ones left in a global variable",
+    )
+    .with_hint(
+        "declare variables with my(), and leave out a Map of known values, since a recursion keeps its own",
+    )
 }
 
 fn free_variables(tree: &Tree) -> &[String] {
