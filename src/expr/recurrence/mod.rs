@@ -148,7 +148,7 @@ impl<'a> Recurrences<'a> {
         Ok(value)
     }
 
-    /// What the memo knows the value of `id` at this `point` by, if it keeps that value.
+    /// The key of `id` at this `point`, if the memo keeps its values.
     fn key(&mut self, id: Id, point: &mut Point) -> Option<Key> {
         let inputs = self.memo.inputs(id)?.into_iter().map(|input| self.value(input, point).ok()?.word());
         Some((id, inputs.collect::<Option<_>>()?))
@@ -190,7 +190,6 @@ impl<'a> Recurrences<'a> {
                 let mut total = Value::ZERO;
                 while k <= to {
                     context::check()?;
-
                     let term = self.value(operands[3], &mut self.moved(point, operands[0], k.clone()))?;
                     (total, k) = (super::algebra::add(&total, &term)?, k + 1);
                 }
