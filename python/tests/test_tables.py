@@ -129,3 +129,11 @@ def test_threads_share_a_table_without_losing_terms():
     table = zeckon.table("n")
     with ThreadPoolExecutor(4) as pool:
         assert sorted(pool.map(lambda _: next(table), range(20000))) == list(range(1, 20001))
+
+
+@pytest.mark.parametrize("first", [0, 5])
+def test_a_program_that_keeps_a_total_starts_where_a_checked_file_does(tmp_path, first):
+    path = tmp_path / "terms.txt"
+    path.write_text("".join(f"{first + k} {k + 1}\n" for k in range(4)))
+    assert zeckon.oeis.check(path, "c = 0; a(n) = c++").ok
+    assert zeckon.oeis.check(path, "c = 0; a(n) = c++", offset=0).ok == (first == 0)

@@ -19,6 +19,8 @@ use crate::{Error, Int, Result, Setting, Verified, context};
 #[pyclass(frozen, module = "zeckon._native")]
 pub(super) struct SequenceHandle {
     sequence: Sequence,
+    /// Where the table starts. A file that is checked has its own start.
+    origin: Origin,
     /// The state after the last call, if that call ended well.
     paused: Mutex<Option<Paused>>,
 }
@@ -31,11 +33,15 @@ struct Paused {
 }
 
 impl SequenceHandle {
+    fn in_table(&self) -> Sequence {
+        self.sequence.clone().called_from(self.origin.clone())
+    }
+
     fn start(&self, first: &Int, job: &Job) -> Paused {
         Paused {
             next: first.clone(),
-            runs: Runs::new(self.sequence.clone(), first.clone(), u64::MAX),
-            plain: job.verifies.then(|| self.sequence.clone().without_fast_paths().terms(first.clone())),
+            runs: Runs::new(self.in_table(), first.clone(), u64::MAX),
+            plain: job.verifies.then(|| self.in_table().without_fast_paths().terms(first.clone())),
         }
     }
 
@@ -117,10 +123,7 @@ pub(super) fn sequence(
         sequence =
             expansion.into_iter().fold(sequence, Sequence::expand).starting(first.as_deref(), offset)?;
         let origin = first.as_deref().cloned().unwrap_or_else(|| sequence.offset().into());
-        Ok(Object::handle(SequenceHandle {
-            sequence: sequence.called_from(Origin::at(origin)),
-            paused: Mutex::default(),
-        }))
+        Ok(Object::handle(SequenceHandle { sequence, origin: Origin::at(origin), paused: Mutex::default() }))
     })
 }
 
@@ -132,7 +135,7 @@ impl SequenceHandle {
 
     /// The same sequence, with a state of its own.
     fn restarted(&self) -> Self {
-        Self { sequence: self.sequence.clone(), paused: Mutex::default() }
+        Self { sequence: self.sequence.clone(), origin: self.origin.clone(), paused: Mutex::default() }
     }
 
     /// From 1 to `most` terms from the index `first`, or none if the sequence has ended.
@@ -186,7 +189,7 @@ impl SequenceHandle {
             }
         };
         once(py, |job| {
-            let (sequence, mut text) = (self.sequence.clone(), header.to_owned());
+            let (sequence, mut text) = (self.in_table(), header.to_owned());
             let table = Table::new(&sequence, first.0, count.count("the count")?).format(format);
             job.verify(|| {
                 table.verification().map(|found| Verified::by(found.agrees, found.is_independent))
