@@ -94,7 +94,7 @@ impl FromStr for Program {
 }
 
 fn execute(tree: &Tree, globals: &mut Vec<Value>, out: &mut dyn Write) -> Result<Option<Value>> {
-    let statements: Vec<_> = tree.setup.iter().copied().chain(tree.main).collect();
+    let statements: Vec<_> = tree.statements().collect();
     if statements.is_empty() {
         return Ok(None);
     }

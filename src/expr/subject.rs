@@ -76,13 +76,8 @@ impl Subjects {
             Some((global, is_called)) if is_called || !prints => tree.listing_in(global),
             _ => prints.then(|| tree.only_listing()).flatten(),
         };
-        let users: Vec<FunctionId> = tree
-            .setup
-            .iter()
-            .copied()
-            .chain(tree.main)
-            .chain(list.map(|(global, _)| tree.definitions[&global]))
-            .collect();
+        let users: Vec<FunctionId> =
+            tree.statements().chain(list.map(|(global, _)| tree.definitions[&global])).collect();
         subjects.are_helpers = [terms, members].map(|global| {
             global.is_some_and(|global| users.iter().any(|&user| tree.selects_with(user, global)))
         });
@@ -152,7 +147,7 @@ impl Tree {
 
     /// The statements before the last one that calls the function which a `subject` calls.
     pub fn before_last_use(&self, subject: FunctionId) -> Vec<FunctionId> {
-        let mut statements: Vec<_> = self.setup.iter().copied().chain(self.main).collect();
+        let mut statements: Vec<_> = self.statements().collect();
         let function = self.effects(subject).called().next();
         let calls =
             |&statement: &FunctionId| self.effects(statement).called().any(|called| Some(called) == function);
@@ -303,7 +298,7 @@ impl Tree {
     }
 
     fn prints_in_a_loop(&self) -> bool {
-        self.setup.iter().chain(&self.main).any(|&statement| self.has_printing_loop(statement))
+        self.statements().any(|statement| self.has_printing_loop(statement))
     }
 
     /// The pure function that the function `global` lists up to its argument, if nothing else prints a value.

@@ -341,6 +341,11 @@ impl Tree {
         matches!(&self[node].kind, Kind::Sequence(statements) if statements.is_empty())
     }
 
+    /// All statements of the top level, in order.
+    pub fn statements(&self) -> impl Iterator<Item = FunctionId> {
+        self.setup.iter().copied().chain(self.main)
+    }
+
     /// Gives the global variables that have no value yet their first ones.
     pub fn start(&self, globals: &mut Vec<Value>) {
         globals.resize(self.globals.len(), Value::UNSET);

@@ -153,11 +153,7 @@ fn without_function(sequence: &Sequence, formula: &Formula) -> Result<Option<Box
     /// How many terms of a list, up to which bound, show whether the function `a` gives it.
     const SAMPLE: (usize, i64) = (12, 64);
     let (Formula { tree, subjects, .. }, offset, route) = (formula, sequence.offset, sequence.route);
-    let all = Script {
-        tree: tree.clone(),
-        statements: tree.setup.iter().copied().chain(tree.main).collect(),
-        route,
-    };
+    let all = Script { tree: tree.clone(), statements: tree.statements().collect(), route };
     let mut script = all.clone();
     script.statements.truncate(all.statements.len() - usize::from(subjects.is_list_called));
     let continued = |own: Box<dyn Source>| -> Option<Box<dyn Source>> {
